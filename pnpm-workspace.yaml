@@ -1,0 +1,22 @@
+packages: [packages/*, apps/*, tools/*, examples/*]
+engineStrict: true # fail on transitive packages that dropped Node 20
+allowBuilds:
+  esbuild: false # its binary arrives as an optional dependency
+overrides:
+  kindred-provider-example>@kindred/provider-kit: workspace:^ # its package.json is a third party's
+catalog:
+  "@bomb.sh/tab": 0.0.23
+  "@commander-js/extra-typings": ^14.0.0
+  "@kubernetes/client-node": ^1.4.0
+  "@standard-schema/spec": ^1.1.0
+  commander: ^14.0.3
+  execa: ^9.6.1
+  ipaddr.js: ^2.5.0
+  p-queue: ^9.3.5
+  pino: ^10.4.0
+  prom-client: ^15.1.3
+  rfc6902: ^5.4.0
+  smol-toml: ^1.9.1
+  tar-stream: ^3.3.0
+  yaml: ^2.9.1
+  zod: ^4.6.7

@@ -1,0 +1,15 @@
+import { defineConfig } from "vitest/config";
+
+/** Workspace packages resolve to their source, so tests never run against a stale build. */
+export const fromSource = {
+  ssr: { resolve: { conditions: ["@kindred/source", "node"] } },
+};
+
+export default defineConfig({
+  ...fromSource,
+  test: {
+    include: ["{packages,apps,examples}/*/test/**/*.test.ts", "tools/bench/test/**/*.test.ts"],
+    // Only a guard against hangs: no test asserts a speed.
+    testTimeout: 60_000,
+  },
+});
