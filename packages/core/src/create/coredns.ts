@@ -1,0 +1,29 @@
+import type { KubernetesObject } from "../cluster/types.ts";
+import { setting, skips } from "../node/documents.ts";
+import { runKubeadm } from "../node/kubeadm.ts";
+import type { PreparedNode, ProvisionOptions } from "../node/provision.ts";
+import { parseManifest, type Workload } from "./manifests.ts";
+
+/**
+ * kubeadm's own CoreDNS objects, with a readiness probe that looks every second, not every ten. Changing
+ * the Deployment after kubeadm had made it would start its pods twice.
+ */
+export async function renderCoreDns(
+  node: PreparedNode,
+  options: ProvisionOptions,
+): Promise<KubernetesObject[]> {
+  if (skips(node, "addon/coredns") || setting(node, "ClusterConfiguration", "dns", "disabled") === true)
+    return [];
+  const args = ["init", "phase", "addon", "coredns", "--print-manifest"];
+  const output = await runKubeadm(node.handle, args, options);
+  // kubeadm reports the patches that it applies on the same stream.
+  const objects = parseManifest(output.replace(/^\[[a-z/-]+\] .*$/gm, ""));
+
+  const deployment = objects.find(({ kind }) => kind === "Deployment") as Workload | undefined;
+  const [container] = deployment?.spec.template.spec.containers ?? [];
+  if (container?.readinessProbe) {
+    // It still takes half a minute of failures to turn unready. A user's kubeadm patch has the last word.
+    container.readinessProbe = { periodSeconds: 1, failureThreshold: 30, ...container.readinessProbe };
+  }
+  return objects;
+}

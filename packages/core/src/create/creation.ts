@@ -1,0 +1,83 @@
+import { type Members, membersOf } from "../cluster/members.ts";
+import type { ClusterAccess, NodeFile } from "../cluster/types.ts";
+import type { Config } from "../config/types.ts";
+import type { ClusterApi } from "../kubernetes/api.ts";
+import type { Scope } from "../library/scope.ts";
+import type { CreateOptions } from "../library/types.ts";
+import type { NodeHandle } from "../node/handle.ts";
+import type { PreparedNode, Provisioning, StartedNode } from "../node/provision.ts";
+import type { EngineInfo, Provider } from "../provider/index.ts";
+
+import { type KeyPair, newServiceAccountKey } from "./service-account-key.ts";
+
+/** A result that one step leaves for the steps that need it. */
+export class Slot<T> {
+  #value: T | undefined;
+
+  get isSet(): boolean {
+    return this.#value !== undefined;
+  }
+
+  get value(): T {
+    if (this.#value === undefined)
+      throw new Error("A step read a result without needing the step that sets it");
+    return this.#value;
+  }
+
+  set value(value: T) {
+    this.#value = value;
+  }
+
+  clear(): void {
+    this.#value = undefined;
+  }
+}
+
+export interface CreationInput {
+  readonly scope: Scope;
+  readonly options: CreateOptions;
+  readonly cluster: ClusterAccess;
+  readonly config: Config;
+  readonly provider: Provider;
+  readonly engine: EngineInfo;
+  readonly addonFiles: readonly NodeFile[];
+  /** How many nodes of other clusters run on the engine. */
+  readonly otherNodes: number;
+}
+
+/** One create in progress: its input, and the results of its steps. */
+export interface Creation extends CreationInput {
+  readonly serviceAccountKey: Promise<KeyPair>;
+  readonly setup: Slot<Provisioning>;
+  /** The first control plane. Once it is set, the cluster's name belongs to this call. */
+  readonly claimed: Slot<string>;
+  readonly started: Slot<StartedNode>;
+  readonly first: Slot<PreparedNode>;
+  readonly others: PreparedNode[];
+  readonly balancer: Slot<NodeHandle>;
+  readonly api: Slot<ClusterApi>;
+}
+
+export function newCreation(input: CreationInput): Creation {
+  return {
+    ...input,
+    serviceAccountKey: newServiceAccountKey(),
+    setup: new Slot(),
+    claimed: new Slot(),
+    started: new Slot(),
+    first: new Slot(),
+    others: [],
+    balancer: new Slot(),
+    api: new Slot(),
+  };
+}
+
+export function nodesOf({ first, others }: Creation): NodeHandle[] {
+  return [first.value, ...others].map(({ handle }) => handle);
+}
+
+/** The members that exist once the first control plane and any balancer do. */
+export function membersSoFar(creation: Creation): Members {
+  const { balancer, cluster } = creation;
+  return membersOf(cluster.name, [...nodesOf(creation), ...(balancer.isSet ? [balancer.value] : [])]);
+}

@@ -1,0 +1,17 @@
+export type * from "./addons/contract.ts";
+export { CLUSTER_LABEL, OWNER_LABEL, type ContainerRole } from "./cluster/names.ts";
+export type * from "./cluster/types.ts";
+export type * from "./config/types.ts";
+export type { Check, DoctorOperations, DoctorReport } from "./doctor/operations.ts";
+export type { ImageOperations, LoadImagesOptions, LoadOptions } from "./images/operations.ts";
+export type { CallOptions, Emit, KindredEvent, StepEnded } from "./library/events.ts";
+export { createKindred } from "./library/kindred.ts";
+export type * from "./library/types.ts";
+export { createWithFixedAddress, type FixedAddressOptions } from "./network/fixed-address.ts";
+export type { AddNodeOptions, NodeOperations, RemoveNodeOptions } from "./nodes/operations.ts";
+export * from "./plugins/index.ts";
+export type { PowerOperations, StartOptions, StopOptions } from "./power/operations.ts";
+export * from "./provider/index.ts";
+export type { SnapshotLibrary } from "./snapshots/library.ts";
+export type { SnapshotOperations } from "./snapshots/operations.ts";
+export type * from "./snapshots/types.ts";

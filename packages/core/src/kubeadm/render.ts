@@ -1,0 +1,56 @@
+import type { Addon } from "../addons/contract.ts";
+import { nodeSettings } from "../addons/hooks.ts";
+import { endpointHost, nameNodes, type NamedNode } from "../cluster/names.ts";
+import type { Config } from "../config/types.ts";
+import { quote } from "../config/wording.ts";
+import { KindredError } from "../errors.ts";
+import { type Emit, withoutRepeatedWarnings } from "../library/events.ts";
+import type { RenderedConfig } from "../library/types.ts";
+import { planKubeadm } from "./plan.ts";
+import { parseKubernetesVersion, versionTag } from "./version.ts";
+
+const PLACEHOLDER_TOKEN = "abcdef.0123456789abcdef";
+
+export interface RenderOptions {
+  /** Defaults to the tag of each node's image. */
+  readonly kubernetesVersion?: string | undefined;
+  readonly addons: readonly Addon[];
+  readonly emit: Emit;
+}
+
+/** Each node's kubeadm documents, as for rootful docker on cgroup v2, with made-up addresses and token. */
+export function renderConfig(config: Config, options: RenderOptions): RenderedConfig {
+  const { cluster } = config;
+  const { kubeletArgs } = nodeSettings(options.addons, config);
+  const emit = withoutRepeatedWarnings(options.emit);
+  const nodes = nameNodes(cluster.name, cluster.nodes).map((node, index) => {
+    const { documents, warnings } = planKubeadm({
+      cluster,
+      node,
+      version: parseKubernetesVersion(options.kubernetesVersion ?? imageVersion(node)),
+      providerName: "docker",
+      endpointHost: endpointHost(cluster.name, cluster.nodes),
+      // Both ranges are reserved for documentation.
+      addresses: { ipv4: `192.0.2.${index + 2}`, ipv6: `2001:db8::${(index + 2).toString(16)}` },
+      token: PLACEHOLDER_TOKEN,
+      rootless: false,
+      cgroupVersion: 2,
+      kubeletArgs,
+    });
+    for (const message of warnings) emit({ type: "warning", message });
+    return { name: node.name, kubeadm: documents };
+  });
+  return { nodes };
+}
+
+function imageVersion({ name, image }: NamedNode): string {
+  const tag = versionTag(image);
+  if (tag !== undefined) return tag;
+  throw new KindredError(
+    "INVALID_VERSION",
+    `The image of ${name}, ${quote(image)}, has no version in its tag`,
+    {
+      remedy: "Say which Kubernetes it holds with --kubernetes-version.",
+    },
+  );
+}

@@ -1,0 +1,118 @@
+import type { KubernetesApi, Node } from "../cluster/types.ts";
+import { hasCode, ignoring, KindredError, messageOf } from "../errors.ts";
+import type { Cancel } from "../provider/index.ts";
+import { mapConcurrently } from "../steps/concurrency.ts";
+import { formatSeconds, poll, withDeadline } from "../steps/wait.ts";
+import { dnsAnswers } from "./dns-probe.ts";
+
+export const DEFAULT_READY_TIMEOUT_MS = 300_000;
+const POLL_MS = 150;
+const PROBES_AT_ONCE = 8;
+
+/** Resolves with what it still waits for, or with `undefined` once it is met. */
+export type Condition = (signal: AbortSignal) => Promise<string | undefined>;
+
+export interface WaitOptions extends Cancel {
+  readonly timeoutMs: number;
+  readonly progress?: (status: string) => void;
+}
+
+/** Meets each condition in turn. Rejects with `NOT_READY`, naming the one that was not met in time. */
+export async function waitFor(conditions: readonly Condition[], options: WaitOptions): Promise<void> {
+  let awaited = "the API server";
+  const isMet = async (condition: Condition, signal: AbortSignal): Promise<boolean> => {
+    const pending = await condition(signal).catch((error: unknown) => {
+      if (!hasCode(error, "API_UNREACHABLE", "API_ERROR")) throw error;
+      return `the API server (${messageOf(error).split("\n")[0] ?? ""})`;
+    });
+    if (pending === undefined) return true;
+    if (pending !== awaited) options.progress?.(pending);
+    awaited = pending;
+    return false;
+  };
+  const expired = (): Error =>
+    new KindredError(
+      "NOT_READY",
+      `timed out after ${formatSeconds(options.timeoutMs)} waiting for ${awaited}`,
+      {
+        remedy: "Allow longer, as in --ready=10m, or look for the cause with `kindred doctor` and the logs.",
+      },
+    );
+  await withDeadline(
+    async (signal) => {
+      for (const condition of conditions)
+        await poll(() => isMet(condition, signal), { signal, intervalMs: POLL_MS });
+    },
+    { ...options, expired },
+  );
+}
+
+/** Every node Ready, the default ServiceAccount there, and DNS answering on every node. */
+export function usable(api: KubernetesApi, nodes: readonly Node[]): Condition[] {
+  return [...nodes.map((node) => nodeReady(api, node)), defaultServiceAccount(api), dnsAnswering(api, nodes)];
+}
+
+export function apiReady(api: KubernetesApi): Condition {
+  return (signal) => api.request({ path: "/readyz" }, { signal }).then(() => undefined);
+}
+
+interface NodeObject {
+  readonly spec?: { readonly taints?: readonly { readonly key: string }[] };
+  readonly status?: { readonly conditions?: readonly { type: string; status: string; message?: string }[] };
+}
+
+export function nodeReady(api: KubernetesApi, { name }: { readonly name: string }): Condition {
+  return async (signal) => {
+    const node = await read<NodeObject>(api, `/api/v1/nodes/${name}`, signal);
+    if (!node) return `node ${name} to register`;
+    const ready = node.status?.conditions?.find(({ type }) => type === "Ready");
+    const tainted = node.spec?.taints?.some(({ key }) => key === "node.kubernetes.io/not-ready");
+    return ready?.status === "True" && !tainted ? undefined : `node ${name} to be Ready`;
+  };
+}
+
+function defaultServiceAccount(api: KubernetesApi): Condition {
+  return async (signal) => {
+    const account = await read(api, "/api/v1/namespaces/default/serviceaccounts/default", signal);
+    return account ? undefined : "the default ServiceAccount";
+  };
+}
+
+interface ServiceObject {
+  readonly spec: { readonly clusterIP: string };
+}
+
+interface EndpointSliceList {
+  readonly items: readonly { readonly endpoints?: readonly { conditions?: { ready?: boolean } }[] | null }[];
+}
+
+const DNS_ENDPOINTS =
+  "/apis/discovery.k8s.io/v1/namespaces/kube-system/endpointslices?labelSelector=kubernetes.io/service-name%3Dkube-dns";
+
+function dnsAnswering(api: KubernetesApi, nodes: readonly Node[]): Condition {
+  let waiting = nodes;
+  return async (signal) => {
+    const dns = await read<ServiceObject>(api, "/api/v1/namespaces/kube-system/services/kube-dns", signal);
+    // The user chose to skip CoreDNS.
+    if (!dns) return undefined;
+    const slices = await read<EndpointSliceList>(api, DNS_ENDPOINTS, signal);
+    const endpoints = slices?.items.flatMap((slice) => slice.endpoints ?? []) ?? [];
+    if (!endpoints.some(({ conditions }) => conditions?.ready)) return "a DNS pod to be Ready";
+
+    const query = { server: dns.spec.clusterIP, about: dns.spec.clusterIP };
+    const answers = await mapConcurrently(waiting, (node, signal) => dnsAnswers(node, query, { signal }), {
+      signal,
+      limit: PROBES_AT_ONCE,
+    });
+    waiting = waiting.filter((_, index) => !answers[index]);
+    return waiting[0] && `DNS to answer on ${waiting[0].name}`;
+  };
+}
+
+async function read<T = object>(
+  api: KubernetesApi,
+  path: string,
+  signal: AbortSignal,
+): Promise<T | undefined> {
+  return (await api.request({ path }, { signal }).catch(ignoring("NOT_FOUND"))) as T | undefined;
+}

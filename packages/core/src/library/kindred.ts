@@ -1,0 +1,65 @@
+import { listClusters } from "../cluster/discovery.ts";
+import { DEFAULT_CLUSTER_NAME } from "../cluster/names.ts";
+import { doctorOperations } from "../doctor/operations.ts";
+import { chooseProvider } from "../plugins/index.ts";
+import { snapshotLibrary } from "../snapshots/library.ts";
+import { clusterHandle } from "./cluster.ts";
+import { emitterOf } from "./events.ts";
+import type { Scope } from "./scope.ts";
+import type { Cluster, Kindred, KindredOptions, KubeconfigOptions } from "./types.ts";
+
+/** The library's entry. It prints nothing, never exits the process, and reads no `KIND_*` variable. */
+export function createKindred(options: KindredOptions = {}): Kindred {
+  const scope = scopeOf(options);
+  const { addons } = scope;
+  const cluster = (name = DEFAULT_CLUSTER_NAME): Cluster => clusterHandle(scope, name);
+
+  return {
+    ...doctorOperations(scope),
+    ...snapshotLibrary(scope),
+    provider: (options) => scope.provider(options),
+    cluster,
+    list: async (options = {}) => listClusters(await scope.provider(options), options),
+    async create(options = {}) {
+      const { fromSnapshot } = options;
+      if (fromSnapshot !== undefined) {
+        const { restoreCluster } = await import("../snapshots/restore.ts");
+        return disposingWith(await restoreCluster(scope, { ...options, fromSnapshot }, cluster), options);
+      }
+      const { createCluster } = await import("../create/create.ts");
+      return disposingWith(await createCluster(scope, options, cluster), options);
+    },
+    async renderConfig(options = {}) {
+      const [{ loadConfig }, { renderConfig }] = await Promise.all([
+        import("../config/load.ts"),
+        import("../kubeadm/render.ts"),
+      ]);
+      const input = { ...options, addons, emit: emitterOf(options) };
+      return renderConfig(await loadConfig(input), input);
+    },
+    async configSchema() {
+      const { configSchema } = await import("../config/json-schema.ts");
+      return configSchema(addons);
+    },
+  };
+}
+
+/** A created cluster takes its entries out of the same kubeconfig that it put them in. */
+function disposingWith(cluster: Cluster, { kubeconfig }: KubeconfigOptions): Cluster {
+  const remove: Cluster["delete"] = (options) => cluster.delete({ kubeconfig, ...options });
+  return { ...cluster, delete: remove, [Symbol.asyncDispose]: () => remove().then(() => undefined) };
+}
+
+function scopeOf({ provider, addons = [], env = process.env }: KindredOptions): Scope {
+  const name = typeof provider === "string" ? provider : undefined;
+  let chosen = typeof provider === "string" ? undefined : provider;
+  return {
+    addons,
+    env,
+    async provider({ signal, onEvent } = {}) {
+      // A failed or cancelled detection is not remembered, so a later call tries again.
+      const found = chosen ?? (await chooseProvider({ name, env, signal, onEvent }));
+      return (chosen ??= found);
+    },
+  };
+}

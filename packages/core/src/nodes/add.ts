@@ -1,0 +1,179 @@
+import { findMembers, type Members } from "../cluster/members.ts";
+import { type NamedNode, networkName } from "../cluster/names.ts";
+import type { ClusterAccess, Node } from "../cluster/types.ts";
+import type { NodeRole } from "../config/types.ts";
+import { Slot } from "../create/creation.ts";
+import { ensureImageStep } from "../create/images.ts";
+import { checkNodeLimits } from "../doctor/limits.ts";
+import { ignoring, KindredError } from "../errors.ts";
+import { type ClusterApi, connectApi } from "../kubernetes/api.ts";
+import { DEFAULT_READY_TIMEOUT_MS, usable, waitFor } from "../kubernetes/readiness.ts";
+import { emitterOf, withoutRepeatedWarnings } from "../library/events.ts";
+import type { Scope } from "../library/scope.ts";
+import type { NodeHandle } from "../node/handle.ts";
+import { joinControlPlane, joinWorker, newBootstrapToken } from "../node/kubeadm.ts";
+import { newCallId, removeCreated } from "../node/placement.ts";
+import { createNode, prepareNode, type Provisioning, startNode } from "../node/provision.ts";
+import { requireAddons } from "../power/addons.ts";
+import { runSteps, type StepContext } from "../steps/runner.ts";
+import { removeEtcdMember } from "./etcd.ts";
+import { issueToken, revokeToken } from "./join-token.ts";
+import { balanceOver, deleteNodeObject } from "./membership.ts";
+import type { AddNodeOptions } from "./operations.ts";
+import { connectPods } from "./pod-network.ts";
+import { requireRecord, requireRunning } from "./requirements.ts";
+import { configOfNode, nextFreeName } from "./template.ts";
+
+const LONGEST_HOST_NAME = 63;
+
+interface Addition extends Provisioning {
+  readonly role: NodeRole;
+  readonly members: Members;
+  readonly api: ClusterApi;
+}
+
+export async function addNode(cluster: ClusterAccess, scope: Scope, options: AddNodeOptions): Promise<Node> {
+  const { signal, ready = false } = options;
+  const addition = await checkBeforehand(cluster, scope, options);
+  const { provider, api, token, members } = addition;
+  const image = ensureImageStep(provider, nextNode(addition, new Set()).image);
+  const timeoutMs = typeof ready === "number" ? ready : DEFAULT_READY_TIMEOUT_MS;
+  const node = new Slot<NodeHandle>();
+  await runSteps(
+    [
+      image,
+      {
+        id: "token",
+        needs: [image.id],
+        run: (context) => {
+          context.onRollback(() => revokeToken(api, token, {}));
+          return issueToken(api, token, context);
+        },
+      },
+      {
+        id: "prepare-node",
+        title: "Preparing the node",
+        needs: ["token"],
+        run: async (context) => {
+          node.value = await provision(addition, context);
+          await checkNodeLimits(node.value, { ...context, nodeCount: members.nodes.length + 1 });
+        },
+      },
+      {
+        id: "join",
+        title: "Joining it to the cluster",
+        needs: ["prepare-node"],
+        run: (context) => join(addition, node.value, context),
+      },
+      {
+        id: "pod-network",
+        needs: ["join"],
+        skip: addition.record.config.cluster.networking.disableDefaultCNI,
+        // It only saves time, so it gives way to an API server that falters.
+        run: (context) =>
+          connectPods(api, { node: node.value, others: members.nodes }, context).catch(
+            ignoring("API_UNREACHABLE", "API_ERROR"),
+          ),
+      },
+      {
+        id: "ready",
+        title: "Waiting for the node and its DNS",
+        needs: ["pod-network"],
+        skip: ready === false,
+        run: (context) => waitFor(usable(api, [node.value]), { ...context, timeoutMs }),
+      },
+    ],
+    { signal, emit: withoutRepeatedWarnings(emitterOf(options)) },
+  );
+  return node.value;
+}
+
+async function checkBeforehand(
+  cluster: ClusterAccess,
+  scope: Scope,
+  options: AddNodeOptions,
+): Promise<Addition> {
+  const { signal, role = "worker", bootTimeoutMs } = options;
+  if (!["worker", "control-plane"].includes(role)) {
+    throw new KindredError("INVALID_ARGUMENT", `a node's role is worker or control-plane, not "${role}"`);
+  }
+  const provider = await scope.provider(options);
+  const members = await findMembers(provider, cluster.name, { signal });
+  const record = await requireRecord(cluster.name, members, { signal, purpose: "make a node to match" });
+  if (role === "control-plane" && !members.balancer) {
+    throw new KindredError(
+      "NO_BALANCER",
+      `cluster "${cluster.name}" has no API balancer: its nodes and certificates name its one control plane`,
+      { remedy: "Create the cluster with --control-planes 2 or more. Further ones can then be added." },
+    );
+  }
+  const needed = role === "control-plane" ? members.controlPlanes : [members.controlPlane];
+  requireRunning(cluster.name, [...needed, members.balancer]);
+  requireAddons(scope.addons, record.config);
+
+  const [engine, network, api, addonFiles] = await Promise.all([
+    provider.info({ signal }),
+    provider.networks.inspect(networkName(record.config), { signal }),
+    connectApi(members, { signal }),
+    Promise.all(
+      record.addonFiles.map(async (file) => ({
+        ...file,
+        content: await members.controlPlane.readFile(file.path, { signal }),
+      })),
+    ),
+  ]);
+  if (!network)
+    throw new KindredError("NOT_FOUND", `network "${networkName(record.config)}" no longer exists`);
+  const call = { callId: newCallId(), token: newBootstrapToken(), bootTimeoutMs, addons: scope.addons };
+  return { ...call, cluster, provider, engine, network, record, addonFiles, role, members, api };
+}
+
+function nextNode({ cluster, record, role, members }: Addition, refused: ReadonlySet<string>): NamedNode {
+  const name = nextFreeName(
+    cluster.name,
+    role,
+    new Set([...members.nodes.map((node) => node.name), ...refused]),
+  );
+  if (name.length > LONGEST_HOST_NAME) {
+    throw new KindredError("NAME_TOO_LONG", `the next node's name, "${name}", is too long for a host name`, {
+      remedy: "Create the cluster under a shorter name.",
+    });
+  }
+  return configOfNode(record.config.cluster, { name, role });
+}
+
+async function provision(addition: Addition, context: StepContext): Promise<NodeHandle> {
+  context.onRollback(() => removeCreated(addition));
+  // Another call may be adding a node too. Whichever makes the container has the name.
+  for (const refused = new Set<string>(); ;) {
+    const config = nextNode(addition, refused);
+    const id = await createNode(addition, config, context).catch(ignoring("NAME_IN_USE"));
+    refused.add(config.name);
+    if (id === undefined) continue;
+    return (await prepareNode(addition, await startNode(addition, { id, config }, context), context)).handle;
+  }
+}
+
+async function join(addition: Addition, node: NodeHandle, context: StepContext): Promise<void> {
+  const { api, members, record } = addition;
+  const isControlPlane = node.role === "control-plane";
+  const rebalance = async (signal?: AbortSignal): Promise<void> => {
+    const now = await findMembers(addition.provider, addition.cluster.name, { signal });
+    await balanceOver(now.controlPlanes, { ...now, record }, { signal });
+  };
+  context.onRollback(async () => {
+    // While the member still runs, since etcd may need its vote to let it go.
+    if (isControlPlane) await removeEtcdMember(members.controlPlane, node, {});
+    await removeCreated(addition);
+    if (isControlPlane) await rebalance();
+    await deleteNodeObject(api, node.name, {});
+  });
+
+  // A former node of this name may have lost its container without leaving the cluster.
+  if (isControlPlane) await removeEtcdMember(members.controlPlane, node, context);
+  await deleteNodeObject(api, node.name, context);
+
+  await (isControlPlane ? joinControlPlane(node, members.controlPlane, context) : joinWorker(node, context));
+  if (isControlPlane) await rebalance(context.signal);
+  await revokeToken(api, addition.token, context);
+}

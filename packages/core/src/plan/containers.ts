@@ -1,0 +1,92 @@
+import {
+  API_PORT,
+  CLUSTER_LABEL,
+  containerName,
+  type ContainerRole,
+  type NamedNode,
+  needsBalancer,
+  networkName,
+  ROLE_LABEL,
+} from "../cluster/names.ts";
+import type { ClusterRecord } from "../cluster/record.ts";
+import type { Config, ExtraMount, ExtraPortMapping } from "../config/types.ts";
+import { ANY_STABLE_PORT } from "../network/host-ports.ts";
+import type { ContainerSpec, Mount, PortMapping } from "../provider/index.ts";
+
+export const BALANCER_IMAGE = "docker.io/library/haproxy:3.0-alpine";
+
+const NODE_MOUNTS: readonly Mount[] = [
+  { type: "tmpfs", target: "/tmp" },
+  { type: "tmpfs", target: "/run" },
+  // overlayfs cannot stack on overlayfs, so what the node's own containers write needs a volume.
+  { type: "volume", target: "/var" },
+  { type: "bind", source: "/lib/modules", target: "/lib/modules", readOnly: true },
+];
+
+const IPV6_SYSCTLS = { "net.ipv6.conf.all.disable_ipv6": "0", "net.ipv6.conf.all.forwarding": "1" };
+
+export function planNodeContainer({ config, env }: ClusterRecord, node: NamedNode): ContainerSpec {
+  const isControlPlane = node.role === "control-plane";
+  const apiPort = needsBalancer(config.cluster.nodes) ? privateApiPort(config) : publicApiPort(config);
+  return {
+    ...planContainer(config, node),
+    image: node.image,
+    machine: true,
+    env: isControlPlane ? { ...env, KUBECONFIG: "/etc/kubernetes/admin.conf" } : env,
+    mounts: [...NODE_MOUNTS, ...node.extraMounts.map(bindMount)],
+    ports: [...(isControlPlane ? [apiPort] : []), ...node.extraPortMappings.map(portMapping)],
+  };
+}
+
+export function planBalancerContainer(config: Config): ContainerSpec {
+  const role = "external-load-balancer";
+  const name = containerName(config.cluster.name, role);
+  return { ...planContainer(config, { name, role }), image: BALANCER_IMAGE, ports: [publicApiPort(config)] };
+}
+
+function planContainer(
+  config: Config,
+  { name, role }: { readonly name: string; readonly role: ContainerRole },
+): Omit<ContainerSpec, "image"> {
+  return {
+    name,
+    hostname: name,
+    labels: { [CLUSTER_LABEL]: config.cluster.name, [ROLE_LABEL]: role },
+    network: { name: networkName(config) },
+    restart: config.extensions.restartPolicy ?? "once",
+    sysctls: config.cluster.networking.ipFamily === "ipv4" ? {} : IPV6_SYSCTLS,
+  };
+}
+
+function publicApiPort({ cluster: { networking } }: Config): PortMapping {
+  const { apiServerAddress: listenAddress, apiServerPort: hostPort } = networking;
+  return portMapping({ containerPort: API_PORT, protocol: "TCP", listenAddress, hostPort });
+}
+
+/** Behind a balancer, each control plane can still be reached by itself. */
+function privateApiPort({ cluster }: Config): PortMapping {
+  const hostAddress = cluster.networking.ipFamily === "ipv6" ? "::1" : "127.0.0.1";
+  return { containerPort: API_PORT, protocol: "tcp", hostAddress, hostPort: ANY_STABLE_PORT };
+}
+
+function portMapping({ containerPort, hostPort, listenAddress, protocol }: ExtraPortMapping): PortMapping {
+  return {
+    containerPort,
+    protocol: protocol.toLowerCase() as PortMapping["protocol"],
+    hostAddress: listenAddress,
+    ...(hostPort >= 0 && { hostPort }),
+  };
+}
+
+const PROPAGATION = { None: undefined, HostToContainer: "rslave", Bidirectional: "rshared" } as const;
+
+function bindMount({ hostPath, containerPath, readOnly, selinuxRelabel, propagation }: ExtraMount): Mount {
+  return {
+    type: "bind",
+    source: hostPath,
+    target: containerPath,
+    readOnly,
+    selinuxRelabel,
+    propagation: PROPAGATION[propagation],
+  };
+}

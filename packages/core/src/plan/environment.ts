@@ -1,0 +1,60 @@
+import { endpointHost, nameNodes } from "../cluster/names.ts";
+import type { ClusterConfig } from "../config/types.ts";
+import type { ProxySettings } from "../provider/index.ts";
+
+export interface EnvironmentInput {
+  readonly cluster: ClusterConfig;
+  /** The caller's environment. */
+  readonly hostEnv: Readonly<Record<string, string | undefined>>;
+  readonly engineProxy: ProxySettings | undefined;
+  /** Subnets and host names that must be reached directly, besides the cluster's own. */
+  readonly subnets: readonly string[];
+  readonly directHosts: readonly string[];
+}
+
+/** The variables that every node gets. */
+export function planEnvironment(input: EnvironmentInput): Record<string, string> {
+  const { dnsSearch } = input.cluster.networking;
+  return { ...proxyVariables(input), ...(dnsSearch && { KIND_DNS_SEARCH: dnsSearch.join(" ") }) };
+}
+
+function proxyVariables(input: EnvironmentInput): Record<string, string> {
+  const { cluster, hostEnv } = input;
+  const read = (name: string): string | undefined =>
+    [hostEnv[name], hostEnv[name.toLowerCase()]].find(Boolean);
+  const own = { httpProxy: read("HTTP_PROXY"), httpsProxy: read("HTTPS_PROXY"), noProxy: read("NO_PROXY") };
+  const fallback =
+    own.httpProxy === undefined && own.httpsProxy === undefined ? input.engineProxy : undefined;
+  const { httpProxy, httpsProxy } = fallback ?? own;
+  const noProxy = own.noProxy ?? fallback?.noProxy;
+  if (![httpProxy, httpsProxy, noProxy].some(Boolean)) return {};
+
+  const direct = [
+    ...input.subnets,
+    noProxy,
+    cluster.networking.serviceSubnet,
+    cluster.networking.podSubnet,
+    ...nameNodes(cluster.name, cluster.nodes).map(({ name }) => name),
+    endpointHost(cluster.name, cluster.nodes),
+    ...input.directHosts,
+    ".svc",
+    ".svc.cluster",
+    ".svc.cluster.local",
+  ];
+  const variables = {
+    HTTP_PROXY: httpProxy,
+    HTTPS_PROXY: httpsProxy,
+    NO_PROXY: [...new Set(direct)].filter(Boolean).join(","),
+  };
+  return Object.fromEntries(
+    Object.entries(variables).flatMap(([name, value]) =>
+      value ? [name, name.toLowerCase()].map((spelling) => [spelling, value]) : [],
+    ),
+  );
+}
+
+/** The proxy variables that point at loopback, which in a node is the node itself. */
+export function loopbackProxies(env: Readonly<Record<string, string>>): string[] {
+  const loopback = /^(\w+:\/\/)?([^/]*@)?(localhost|127\.[\d.]+|\[::1\])(:\d+)?(\/|$)/i;
+  return ["HTTP_PROXY", "HTTPS_PROXY"].filter((name) => loopback.test(env[name] ?? ""));
+}

@@ -1,0 +1,146 @@
+import type { Writable } from "node:stream";
+import type { Bytes, Cancel, Labels } from "./engine.ts";
+
+/** Each `container` argument is a name or an ID. A missing one rejects with `NOT_FOUND`, unless noted. */
+export interface Containers {
+  /** Containers, stopped ones too, that have all the labels. An empty value matches any value. */
+  list(labels: Labels, options: Cancel): Promise<ContainerSummary[]>;
+  /** Containers that do not exist are left out of the result. */
+  inspect(containers: readonly string[], options: Cancel): Promise<Container[]>;
+  /**
+   * Creates a container without starting it, and returns its ID. It never pulls.
+   * Rejects with `NAME_IN_USE`, or with `NOT_FOUND` for a missing image.
+   */
+  create(spec: ContainerSpec, options: Cancel): Promise<string>;
+  /**
+   * Starting a running container succeeds. Either this or `create` rejects with `PORT_IN_USE`,
+   * `ADDRESS_IN_USE`, `FIXED_ADDRESS_UNSUPPORTED` or, for a missing network, `NOT_FOUND`, as the engine
+   * finds out.
+   */
+  start(container: string, options: Cancel): Promise<void>;
+  /**
+   * Sends the image's stop signal, and kills the container after the grace period. It then stays
+   * stopped, whatever its restart policy. Stopping a stopped container succeeds.
+   */
+  stop(container: string, options: Cancel & { readonly graceSeconds: number }): Promise<void>;
+  /** Kills and removes a container, with its unnamed volumes. Removing one that is gone succeeds. */
+  remove(container: string, options: Cancel): Promise<void>;
+  /** Resolves with any exit code; a missing program gives 126 or 127. Rejects with `NOT_RUNNING`. */
+  exec(container: string, command: Command, options: Cancel): Promise<CommandResult>;
+  /** The console output, line by line. With `follow`, it ends when the container stops. */
+  logs(container: string, options: Cancel & LogOptions): AsyncIterable<string>;
+  /** The command line of each process, found without running anything in the container. */
+  processes(container: string, options: Cancel): Promise<string[]>;
+  /** Unpacks a tar archive into a directory that exists, through volumes, keeping owners and modes. */
+  copyIn(container: string, directory: string, archive: Bytes, options: Cancel): Promise<void>;
+  /** A tar archive whose top entry is the last part of `path`. A missing path is `NOT_FOUND`. */
+  copyOut(container: string, path: string, options: Cancel): Bytes;
+}
+
+export interface ContainerSpec {
+  readonly name: string;
+  readonly image: string;
+  readonly labels?: Labels;
+  readonly hostname?: string;
+  /** Replaces the image's entrypoint and its command. */
+  readonly argv?: readonly string[];
+  /** Values may be secrets, so they must stay out of every command line. */
+  readonly env?: Readonly<Record<string, string>>;
+  readonly user?: string;
+  /** Containers on a network resolve each other's names. Without one, there is only loopback. */
+  readonly network?: Attachment;
+  readonly ports?: readonly PortMapping[];
+  readonly mounts?: readonly Mount[];
+  readonly sysctls?: Readonly<Record<string, string>>;
+  /** Linux capabilities to add, such as `NET_ADMIN`. */
+  readonly capabilities?: readonly string[];
+  /**
+   * The container is a machine: it boots systemd as PID 1 and runs containers of its own. The provider
+   * supplies what that takes on its engine: privileges, a console, a private cgroup namespace, no
+   * process limit, and volumes that allow programs and devices.
+   */
+  readonly machine?: boolean;
+  /** `once` asks for the nearest thing to surviving an engine restart without ever crash-looping. */
+  readonly restart?: "never" | "once" | "always";
+}
+
+/** A container's place on a network. In a spec, an address that is given is fixed. */
+export interface Attachment {
+  readonly name: string;
+  readonly ipv4?: string;
+  readonly ipv6?: string;
+}
+
+export interface PortMapping {
+  readonly containerPort: number;
+  readonly protocol: "tcp" | "udp" | "sctp";
+  /** An IP address without brackets. Engines may report a wildcard as the empty string. */
+  readonly hostAddress: string;
+  /** Absent when the engine is to pick one, or has not yet. */
+  readonly hostPort?: number;
+}
+
+export type Mount = BindMount | VolumeMount | TmpfsMount;
+
+export interface BindMount {
+  readonly type: "bind";
+  /** An absolute path on the engine's machine. */
+  readonly source: string;
+  readonly target: string;
+  readonly readOnly?: boolean;
+  readonly selinuxRelabel?: boolean;
+  readonly propagation?: "rslave" | "rshared";
+}
+
+/** An empty volume is seeded from the image. One without a name lives as long as its container. */
+export interface VolumeMount {
+  readonly type: "volume";
+  readonly name?: string;
+  readonly target: string;
+}
+
+export interface TmpfsMount {
+  readonly type: "tmpfs";
+  readonly target: string;
+}
+
+export interface ContainerSummary {
+  readonly id: string;
+  readonly name: string;
+  readonly labels: Labels;
+  readonly running: boolean;
+}
+
+export interface Container extends ContainerSummary {
+  readonly image: string;
+  /** When it last started, by the engine's clock, in RFC 3339 form. */
+  readonly startedAt?: string;
+  /** Set once it has run and stopped. */
+  readonly exitCode?: number;
+  /** The networks are listed even while it is stopped; their addresses may not be. */
+  readonly networks: readonly Attachment[];
+  readonly ports: readonly PortMapping[];
+  readonly volumes: readonly { readonly name: string; readonly target: string }[];
+  /** The engine's own report, for exported logs. */
+  readonly raw: unknown;
+}
+
+export interface Command {
+  readonly argv: readonly string[];
+  /** Closed at its end. A program may exit without reading all of it; its last output may then be lost. */
+  readonly stdin?: string | Bytes;
+  /** Receives the output as it comes, in place of the result. It is not ended. */
+  readonly stdout?: Writable;
+}
+
+export interface CommandResult {
+  readonly exitCode: number;
+  readonly stdout: string;
+  readonly stderr: string;
+}
+
+export interface LogOptions {
+  readonly follow?: boolean;
+  /** Skips what was written before this time: a container's `startedAt`. */
+  readonly since?: string | undefined;
+}

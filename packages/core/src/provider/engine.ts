@@ -1,0 +1,52 @@
+/** An aborted call ends whatever it started on this machine, and rejects with the signal's reason. */
+export interface Cancel {
+  readonly signal?: AbortSignal | undefined;
+}
+
+export type Labels = Readonly<Record<string, string>>;
+
+/** A stream of bytes. Failures surface while it is read, and leaving the loop early releases it. */
+export type Bytes = AsyncIterable<Uint8Array>;
+
+export interface EngineVersion {
+  readonly version: string;
+  /** How the engine is reached, for people: a program's name or a socket's address. */
+  readonly via: string;
+}
+
+/** Facts about the machine that runs the containers, which may not be this one. */
+export interface EngineInfo extends EngineVersion {
+  /** As images name it: `amd64`, `arm64`. */
+  readonly architecture: string;
+  readonly rootless: boolean;
+  readonly cgroupVersion: 1 | 2;
+  /** The cgroup controllers that containers can use. Absent if the engine does not say. */
+  readonly cgroupControllers?: readonly string[];
+  /** What manages the engine's cgroups: `systemd`, `cgroupfs` or `none`. */
+  readonly cgroupManager?: string;
+  readonly cpus?: number;
+  readonly memoryBytes?: number;
+  /** Proxies that the engine's own configuration gives to containers. */
+  readonly proxy?: ProxySettings;
+  readonly capabilities: Capabilities;
+  /** The engine's own report, for exported logs. It must hold no secrets. */
+  readonly raw: unknown;
+}
+
+export interface ProxySettings {
+  readonly httpProxy?: string;
+  readonly httpsProxy?: string;
+  readonly noProxy?: string;
+}
+
+/** What engines differ in. */
+export interface Capabilities {
+  /** `copyIn` and `copyOut` work on a container that is not running. */
+  readonly copiesWhileStopped: boolean;
+  /** Containers can be given a fixed address, on a network created with an explicit subnet. */
+  readonly fixedAddresses: boolean;
+  /** The engine can pick a free host port. */
+  readonly picksHostPorts: boolean;
+  /** Published ports open on this machine, so a port that is free here is free for the engine. */
+  readonly publishesLocally: boolean;
+}

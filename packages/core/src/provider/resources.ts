@@ -1,0 +1,70 @@
+import type { Bytes, Cancel, Labels } from "./engine.ts";
+
+export interface Networks {
+  inspect(name: string, options: Cancel): Promise<Network | undefined>;
+  /** Creates a bridge network. Rejects with `NAME_IN_USE` or `SUBNET_IN_USE`. */
+  create(spec: NetworkSpec, options: Cancel): Promise<void>;
+  /** Takes a name or an ID. Removing one that is gone succeeds. Rejects with `NETWORK_IN_USE`. */
+  remove(network: string, options: Cancel): Promise<void>;
+}
+
+export interface NetworkSpec {
+  readonly name: string;
+  /** With no IPv4 subnet here, the engine picks one. */
+  readonly subnets: readonly Subnet[];
+  readonly labels?: Labels;
+  /** Driver options, as `inspect` reports them. They are laid over the provider's defaults. */
+  readonly options?: Readonly<Record<string, string>>;
+  /** The network has no route out. */
+  readonly internal?: boolean;
+}
+
+export interface Network extends Required<NetworkSpec> {
+  readonly id: string;
+  readonly driver: string;
+}
+
+export interface Subnet {
+  readonly cidr: string;
+  readonly gateway?: string;
+  /** The part, as a CIDR, from which the engine hands out addresses. Fixed ones may lie outside it. */
+  readonly dynamicRange?: string;
+}
+
+export interface Volumes {
+  /** Volumes that have all the labels. An empty value matches any value. */
+  list(labels: Labels, options: Cancel): Promise<Volume[]>;
+  /** Creating a volume that exists succeeds and changes nothing. */
+  create(volume: Volume, options: Cancel): Promise<void>;
+  /** Removing one that is gone succeeds. Rejects with `VOLUME_IN_USE`. */
+  remove(name: string, options: Cancel): Promise<void>;
+}
+
+export interface Volume {
+  readonly name: string;
+  readonly labels: Labels;
+}
+
+export interface Images {
+  /** Looks in the engine's own store, resolving a short name as the engine does. */
+  inspect(reference: string, options: Cancel): Promise<Image | undefined>;
+  /** Rejects with `NOT_FOUND` when the registry answers that it lacks or withholds the image. */
+  pull(reference: string, options: Cancel & PullOptions): Promise<void>;
+  /** One docker or OCI archive that holds each of the images. */
+  save(references: readonly string[], options: Cancel): Bytes;
+}
+
+export interface PullOptions {
+  readonly onProgress?: (status: string) => void;
+}
+
+export interface Image {
+  /** `sha256:` and a digest: the config's on most engines, the manifest's or index's on some. */
+  readonly id: string;
+  /** Its `repository:tag` and `repository@digest` names, as the engine stores them. */
+  readonly names: readonly string[];
+  readonly os: string;
+  readonly architecture: string;
+  /** The digest of each uncompressed layer, lowest first. */
+  readonly layers: readonly string[];
+}

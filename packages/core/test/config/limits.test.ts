@@ -1,0 +1,89 @@
+import { mkdtemp, rm, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { expect, onTestFinished, test } from "vitest";
+import { cluster, HEADER, load, refusal } from "./helpers.ts";
+
+const MIB = 1024 * 1024;
+const asPatch = (field: string, text: string) => `${field}:\n- ${JSON.stringify(text)}\n`;
+const aliasBomb = (levels: number) =>
+  Array.from(
+    { length: levels },
+    (_, n) =>
+      `a${n}: &a${n} [${Array(9)
+        .fill(n ? `*a${n - 1}` : "x")
+        .join(",")}]\n`,
+  ).join("");
+
+test("a file of 1 MiB is read, and one byte more is refused", async () => {
+  const directory = await mkdtemp(join(tmpdir(), "kindred-config-"));
+  onTestFinished(() => rm(directory, { recursive: true }));
+  const file = join(directory, "config.yaml");
+  const full = `${HEADER}#`.padEnd(MIB - 8, "x") + "\nname: z";
+
+  await writeFile(file, full);
+  expect((await load("", { config: { file } })).cluster.name).toBe("z");
+  await writeFile(file, `${full}z`);
+  expect(await refusal("", { config: { file } })).toBe(
+    `${file} is larger than 1 MiB, which is the limit for a config`,
+  );
+});
+
+test.each([
+  ["/dev/zero", "larger than 1 MiB"],
+  ["/no/such/config.yaml", "there is no such file"],
+  [tmpdir(), "it is a directory"],
+])("%s is refused", async (file, message) => {
+  expect(await refusal("", { config: { file } })).toContain(message);
+});
+
+test("200 nodes are taken", async () => {
+  expect((await cluster(`nodes:\n- {}\n${"- role: worker\n".repeat(199)}# the end\n`)).nodes).toHaveLength(
+    200,
+  );
+});
+
+test.each([
+  ["201 nodes", `nodes:\n${"- {}\n".repeat(201)}`, "more than 200 nodes"],
+  ["100,000 nodes", `nodes:\n${"- {}\n".repeat(100_000)}`, "more than 200 nodes"],
+  ["runaway aliases", aliasBomb(30), "aliases add more than"],
+  [
+    "aliases of a long text",
+    `a: &a ${"x".repeat(500_000)}\nb: [${"*a,".repeat(10)}]`,
+    "aliases add more than",
+  ],
+  ["runaway aliases in a patch", asPatch("kubeadmConfigPatches", aliasBomb(30)), "aliases add more than"],
+  [
+    "aliases spread over patches",
+    `kubeadmConfigPatches:\n${`- ${JSON.stringify(aliasBomb(5))}\n`.repeat(3)}`,
+    "aliases add more than",
+  ],
+  ["an alias inside its own anchor", "nodes: &a [*a]", "names no anchor"],
+  ["nested brackets", `a: ${"[".repeat(500_000)}`, "nested more than 64"],
+  ["nested lists", `a:\n${"- ".repeat(300_000)}`, "nested more than 64"],
+  [
+    "nesting through aliases",
+    Array.from({ length: 99 }, (_, n) => `a${n}: &a${n} [${n ? `*a${n - 1}` : ""}]\n`).join(""),
+    "nested more than 64",
+  ],
+  ["nesting in a YAML patch", asPatch("kubeadmConfigPatches", "[".repeat(500_000)), "nested more than 64"],
+  [
+    "nesting in a JSON patch",
+    asPatch("containerdConfigPatchesJSON6902", "[".repeat(500_000)),
+    "nested more than 64",
+  ],
+  ["nested TOML arrays", asPatch("containerdConfigPatches", `a = ${"[".repeat(500_000)}`), "nested"],
+  [
+    "nested TOML tables",
+    asPatch("containerdConfigPatches", `${"a.".repeat(10_000)}a = 1`),
+    "nested more than 64",
+  ],
+])("%s are refused", async (_, fields, message) => {
+  expect(await refusal(HEADER + fields)).toContain(message);
+});
+
+test("an object that contains itself is refused", async () => {
+  const object: Record<string, unknown> = {};
+  object.networking = object;
+  expect(await refusal("", { config: { object } })).toContain("nested more than 64");
+});
