@@ -1,0 +1,94 @@
+import type { Socket } from "node:net";
+import { PassThrough, Writable } from "node:stream";
+import { setTimeout as delay } from "node:timers/promises";
+import {
+  hasCode,
+  KindredError,
+  type Bytes,
+  type Cancel,
+  type Command,
+  type CommandResult,
+} from "@kindred/core/provider";
+import * as z from "zod/mini";
+import { parseReport } from "../dialect/json.ts";
+import { feed, Output } from "../streams.ts";
+import type { EngineApi } from "./client.ts";
+import { framesOf } from "./frames.ts";
+
+const Created = z.object({ Id: z.string() });
+const Status = z.object({ Running: z.boolean(), ExitCode: z.nullish(z.number()) });
+
+/** An engine may close a command's output a moment before it records the exit code. */
+const EXIT_POLL = { attempts: 500, intervalMs: 10 };
+
+export async function exec(
+  api: EngineApi,
+  containerPath: string,
+  { argv, stdin, stdout }: Command,
+  { signal }: Cancel,
+): Promise<CommandResult> {
+  const body = { Cmd: argv, AttachStdin: stdin !== undefined, AttachStdout: true, AttachStderr: true };
+  const { Id } = parseReport(Created, await api.json("POST", `${containerPath}/exec`, { body, signal }));
+  const socket = await api.hijack(`/exec/${Id}/start`, { body: { Detach: false, Tty: false }, signal });
+
+  const outputs = { stdout: new Output(stdout), stderr: new Output() };
+  let interruption: { reason: unknown } | undefined;
+  const interrupt = (reason: unknown): void => {
+    interruption ??= { reason };
+    socket.destroy();
+  };
+  const abort = (): void => interrupt(signal?.reason);
+  signal?.addEventListener("abort", abort);
+  try {
+    signal?.throwIfAborted();
+    if (stdin !== undefined) feed(stdin, inputOf(socket)).catch(interrupt);
+    for await (const { stream, data } of framesOf(outputOf(socket)))
+      await outputs[stream].write(data, signal);
+  } catch (error) {
+    interruption ??= { reason: error };
+  } finally {
+    signal?.removeEventListener("abort", abort);
+    socket.destroy();
+  }
+  if (interruption) throw interruption.reason;
+  return {
+    exitCode: await exitCodeOf(api, Id, { signal }),
+    stdout: outputs.stdout.text,
+    stderr: outputs.stderr.text,
+  };
+}
+
+/** Writes past the socket's own stream, which a failed write would destroy along with the unread output. */
+function inputOf(socket: Socket): Writable {
+  return new Writable({
+    write: (chunk, encoding, done) => socket._write(chunk, encoding, done),
+    final: (done) => (socket.destroyed ? done() : socket._final(done)),
+  });
+}
+
+/** An engine that closes the socket with input unread resets it. What had arrived by then is still good. */
+function outputOf(socket: Socket): Bytes {
+  const output = new PassThrough();
+  socket.on("data", (chunk: Buffer) => {
+    if (!output.write(chunk)) socket.pause();
+  });
+  output.on("drain", () => socket.resume());
+  socket.on("error", (error) => {
+    if (!hasCode(error, "ECONNRESET", "EPIPE")) output.destroy(error);
+  });
+  socket.on("close", () => {
+    socket.removeAllListeners("data");
+    output.end(socket.read() ?? undefined);
+  });
+  socket.on("end", () => socket.destroy());
+  return output;
+}
+
+async function exitCodeOf(api: EngineApi, id: string, options: Cancel): Promise<number> {
+  for (let attempt = 0; attempt < EXIT_POLL.attempts; attempt++) {
+    const { Running, ExitCode } = parseReport(Status, await api.json("GET", `/exec/${id}/json`, options));
+    if (!Running && typeof ExitCode === "number") return ExitCode;
+    await delay(EXIT_POLL.intervalMs);
+  }
+  throw new KindredError("ENGINE_ERROR", "The engine closed a command's output while it was still running");
+}

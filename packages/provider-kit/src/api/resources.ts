@@ -1,0 +1,105 @@
+import { ignoring, type Images, type Networks, type Volumes } from "@kindred/core/provider";
+import * as z from "zod/mini";
+import { settled } from "../cancellation.ts";
+import { engineFailure, rethrowPullFailure } from "../dialect/failures.ts";
+import { optionalText, parseJson, parseReport } from "../dialect/json.ts";
+import { hasLabels, labelFilters } from "../dialect/labels.ts";
+import { readImage, readNetwork, readVolume } from "../dialect/resources.ts";
+import { linesOf } from "../lines.ts";
+import type { EngineApi } from "./client.ts";
+
+/** Networks, through docker's Engine API. */
+export function apiNetworks(api: EngineApi): Networks {
+  const at = (network: string): string => `/networks/${encodeURIComponent(network)}`;
+  return {
+    async inspect(name, { signal }) {
+      const report = await api.json("GET", at(name), { signal }).catch(ignoring("NOT_FOUND"));
+      const network = report === undefined ? undefined : readNetwork(report);
+      // An engine also takes a name such as "db" for the start of an ID.
+      return network?.name === name || network?.id === name ? network : undefined;
+    },
+    async create({ name, subnets, labels, options, internal }, cancel) {
+      const pools = subnets.map(({ cidr, gateway, dynamicRange }) => ({
+        Subnet: cidr,
+        Gateway: gateway,
+        IPRange: dynamicRange,
+      }));
+      const body = {
+        Name: name,
+        CheckDuplicate: true,
+        Driver: "bridge",
+        EnableIPv6: subnets.some(({ cidr }) => cidr.includes(":")),
+        Internal: internal,
+        IPAM: { Driver: "default", Config: pools },
+        Labels: labels,
+        Options: options,
+      };
+      await settled(cancel, ({ signal }) => api.json("POST", "/networks/create", { body, signal }));
+    },
+    async remove(network, { signal }) {
+      await api.json("DELETE", at(network), { signal }).catch(ignoring("NOT_FOUND"));
+    },
+  };
+}
+
+const VolumeList = z.object({ Volumes: z.nullish(z.array(z.unknown())) });
+
+/** Volumes, through docker's Engine API. */
+export function apiVolumes(api: EngineApi): Volumes {
+  return {
+    async list(wanted, { signal }) {
+      const query = { filters: JSON.stringify({ label: labelFilters(wanted) }) };
+      const { Volumes } = parseReport(VolumeList, await api.json("GET", "/volumes", { query, signal }));
+      return (Volumes ?? []).map(readVolume).filter(({ labels }) => hasLabels(labels, wanted));
+    },
+    async create({ name, labels }, { signal }) {
+      const body = { Name: name, Labels: labels };
+      await api.json("POST", "/volumes/create", { body, signal }).catch(ignoring("NAME_IN_USE"));
+    },
+    async remove(name, { signal }) {
+      await api
+        .json("DELETE", `/volumes/${encodeURIComponent(name)}`, { signal })
+        .catch(ignoring("NOT_FOUND"));
+    },
+  };
+}
+
+const Progress = z.object({
+  id: optionalText,
+  status: optionalText,
+  error: optionalText,
+  errorDetail: z.nullish(z.object({ message: optionalText })),
+  progressDetail: z.nullish(z.object({ current: z.optional(z.number()), total: z.optional(z.number()) })),
+});
+
+/** Images, through docker's Engine API. */
+export function apiImages(api: EngineApi): Images {
+  return {
+    async inspect(reference, { signal }) {
+      const path = `/images/${reference.split("/").map(encodeURIComponent).join("/")}/json`;
+      const report = await api.json("GET", path, { signal }).catch(ignoring("NOT_FOUND"));
+      return report === undefined ? undefined : readImage(report);
+    },
+
+    async pull(reference, { onProgress, signal }) {
+      // Without a tag, the engine would pull every one.
+      const query = { fromImage: /[:@][^/]*$/.test(reference) ? reference : `${reference}:latest` };
+      try {
+        for await (const line of linesOf(api.bytes("POST", "/images/create", { query, signal }))) {
+          if (line.trim() === "") continue;
+          const { id, status, error, errorDetail, progressDetail } = parseReport(Progress, parseJson(line));
+          const complaint = errorDetail?.message ?? error;
+          if (complaint) throw engineFailure(`Pulling ${reference}`, complaint);
+          const { current = 0, total = 0 } = progressDetail ?? {};
+          const share = total > 0 ? ` ${Math.floor((100 * current) / total)}%` : "";
+          if (status) onProgress?.(`${id ? `${id}: ` : ""}${status}${share}`);
+        }
+      } catch (error) {
+        rethrowPullFailure(error);
+      }
+    },
+
+    save: (references, { signal }) =>
+      api.bytes("GET", "/images/get", { query: { names: references }, signal }),
+  };
+}

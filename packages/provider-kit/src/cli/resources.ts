@@ -1,0 +1,64 @@
+import { ignoring, type Images, type Network, type Networks, type Volumes } from "@kindred/core/provider";
+import { settled } from "../cancellation.ts";
+import { rethrowPullFailure } from "../dialect/failures.ts";
+import { hasLabels } from "../dialect/labels.ts";
+import { readImage, readNetwork, readVolume } from "../dialect/resources.ts";
+import { filterFlags, labelFlags, networkFlags } from "./flags.ts";
+import { inspectAll } from "./inspect.ts";
+import type { Program } from "./program.ts";
+
+/** Networks, through a client that takes docker's commands. `read` reads a report that is not in docker's form. */
+export function cliNetworks(cli: Program, read: (report: unknown) => Network = readNetwork): Networks {
+  return {
+    async inspect(name, options) {
+      // A client also takes a name such as "db" for the start of an ID.
+      const networks = (await inspectAll(cli, "network", [name], options)).map(read);
+      return networks.find((network) => network.name === name || network.id === name);
+    },
+    async create(spec, options) {
+      const args = ["network", "create", ...networkFlags(spec), "--", spec.name];
+      await settled(options, ({ signal }) => cli.run(args, { signal, shielded: true }));
+    },
+    async remove(network, options) {
+      await cli.run(["network", "rm", "--", network], options).catch(ignoring("NOT_FOUND"));
+    },
+  };
+}
+
+/** Volumes, through a client that takes docker's commands. */
+export function cliVolumes(cli: Program): Volumes {
+  return {
+    async list(labels, options) {
+      const names = await cli.run(["volume", "ls", "--quiet", ...filterFlags(labels)], options);
+      const reports = await inspectAll(cli, "volume", names.split(/\s+/).filter(Boolean), options);
+      return reports.map(readVolume).filter((volume) => hasLabels(volume.labels, labels));
+    },
+    async create({ name, labels }, options) {
+      await cli
+        .run(["volume", "create", ...labelFlags(labels), "--", name], options)
+        .catch(ignoring("NAME_IN_USE"));
+    },
+    async remove(name, options) {
+      await cli.run(["volume", "rm", "--", name], options).catch(ignoring("NOT_FOUND"));
+    },
+  };
+}
+
+/** Images, through a client that takes docker's commands. */
+export function cliImages(cli: Program, saveFlags: readonly string[] = []): Images {
+  return {
+    async inspect(reference, options) {
+      return (await inspectAll(cli, "image", [reference], options)).map(readImage)[0];
+    },
+    async pull(reference, { onProgress, signal }) {
+      try {
+        for await (const line of cli.lines(["pull", "--", reference], { signal })) {
+          if (line.trim() !== "") onProgress?.(line.trim());
+        }
+      } catch (error) {
+        rethrowPullFailure(error);
+      }
+    },
+    save: (references, options) => cli.bytes(["save", ...saveFlags, "--", ...references], options),
+  };
+}

@@ -1,0 +1,12 @@
+export * from "@kindred/core/provider";
+export { remembered, settled } from "./cancellation.ts";
+export { cliContainers, type ContainerDialect } from "./cli/containers.ts";
+export { containerFlags } from "./cli/flags.ts";
+export { program, type Program, type RunOptions } from "./cli/program.ts";
+export { cliImages, cliNetworks, cliVolumes } from "./cli/resources.ts";
+export { copyingThroughVolumes, type VolumeExport } from "./copy/through-volumes.ts";
+export { readContainer } from "./dialect/containers.ts";
+export { needsDeviceMapper, readDockerInfo } from "./dialect/info.ts";
+export { parseRecords, parseReport, type Schema } from "./dialect/json.ts";
+export { redacted } from "./dialect/secrets.ts";
+export { cliOrSocket, isLocalAddress, type Transports } from "./transports.ts";

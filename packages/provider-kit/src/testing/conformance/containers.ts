@@ -1,0 +1,123 @@
+import { setTimeout as delay } from "node:timers/promises";
+import { test, vi } from "vitest";
+import { code, collect, IDLE, PATIENTLY, type Subject } from "./subject.ts";
+
+export function testContainers(subject: Subject): void {
+  const { containers } = subject.provider;
+
+  test.concurrent("creates, starts, stops, restarts and removes a container", async ({ expect }) => {
+    const spec = subject.spec({ restart: "once" });
+    const { name, labels } = spec;
+    const id = await containers.create(spec, {});
+    const created = await subject.inspect(name);
+    expect(created).toMatchObject({ id, name, labels, running: false, networks: [] });
+    expect([created?.startedAt, created?.exitCode]).toEqual([undefined, undefined]);
+    await expect(containers.create(spec, {})).rejects.toMatchObject(code("NAME_IN_USE"));
+
+    await containers.start(id, {});
+    await containers.start(name, {});
+    const started = await subject.inspect(id);
+    expect(started?.running).toBe(true);
+    expect(started?.exitCode).toBeUndefined();
+    expect(await containers.processes(id, {})).toContainEqual(expect.stringContaining(IDLE.join(" ")));
+
+    await containers.stop(id, { graceSeconds: 0 });
+    await containers.stop(id, { graceSeconds: 0 });
+    expect(await subject.inspect(id)).toMatchObject({ running: false, exitCode: 137, labels });
+    await expect(containers.exec(id, { argv: ["true"] }, {})).rejects.toMatchObject(code("NOT_RUNNING"));
+
+    await containers.start(id, {});
+    expect(await subject.output(id, "echo", "again")).toBe("again");
+    await Promise.all([containers.remove(id, {}), containers.remove(id, {})]);
+    await containers.remove(id, {});
+    expect(await subject.inspect(name)).toBeUndefined();
+  });
+
+  test.concurrent("lists containers by label, stopped ones too, with labels intact", async ({ expect }) => {
+    const [key, awkward] = [`io.kindred.${subject.name()}`, 'a,b=c, "d"'];
+    const [running, stopped] = await Promise.all([
+      subject.started({ labels: { [key]: "one" } }),
+      subject.created({ labels: { [key]: "two", "io.kindred.note": awkward } }),
+    ]);
+    const both = await containers.list({ [key]: "" }, {});
+    expect(both).toHaveLength(2);
+    expect(both.find(({ name }) => name === running)).toMatchObject({
+      running: true,
+      labels: { [key]: "one" },
+    });
+    expect(await containers.list({ ...subject.labels, [key]: "two" }, {})).toMatchObject([
+      { name: stopped, running: false, labels: { "io.kindred.note": awkward } },
+    ]);
+    expect(await containers.list({ [key]: "three" }, {})).toEqual([]);
+
+    const inspected = await containers.inspect([running, subject.name(), stopped], {});
+    expect(inspected.map(({ id }) => id).sort()).toEqual(both.map(({ id }) => id).sort());
+  });
+
+  test.concurrent("says NOT_FOUND for a missing container, image or network", async ({ expect }) => {
+    const name = subject.name();
+    const outcomes = await Promise.allSettled([
+      containers.start(name, {}),
+      containers.stop(name, { graceSeconds: 0 }),
+      containers.exec(name, { argv: ["true"] }, {}),
+      containers.processes(name, {}),
+      collect(containers.logs(name, {})),
+      collect(containers.copyOut(name, "/etc", {})),
+      subject.created({ image: `localhost/${name}:absent` }),
+      subject.started({ network: { name } }),
+    ]);
+    expect(outcomes).toMatchObject(outcomes.map(() => ({ reason: code("NOT_FOUND") })));
+  });
+
+  test.concurrent(
+    "applies the hostname, user and environment, and keeps secrets out of its report",
+    async ({ expect }) => {
+      const secret = `p@ss "word" $HOME #1,a=b`;
+      const name = await subject.started({
+        hostname: "custom",
+        user: "1234",
+        env: { SECRET: secret, EMPTY: "" },
+      });
+      expect(
+        await subject.output(name, "sh", "-c", 'hostname; id -u; echo "$SECRET"; echo "[${EMPTY-unset}]"'),
+      ).toBe(`custom\n1234\n${secret}\n[]`);
+      expect(JSON.stringify((await subject.inspect(name))?.raw)).not.toContain("p@ss");
+    },
+  );
+
+  test.concurrent("reports the exit code of a container that ends by itself", async ({ expect }) => {
+    const name = await subject.started({ argv: ["sh", "-c", "exit 7"] });
+    await vi.waitFor(async () => {
+      expect(await subject.inspect(name)).toMatchObject({ running: false, exitCode: 7 });
+    }, PATIENTLY);
+  });
+
+  test.concurrent(
+    "gives a machine a console, privileges that commands share, and an unrestricted volume",
+    async ({ expect }) => {
+      const name = await subject.started({
+        machine: true,
+        mounts: [
+          { type: "volume", target: "/var" },
+          { type: "tmpfs", target: "/run" },
+        ],
+      });
+      expect(await subject.output(name, "readlink", "/proc/1/fd/1")).toMatch(/^\/dev\/(pts|console)/);
+      await subject.output(name, "mount", "-t", "tmpfs", "none", "/tmp");
+      const mounts = await subject.output(name, "cat", "/proc/mounts");
+      expect(mounts).toMatch(/^\S+ \/run tmpfs /m);
+      expect(/^\S+ \/var .*/m.exec(mounts)?.[0]).not.toMatch(/nosuid|nodev|noexec/);
+    },
+  );
+
+  test.concurrent("has settled by the time an aborted create rejects", async ({ expect }) => {
+    const spec = subject.spec();
+    const [outcome] = await Promise.allSettled([
+      containers.create(spec, { signal: AbortSignal.timeout(30) }),
+    ]);
+    const atOnce = await subject.inspect(spec.name);
+    if (outcome.status === "rejected") expect(outcome.reason).toMatchObject({ name: "TimeoutError" });
+    await delay(1000);
+    expect((await subject.inspect(spec.name))?.id).toBe(atOnce?.id);
+  });
+}

@@ -1,0 +1,84 @@
+import { test } from "vitest";
+import * as z from "zod/mini";
+import { archiveOf, entriesOf } from "../archive.ts";
+import { code, collect, type Subject } from "./subject.ts";
+
+export function testVolumes(subject: Subject): void {
+  const { containers, volumes } = subject.provider;
+
+  test.concurrent(
+    "keeps a named volume, and removes an unnamed one with its container",
+    async ({ expect }) => {
+      const volume = { name: subject.name(), labels: { ...subject.labels, "io.kindred.note": "a,b=c" } };
+      await volumes.create(volume, {});
+      await volumes.create({ ...volume, labels: {} }, {});
+      expect(await volumes.list(volume.labels, {})).toEqual([volume]);
+      expect(await volumes.list({ ...subject.labels, "io.kindred.note": "other" }, {})).toEqual([]);
+
+      const named = { type: "volume", name: volume.name, target: "/data" } as const;
+      const writer = await subject.started({ mounts: [named, { type: "volume", target: "/var" }] });
+      const unnamed = (await subject.inspect(writer))?.volumes.find(({ target }) => target === "/var");
+      expect(unnamed?.name).toBeTruthy();
+      await containers.copyIn(writer, "/data", archiveOf([{ name: "file", content: "kept" }]), {});
+      await expect(volumes.remove(volume.name, {})).rejects.toMatchObject(code("VOLUME_IN_USE"));
+      await containers.remove(writer, {});
+      expect((await volumes.list({}, {})).map(({ name }) => name)).not.toContain(unnamed?.name);
+
+      const reader = await subject.started({ mounts: [named] });
+      expect(await subject.output(reader, "cat", "/data/file")).toBe("kept");
+      await containers.remove(reader, {});
+      await volumes.remove(volume.name, {});
+      await volumes.remove(volume.name, {});
+      expect(await volumes.list(volume.labels, {})).toEqual([]);
+    },
+  );
+}
+
+const DIGEST = /^sha256:[\da-f]{64}$/;
+const DockerManifest = z.array(z.object({ Config: z.string() }));
+const OciIndex = z.object({ manifests: z.array(z.object({ digest: z.string() })) });
+
+export function testImages(subject: Subject): void {
+  const { images } = subject.provider;
+  const { image, otherImage, registry } = subject.options;
+
+  test.concurrent("describes an image, and knows none that it lacks", async ({ expect }) => {
+    const found = await images.inspect(image, {});
+    expect(found?.id).toMatch(DIGEST);
+    expect(found?.layers[0]).toMatch(DIGEST);
+    expect(found?.names).toContainEqual(
+      expect.stringContaining(image.replace(/^docker\.io\/(library\/)?/, "")),
+    );
+    expect(found).toMatchObject({
+      os: "linux",
+      architecture: (await subject.provider.info({})).architecture,
+    });
+    expect(await images.inspect(`localhost/${subject.name()}:absent`, {})).toBeUndefined();
+  });
+
+  test.concurrent("saves two images as two", async ({ expect }) => {
+    const entries = await entriesOf(images.save([image, otherImage], {}));
+    const json = (file: string): unknown =>
+      JSON.parse(entries.find(({ name }) => name === file)?.content?.toString() ?? "null");
+    const distinct =
+      DockerManifest.safeParse(json("manifest.json")).data?.map(({ Config }) => Config) ??
+      OciIndex.parse(json("index.json")).manifests.map(({ digest }) => digest);
+    expect(new Set(distinct).size).toBe(2);
+    await expect(collect(images.save([`localhost/${subject.name()}:absent`], {}))).rejects.toMatchObject(
+      code("NOT_FOUND"),
+    );
+  });
+
+  test.concurrent(
+    "pulls an image with progress, and says NOT_FOUND for one that the registry lacks",
+    async ({ expect, skip }) => {
+      if (!registry) return skip("No registry was given");
+      const progress: string[] = [];
+      expect(await images.inspect(registry.present, {})).toBeUndefined();
+      await images.pull(registry.present, { onProgress: (status) => progress.push(status) });
+      expect(await images.inspect(registry.present, {})).toBeDefined();
+      expect(progress).not.toEqual([]);
+      await expect(images.pull(registry.absent, {})).rejects.toMatchObject(code("NOT_FOUND"));
+    },
+  );
+}

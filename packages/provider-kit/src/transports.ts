@@ -1,0 +1,82 @@
+import { access, constants } from "node:fs/promises";
+import { delimiter, join } from "node:path";
+import type { Cancel, Provider, ProviderOptions } from "@kindred/core/provider";
+import { remembered } from "./cancellation.ts";
+
+export interface Transports {
+  /** The engine's name, which is also its client's. */
+  readonly name: string;
+  readonly env: NonNullable<ProviderOptions["env"]>;
+  readonly cli: () => Provider;
+  readonly socket: (options: Cancel) => Promise<Provider>;
+}
+
+/**
+ * A provider that chooses its transport at the first call. The client comes first, since it carries the
+ * user's contexts, credential helpers and SSH settings.
+ */
+export function cliOrSocket({ name, env, cli, socket }: Transports): Provider {
+  const chosen = remembered(async (options) => ((await isOnPath(name, env)) ? cli() : socket(options)));
+
+  /** Every call of the contract ends with its options. */
+  function call<A extends [...unknown[], Cancel], R>(
+    pick: (provider: Provider) => (...args: A) => Promise<R>,
+  ) {
+    return async (...args: A): Promise<R> => pick(await chosen(args.at(-1) as Cancel))(...args);
+  }
+  function stream<A extends [...unknown[], Cancel], R>(
+    pick: (provider: Provider) => (...args: A) => AsyncIterable<R>,
+  ) {
+    return async function* (...args: A): AsyncGenerator<R> {
+      yield* pick(await chosen(args.at(-1) as Cancel))(...args);
+    };
+  }
+
+  return {
+    name,
+    ping: call((provider) => provider.ping.bind(provider)),
+    info: call((provider) => provider.info.bind(provider)),
+    containers: {
+      list: call(({ containers }) => containers.list.bind(containers)),
+      inspect: call(({ containers }) => containers.inspect.bind(containers)),
+      create: call(({ containers }) => containers.create.bind(containers)),
+      start: call(({ containers }) => containers.start.bind(containers)),
+      stop: call(({ containers }) => containers.stop.bind(containers)),
+      remove: call(({ containers }) => containers.remove.bind(containers)),
+      exec: call(({ containers }) => containers.exec.bind(containers)),
+      logs: stream(({ containers }) => containers.logs.bind(containers)),
+      processes: call(({ containers }) => containers.processes.bind(containers)),
+      copyIn: call(({ containers }) => containers.copyIn.bind(containers)),
+      copyOut: stream(({ containers }) => containers.copyOut.bind(containers)),
+    },
+    networks: {
+      inspect: call(({ networks }) => networks.inspect.bind(networks)),
+      create: call(({ networks }) => networks.create.bind(networks)),
+      remove: call(({ networks }) => networks.remove.bind(networks)),
+    },
+    volumes: {
+      list: call(({ volumes }) => volumes.list.bind(volumes)),
+      create: call(({ volumes }) => volumes.create.bind(volumes)),
+      remove: call(({ volumes }) => volumes.remove.bind(volumes)),
+    },
+    images: {
+      inspect: call(({ images }) => images.inspect.bind(images)),
+      pull: call(({ images }) => images.pull.bind(images)),
+      save: stream(({ images }) => images.save.bind(images)),
+    },
+  };
+}
+
+/** Whether an engine at this address, such as `unix:///run/engine.sock`, publishes ports on this machine. */
+export function isLocalAddress(address: string): boolean {
+  return /^(unix|npipe):|^\w+:\/\/([^@/]*@)?(localhost|127\.[\d.]+|\[::1\])([:/]|$)/.test(address);
+}
+
+async function isOnPath(name: string, env: Transports["env"]): Promise<boolean> {
+  const file = process.platform === "win32" ? `${name}.exe` : name;
+  const candidates = (env.PATH ?? env.Path ?? "").split(delimiter).map((directory) => join(directory, file));
+  return Promise.any(candidates.map((path) => access(path, constants.X_OK))).then(
+    () => true,
+    () => false,
+  );
+}

@@ -1,0 +1,70 @@
+import { Readable } from "node:stream";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { framesOf } from "../src/api/frames.ts";
+import { apiImages, engineApi, findSocket, type EngineApi } from "../src/api/index.ts";
+import { collect } from "../src/testing/conformance/subject.ts";
+import { scratchDirectory } from "./stub-client.ts";
+import { stubServer } from "./stub-server.ts";
+
+const ping = (api: EngineApi) => api.json("GET", "/version", {});
+
+test("takes the first socket that answers", async () => {
+  const address = await stubServer((_, response) => response.end("{}"));
+  const addresses = [`unix://${scratchDirectory()}/absent.sock`, address];
+  expect((await findSocket({ name: "engine", addresses, ping })).address).toBe(address);
+});
+
+test("says why a chosen address is no use", async () => {
+  const absent = `unix://${scratchDirectory()}/absent.sock`;
+  await expect(findSocket({ name: "engine", addresses: [absent], ping })).rejects.toMatchObject({
+    code: "ENGINE_UNAVAILABLE",
+    message: `engine is not on PATH, and ${absent} does not exist`,
+  });
+  await expect(
+    findSocket({ name: "engine", addresses: ["ssh://me:hunter2@engine.invalid"], ping }),
+  ).rejects.toThrow("ssh://***@engine.invalid is not a unix:// or tcp:// address");
+});
+
+test("pulls only the latest tag of a bare name, and fails on an error in mid-stream", async () => {
+  const address = await stubServer((request, response) => {
+    const status = new URLSearchParams(request.url?.split("?")[1]).get("fromImage");
+    response.write(
+      `${JSON.stringify({ id: "layer", status, progressDetail: { current: 1, total: 4 } })}\r\n`,
+    );
+    response.end(JSON.stringify({ errorDetail: { message: "no space left on device" } }));
+  });
+  const progress: string[] = [];
+  const pull = apiImages(engineApi(address)).pull("localhost:5000/app", {
+    onProgress: (line) => progress.push(line),
+  });
+  await expect(pull).rejects.toMatchObject({
+    code: "ENGINE_ERROR",
+    message: expect.stringContaining("no space"),
+  });
+  expect(progress).toEqual(["layer: localhost:5000/app:latest 25%"]);
+});
+
+test("does not take a download that breaks off for a whole one", async () => {
+  const address = await stubServer((_, response) => response.write("part", () => response.destroy()));
+  await expect(collect(apiImages(engineApi(address)).save(["app"], {}))).rejects.toThrow("broke off");
+});
+
+test("separates frames wherever the chunks are cut", async () => {
+  const frames = fc.array(fc.tuple(fc.constantFrom(1, 2), fc.uint8Array()));
+  await fc.assert(
+    fc.asyncProperty(frames, fc.integer({ min: 1, max: 20 }), async (sent, size) => {
+      const wire = Buffer.concat(
+        sent.flatMap(([stream, data]) => [Buffer.from([stream, 0, 0, 0, 0, 0, 0, data.length]), data]),
+      );
+      const chunks = Array.from({ length: wire.length / size + 1 }, (_, i) =>
+        wire.subarray(i * size, (i + 1) * size),
+      );
+      const received = await collect(framesOf(Readable.from(chunks)));
+      expect(
+        received.flatMap(({ stream, data }) => [...data].map((byte) => [stream === "stdout" ? 1 : 2, byte])),
+      ).toEqual(sent.flatMap(([stream, data]) => [...data].map((byte) => [stream, byte])));
+    }),
+    { seed: 1 },
+  );
+});

@@ -1,0 +1,43 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { engineFailure } from "../src/dialect/failures.ts";
+import { splitLabels } from "../src/dialect/labels.ts";
+import { redacted } from "../src/index.ts";
+
+test("splits joined labels rightly or not at all", () => {
+  const key = fc.stringMatching(/^io\.[a-z]{1,5}$/);
+  const value = fc.string({ unit: fc.constantFrom("a", ",", "=", " ", '"') });
+  fc.assert(
+    fc.property(fc.dictionary(key, value, { noNullPrototype: true }), (labels) => {
+      const joined = Object.entries(labels)
+        .map((pair) => pair.join("="))
+        .join(",");
+      expect(splitLabels(joined)).toEqual(Object.values(labels).join("").includes(",") ? undefined : labels);
+    }),
+    { seed: 1 },
+  );
+});
+
+test("hides credentials and variables in a report, and nothing else", () => {
+  const image = "node:v1@sha256:abc";
+  const report = {
+    HttpProxy: "http://me:p@ss@proxy:3128",
+    HttpsProxy: "me:pass@proxy:3128",
+    Config: { Env: ["TOKEN=a=b"], image },
+  };
+  expect(redacted(report)).toEqual({
+    HttpProxy: "http://***@proxy:3128",
+    HttpsProxy: "***@proxy:3128",
+    Config: { Env: ["TOKEN=***"], image },
+  });
+});
+
+test("quotes an engine without its log format, warnings or credentials", () => {
+  const complaint = [
+    'time="2026-01-01T00:00:00Z" level=warning msg="unable to determine buildctl version"',
+    'time="2026-01-01T00:00:00Z" level=fatal msg="bad proxy \\"http://me:pass@proxy\\""',
+  ].join("\n");
+  expect(engineFailure("nerdctl pull", complaint).message).toBe(
+    'nerdctl pull failed: bad proxy "http://***@proxy"',
+  );
+});
