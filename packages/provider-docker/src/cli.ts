@@ -1,0 +1,86 @@
+import {
+  cliContainers,
+  cliImages,
+  cliNetworks,
+  cliVolumes,
+  containerFlags,
+  KindredError,
+  parseRecords,
+  parseReport,
+  program,
+  remembered,
+  type Cancel,
+  type EngineVersion,
+  type Program,
+  type Provider,
+} from "@kindred/provider-kit";
+import * as z from "zod/mini";
+import { impostor, machineNeeds, readInfo, readServerVersion, type MachineNeeds } from "./engine.ts";
+import { dockerNetworks } from "./networks.ts";
+import { readClientSettings, type Environment } from "./settings.ts";
+
+const AS_JSON = ["--format", "{{json .}}"];
+
+const Versions = z.object({
+  Client: z.object({ OsArch: z.optional(z.string()) }),
+  Server: z.optional(z.unknown()),
+});
+const Complaints = z.object({ ServerErrors: z.nullish(z.array(z.string())) });
+
+export function overCli(env: Environment): Provider {
+  const cli = program("docker", env);
+
+  const info = remembered(async (options) => {
+    const [output, settings] = await Promise.all([
+      cli.run(["info", ...AS_JSON], options),
+      readClientSettings(env),
+    ]);
+    const [report] = parseRecords(output);
+    // With a format, some versions exit with 0 even though the daemon is away.
+    const [complaint] = parseReport(Complaints, report).ServerErrors ?? [];
+    if (complaint !== undefined) throw new KindredError("ENGINE_UNAVAILABLE", complaint);
+    return readInfo(report, cli.name, settings);
+  });
+
+  return {
+    name: "docker",
+    ping: (options) => ping(cli, options),
+    info,
+    containers: cliContainers(cli, {
+      // Asking for JSON would otherwise make the daemon measure every container.
+      listFlags: ["--size=false"],
+      createFlags: async (spec, options) => [
+        ...containerFlags(spec),
+        ...(spec.machine ? machineFlags(machineNeeds(await info(options))) : []),
+      ],
+    }),
+    networks: dockerNetworks(cliNetworks(cli), async (name, options) => {
+      const ids = await cli.run(["network", "ls", "--quiet", "--no-trunc", `--filter=name=${name}`], options);
+      // A rival may be removing some of them, which makes the client fail but still report the rest.
+      const { stdout } = await cli.attempt(
+        ["network", "inspect", ...ids.split(/\s+/).filter(Boolean)],
+        options,
+      );
+      return parseRecords(stdout);
+    }),
+    volumes: cliVolumes(cli),
+    images: cliImages(cli),
+  };
+}
+
+async function ping(cli: Program, options: Cancel): Promise<EngineVersion> {
+  const [report] = await cli.run(["version", ...AS_JSON], options).then(parseRecords);
+  const { Client, Server } = parseReport(Versions, report);
+  // Only podman's client reports this field.
+  if (Client.OsArch !== undefined) throw impostor(cli.name, "podman");
+  return { version: readServerVersion(Server, cli.name), via: cli.name };
+}
+
+function machineFlags({ securityOptions, hostUserNamespace, binds, devices }: MachineNeeds): string[] {
+  return [
+    ...securityOptions.map((option) => `--security-opt=${option}`),
+    ...(hostUserNamespace ? ["--userns=host"] : []),
+    ...binds.map((bind) => `--volume=${bind}`),
+    ...devices.map((device) => `--device=${device}`),
+  ];
+}

@@ -1,0 +1,105 @@
+import { homedir } from "node:os";
+import {
+  ignoring,
+  KindredError,
+  parseReport,
+  remembered,
+  type Cancel,
+  type ContainerSpec,
+  type EngineVersion,
+  type Provider,
+} from "@kindred/provider-kit";
+import {
+  apiContainers,
+  apiImages,
+  apiNetworks,
+  apiVolumes,
+  containerBody,
+  findSocket,
+  type ContainerBody,
+  type EngineApi,
+} from "@kindred/provider-kit/api";
+import * as z from "zod/mini";
+import { machineNeeds, readInfo, readServerVersion, type MachineNeeds } from "./engine.ts";
+import { dockerNetworks } from "./networks.ts";
+import { DEFAULT_HOST, readClientSettings, type Environment } from "./settings.ts";
+
+export async function overSocket(env: Environment, { signal }: Cancel): Promise<Provider> {
+  const api = await findSocket({ name: "docker", addresses: await socketAddresses(env), ping, signal });
+
+  const info = remembered(async (options) =>
+    readInfo(
+      await api.json("GET", "/info", options),
+      api.address,
+      await readClientSettings(env, api.address),
+    ),
+  );
+
+  const networks = apiNetworks(api);
+  return {
+    name: "docker",
+    ping: (options) => ping(api, options),
+    info,
+    containers: apiContainers(api, async (spec, options) => ({
+      path: "/containers/create",
+      query: { name: spec.name },
+      body: spec.machine ? machineBody(spec, machineNeeds(await info(options))) : containerBody(spec),
+    })),
+    networks: dockerNetworks(networks, async (name, { signal }) => {
+      const query = { filters: JSON.stringify({ name: [name] }) };
+      const listed = parseReport(
+        z.array(z.object({ Id: z.string() })),
+        await api.json("GET", "/networks", { query, signal }),
+      );
+      // Only a network's own report lists its containers.
+      const reports = listed.map(({ Id }) =>
+        api.json("GET", `/networks/${Id}`, { signal }).catch(ignoring("NOT_FOUND")),
+      );
+      return (await Promise.all(reports)).filter((report) => report !== undefined);
+    }),
+    volumes: apiVolumes(api),
+    images: apiImages(api),
+  };
+}
+
+/** An address that the user chose is the only one tried. */
+export async function socketAddresses(env: Environment): Promise<string[]> {
+  const { host } = await readClientSettings(env);
+  if (env.DOCKER_TLS_VERIFY && host.startsWith("tcp:")) {
+    throw new KindredError("ENGINE_UNAVAILABLE", "docker is not on PATH, and DOCKER_TLS_VERIFY needs it", {
+      remedy: "Install docker's client.",
+    });
+  }
+  if (env.DOCKER_HOST || host !== DEFAULT_HOST) return [host];
+  const rootless = env.XDG_RUNTIME_DIR ? [`unix://${env.XDG_RUNTIME_DIR}/docker.sock`] : [];
+  const home = env.HOME ?? homedir();
+  return [
+    host,
+    ...rootless,
+    `unix://${home}/.docker/run/docker.sock`,
+    `unix://${home}/.docker/desktop/docker.sock`,
+  ];
+}
+
+async function ping(api: EngineApi, { signal }: Cancel): Promise<EngineVersion> {
+  return {
+    version: readServerVersion(await api.json("GET", "/version", { signal }), api.address),
+    via: api.address,
+  };
+}
+
+function machineBody(spec: ContainerSpec, needs: MachineNeeds): ContainerBody {
+  const body = containerBody(spec);
+  const HostConfig = {
+    ...body.HostConfig,
+    SecurityOpt: needs.securityOptions,
+    UsernsMode: needs.hostUserNamespace ? "host" : undefined,
+    Binds: [...body.HostConfig.Binds, ...needs.binds],
+    Devices: needs.devices.map((path) => ({
+      PathOnHost: path,
+      PathInContainer: path,
+      CgroupPermissions: "rwm",
+    })),
+  };
+  return { ...body, HostConfig };
+}

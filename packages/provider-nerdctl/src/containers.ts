@@ -1,0 +1,88 @@
+import {
+  cliContainers,
+  containerFlags,
+  copyingThroughVolumes,
+  ignoring,
+  KindredError,
+  type Cancel,
+  type Containers,
+  type Program,
+} from "@kindred/provider-kit";
+import { isOnlyChangingFiles } from "./changing-files.ts";
+import type { Engine } from "./engine.ts";
+import { unlessEmpty, withCommandsExitCode } from "./exec.ts";
+import { readNerdctlContainer } from "./inspection.ts";
+
+const POLICY_LABEL = "containerd.io/restart.policy";
+
+export function nerdctlContainers(cli: Program, engine: Engine): Containers {
+  const containers = cliContainers(
+    { ...cli, attempt: async (args, options) => withCommandsExitCode(await cli.attempt(args, options)) },
+    {
+      read: readNerdctlContainer,
+      async createFlags(spec, options) {
+        if (!spec.machine) return containerFlags(spec);
+        const { rootless } = await engine.info(options);
+        return [
+          ...containerFlags(spec),
+          "--security-opt=seccomp=unconfined",
+          "--security-opt=apparmor=unconfined",
+          ...(rootless ? ["--device=/dev/fuse"] : []),
+        ];
+      },
+    },
+  );
+
+  /** containerd takes a stop or a kill for a failure, and would start the container again. */
+  async function dropRestartPolicy(container: string, { signal }: Cancel): Promise<void> {
+    await cli.run(["update", "--restart=no", "--", container], { signal });
+  }
+
+  async function copies(options: Cancel): Promise<Pick<Containers, "copyIn" | "copyOut">> {
+    if ((await engine.features(options)).copiesArchives) return containers;
+    return (await import("./staged-copy.ts")).stagedCopies(cli);
+  }
+
+  let lastStart: Promise<unknown> = Promise.resolve();
+
+  return copyingThroughVolumes({
+    ...containers,
+
+    async start(container, options) {
+      if ((await engine.features(options)).locksNetworkSetup) return containers.start(container, options);
+      const start = lastStart.then(() => containers.start(container, options));
+      lastStart = start.catch(() => undefined);
+      return start;
+    },
+
+    async exec(container, command, options) {
+      return containers.exec(container, { ...command, stdin: await unlessEmpty(command.stdin) }, options);
+    },
+
+    async copyIn(container, directory, archive, options) {
+      await (await copies(options)).copyIn(container, directory, archive, options);
+    },
+
+    async *copyOut(container, path, options) {
+      try {
+        yield* (await copies(options)).copyOut(container, path, options);
+      } catch (error) {
+        if (!isOnlyChangingFiles(error) || !(await engine.features(options)).copiesArchives) throw error;
+      }
+    },
+
+    async stop(container, options) {
+      const [state] = await containers.inspect([container], options);
+      if (!state) throw new KindredError("NOT_FOUND", `There is no container "${container}"`);
+      if (/^(on-failure|always)/.test(state.labels[POLICY_LABEL] ?? ""))
+        await dropRestartPolicy(container, options);
+      await containers.stop(container, options);
+    },
+
+    async remove(container, options) {
+      // Whatever keeps the policy from changing, the removal may still work, and gives the better error.
+      await dropRestartPolicy(container, options).catch(ignoring("NOT_FOUND", "NOT_RUNNING", "ENGINE_ERROR"));
+      await containers.remove(container, options);
+    },
+  });
+}

@@ -1,0 +1,87 @@
+import {
+  KindredError,
+  parseRecords,
+  parseReport,
+  readDockerInfo,
+  remembered,
+  type Cancel,
+  type EngineInfo,
+  type EngineVersion,
+  type Program,
+} from "@kindred/provider-kit";
+import * as z from "zod/mini";
+
+export interface Engine {
+  readonly ping: (options: Cancel) => Promise<EngineVersion>;
+  readonly info: (options: Cancel) => Promise<EngineInfo>;
+  readonly features: (options: Cancel) => Promise<Features>;
+}
+
+/** What depends on nerdctl's version. */
+export interface Features {
+  /** Containers may start at the same time, since nerdctl makes them take turns at setting up their network. */
+  readonly locksNetworkSetup: boolean;
+  /** `cp` reads and writes tar archives. */
+  readonly copiesArchives: boolean;
+}
+
+const AS_JSON = ["--format", "{{json .}}"];
+
+const Versions = z.object({
+  Client: z.object({ Version: z.string(), NerdctlClient: z.optional(z.object({ Version: z.string() })) }),
+});
+
+export function nerdctlEngine(cli: Program): Engine {
+  let lastVersion: string | undefined;
+
+  async function ping(options: Cancel): Promise<EngineVersion> {
+    const { Client } = parseReport(
+      Versions,
+      parseRecords(await cli.run(["version", ...AS_JSON], options))[0],
+    );
+    // finch reports its own version first.
+    const version = (Client.NerdctlClient ?? Client).Version.replace(/^v/, "");
+    if (isBefore(version, 1, 7)) {
+      throw new KindredError("ENGINE_UNAVAILABLE", `nerdctl ${version} is too old`, {
+        remedy: "Upgrade to nerdctl 1.7 or later.",
+      });
+    }
+    lastVersion = version;
+    return { version, via: cli.name };
+  }
+
+  const version = remembered(async (options) => lastVersion ?? (await ping(options)).version);
+
+  async function features(options: Cancel): Promise<Features> {
+    const found = await version(options);
+    return { locksNetworkSetup: !isBefore(found, 2, 0), copiesArchives: !isBefore(found, 2, 3) };
+  }
+
+  const info = remembered(async (options): Promise<EngineInfo> => {
+    const [output, { copiesArchives }] = await Promise.all([
+      cli.run(["info", ...AS_JSON], options),
+      features(options),
+    ]);
+    const facts = readDockerInfo(parseRecords(output)[0]);
+    return {
+      ...facts,
+      version: await version(options),
+      via: cli.name,
+      capabilities: {
+        copiesWhileStopped: copiesArchives && !facts.rootless,
+        fixedAddresses: true,
+        // Containers that are created at the same time would be given the same port.
+        picksHostPorts: false,
+        publishesLocally: true,
+      },
+    };
+  });
+
+  return { ping, info, features };
+}
+
+/** A build without a version number is taken to be recent. */
+function isBefore(version: string, major: number, minor: number): boolean {
+  const [, foundMajor = Infinity, foundMinor = 0] = /^(\d+)\.(\d+)/.exec(version)?.map(Number) ?? [];
+  return foundMajor < major || (foundMajor === major && foundMinor < minor);
+}

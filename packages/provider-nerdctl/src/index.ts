@@ -1,0 +1,21 @@
+import { cliImages, cliVolumes, program, type ProviderFactory } from "@kindred/provider-kit";
+import { nerdctlContainers } from "./containers.ts";
+import { nerdctlEngine } from "./engine.ts";
+import { nerdctlNetworks } from "./networks.ts";
+
+/** Runs containers on containerd, through `nerdctl`, or through `finch` or `nerdctl.lima` if given that name. */
+const nerdctl: ProviderFactory = ({ name = "nerdctl", env = process.env } = {}) => {
+  const cli = program(name, env);
+  const engine = nerdctlEngine(cli);
+  return {
+    name,
+    ping: engine.ping,
+    info: engine.info,
+    containers: nerdctlContainers(cli, engine),
+    networks: nerdctlNetworks(cli),
+    volumes: cliVolumes(cli),
+    images: cliImages(cli),
+  };
+};
+
+export default nerdctl;

@@ -1,0 +1,112 @@
+import { Readable } from "node:stream";
+import { expect, test } from "vitest";
+import {
+  fixtures,
+  MACHINE,
+  NODE_LABELS,
+  stubClient,
+  type Answer,
+} from "../../provider-kit/test/stub-client.ts";
+import nerdctl from "../src/index.ts";
+
+const recorded = fixtures(import.meta.url);
+
+function overStub(answers: Record<string, Answer>, name = "nerdctl") {
+  const stub = stubClient(name, { version: recorded("version"), info: recorded("info"), ...answers });
+  return { ...stub, provider: nerdctl({ name, env: stub.env }) };
+}
+
+// Synthetic: the recorded report as nerdctl 1.7's dockercompat package fills it in, with interfaces for networks.
+const OLD_VERSION = { Client: { Version: "v1.7.7" } };
+const { Id, Name, Image, Config, NetworkSettings } = recorded("container");
+const OLD_CONTAINER = {
+  Id,
+  Name,
+  Image,
+  Config: { Labels: Config.Labels },
+  State: { Status: "running", Running: true },
+  NetworkSettings: {
+    Ports: NetworkSettings.Ports,
+    Networks: { "unknown-veth1": { IPAddress: "10.244.0.1" }, "unknown-eth0": NetworkSettings.Networks.kind },
+  },
+};
+
+test.for([
+  ["nerdctl 2, recorded", recorded("container")],
+  ["nerdctl 1.7, synthetic", OLD_CONTAINER],
+])("lists and inspects a node on %s", async ([, container]) => {
+  const { provider } = overStub({ ps: recorded("ps"), "container inspect": [container] });
+  expect(await provider.containers.list({ "io.x-k8s.kind.cluster": "" }, {})).toMatchObject([
+    { name: "kind-control-plane", running: true, labels: NODE_LABELS },
+  ]);
+  expect(await provider.containers.inspect([Name], {})).toMatchObject([
+    { networks: [{ name: "kind", ipv4: "10.73.0.2", ipv6: "fc00:73::2" }], ports: [{ hostPort: 40003 }] },
+  ]);
+});
+
+test("synthetic nerdctl 1.7 starts one container at a time", async () => {
+  const start = 'echo begin >> "$HOME/starts"; sleep 0.1; echo end >> "$HOME/starts"';
+  const { provider, read } = overStub({ version: OLD_VERSION, start });
+  await Promise.all(["one", "two"].map((name) => provider.containers.start(name, {})));
+  expect(read("starts")).toBe("begin\nend\nbegin\nend\n");
+});
+
+test("nerdctl 2 starts containers side by side", async () => {
+  const start = 'touch "$HOME/$3"; until [ -e "$HOME/one" ] && [ -e "$HOME/two" ]; do sleep 0.05; done';
+  const { provider } = overStub({ start });
+  const signal = AbortSignal.timeout(30_000);
+  await expect(
+    Promise.all(["one", "two"].map((name) => provider.containers.start(name, { signal }))),
+  ).resolves.toHaveLength(2);
+});
+
+// The recorded report, with the fields changed that nerdctl's infoutil package sets for such a host.
+test("synthetic rootless host on cgroup v2", async () => {
+  const info = {
+    ...recorded("info"),
+    CgroupVersion: "2",
+    SecurityOptions: ["name=cgroupns", "name=rootless"],
+  };
+  const { provider, argsOf } = overStub({ info });
+  expect(await provider.info({})).toMatchObject({
+    rootless: true,
+    cgroupVersion: 2,
+    capabilities: { copiesWhileStopped: false },
+  });
+  await provider.containers.create(MACHINE, {});
+  expect(argsOf("create")).toContain("--device=/dev/fuse");
+});
+
+// Synthetic: the shape of the version command in finch's source.
+test("as finch, runs that program and goes by the version of the nerdctl inside", async () => {
+  const { provider } = overStub(
+    { version: { Client: { Version: "v1.4.0", NerdctlClient: { Version: "v2.0.2" } } } },
+    "finch",
+  );
+  expect([provider.name, await provider.ping({})]).toEqual(["finch", { version: "2.0.2", via: "finch" }]);
+});
+
+test("does not attach an input that turns out to be empty", async () => {
+  const { provider, argsOf } = overStub({});
+  await provider.containers.exec("node", { argv: ["cat"], stdin: Readable.from([Buffer.alloc(0)]) }, {});
+  expect(argsOf("exec")).toEqual(["exec", "--", "node", "cat"]);
+});
+
+// The first complaint is recorded from nerdctl 2.4, with its paths shortened.
+test.for([
+  ["file changed as we read it", 1, "fulfilled"],
+  ["Cannot open: Permission denied", 2, "rejected"],
+] as const)("copying out when tar says: %s", async ([complaint, status, outcome]) => {
+  const stderr = `tar: kind: ${complaint}\nunable to copy: failed to wait [tar -c -f - kind]: exit status ${status}`;
+  const { provider } = overStub({ cp: `echo archive; echo '${stderr}' >&2; exit 1` });
+  const copy = Readable.from(provider.containers.copyOut("node", "/kind", {})).toArray();
+  expect(await Promise.allSettled([copy])).toMatchObject([{ status: outcome }]);
+});
+
+test("leaves out a volume that is removed while the list is made", async () => {
+  const { provider } = overStub({
+    "volume ls": "echo kept gone",
+    "volume inspect": `echo '[{"Name":"kept"}]'; printf '%s\\n' 'time="" level=warning msg="volume-store error\\nnot found"' 'time="" level=fatal msg="some volumes could not be inspected"' >&2; exit 1`,
+  });
+  expect(await provider.volumes.list({}, {})).toEqual([{ name: "kept", labels: {} }]);
+});

@@ -1,0 +1,74 @@
+import type { BindMount, ContainerSpec, EngineInfo } from "@kindred/provider-kit";
+import { LOG_DRIVER, MACHINE_VOLUME_OPTIONS, machineNeeds } from "./engine.ts";
+import { isExportHelper } from "./volume-export.ts";
+
+/**
+ * The body with which podman's own API creates a container. Its copy of docker's API cannot give options
+ * to an unnamed volume. `machineHost` is given for a machine.
+ */
+export function containerBody(spec: ContainerSpec, machineHost?: EngineInfo): unknown {
+  const { network, argv, mounts = [] } = spec;
+  const { directories = [], devices = [] } = machineHost ? machineNeeds(machineHost) : {};
+  const mode = !network ? "none" : network.name === "host" ? "host" : "bridge";
+  const binds: BindMount[] = [
+    ...mounts.filter((mount) => mount.type === "bind"),
+    ...directories.map((path) => ({ type: "bind" as const, source: path, target: path })),
+  ];
+  return {
+    name: spec.name,
+    image: spec.image,
+    hostname: spec.hostname,
+    labels: spec.labels,
+    user: spec.user,
+    env: spec.env,
+    entrypoint: argv?.slice(0, 1),
+    command: argv?.slice(1),
+    netns: { nsmode: mode },
+    Networks:
+      network && mode === "bridge"
+        ? { [network.name]: { static_ips: [network.ipv4, network.ipv6].filter(Boolean) } }
+        : undefined,
+    portmappings: spec.ports?.map(({ hostAddress, hostPort, containerPort, protocol }) => ({
+      host_ip: hostAddress,
+      host_port: hostPort,
+      container_port: containerPort,
+      protocol,
+    })),
+    mounts: [
+      ...binds.map((mount) => ({
+        type: "bind",
+        source: mount.source,
+        destination: mount.target,
+        options: bindOptions(mount),
+      })),
+      ...mounts.flatMap(({ type, target }) =>
+        type === "tmpfs" ? [{ type, source: type, destination: target }] : [],
+      ),
+    ],
+    volumes: mounts
+      .filter((mount) => mount.type === "volume")
+      .map(({ name, target }) => ({
+        Name: name,
+        Dest: target,
+        IsAnonymous: name === undefined,
+        Options: machineHost ? MACHINE_VOLUME_OPTIONS : [],
+      })),
+    sysctl: spec.sysctls,
+    cap_add: spec.capabilities,
+    restart_policy: spec.restart === "always" ? "always" : "no",
+    remove: isExportHelper(spec),
+    log_configuration: { driver: LOG_DRIVER },
+    ...(machineHost && {
+      privileged: true,
+      terminal: true,
+      init: false,
+      cgroupns: { nsmode: "private" },
+      resource_limits: { pids: { limit: -1 } },
+      devices: devices.map((path) => ({ path })),
+    }),
+  };
+}
+
+function bindOptions({ readOnly, selinuxRelabel, propagation }: BindMount): unknown[] {
+  return ["rbind", readOnly && "ro", selinuxRelabel && "Z", propagation].filter(Boolean);
+}
