@@ -1,0 +1,117 @@
+import { randomUUID } from "node:crypto";
+import { setTimeout as sleep } from "node:timers/promises";
+import {
+  hasCode,
+  ignoring,
+  KindredError,
+  messageOf,
+  type AddonContext,
+  type Container,
+  type ContainerSpec,
+  type ContainerSummary,
+} from "@kindred/core";
+import { checkFormat, FORMAT, FORMAT_LABEL, HOST_LABEL, MAKER_LABEL } from "./labels.ts";
+import { DATA_DIRECTORY, IMAGE, SERVER_PORT, type Server } from "./servers.ts";
+import type { Settings } from "./settings.ts";
+import { undoLaunch } from "./undo.ts";
+
+type Context = AddonContext<Settings>;
+export type Specifics = Pick<ContainerSpec, "argv" | "env" | "labels" | "ports" | "restart">;
+
+const POLL_MS = 100;
+const START_LIMIT_MS = 60_000;
+
+/** Leaves the server's container running, whether it was absent, stopped or being made by another call. */
+export async function launch(context: Context, server: Server, specifics: Specifics): Promise<void> {
+  const existing = await find(context, server);
+  if (!existing || !(await revive(context, existing))) await create(context, server, specifics);
+}
+
+/** Starts a container. If its network is gone it removes it instead, as all of value is in the volume. */
+export async function revive({ provider, signal }: Context, container: ContainerSummary): Promise<boolean> {
+  try {
+    if (!container.running) await provider.containers.start(container.id, { signal });
+    return true;
+  } catch (error) {
+    if (!hasCode(error, "NOT_FOUND")) throw error;
+    await provider.containers.remove(container.id, { signal });
+    return false;
+  }
+}
+
+async function find({ provider, signal }: Context, { name }: Server): Promise<Container | undefined> {
+  const [container] = await provider.containers.inspect([name], { signal });
+  if (container) checkFormat("container", name, container.labels);
+  return container;
+}
+
+async function create(context: Context, server: Server, specifics: Specifics): Promise<void> {
+  const { provider, signal } = context;
+  await pullIfMissing(context);
+  const maker = randomUUID();
+  const labels = { [FORMAT_LABEL]: FORMAT, [HOST_LABEL]: server.host, [MAKER_LABEL]: maker };
+  context.onUndo(() => undoLaunch(context, server, maker));
+
+  await provider.volumes.create({ name: server.volume, labels }, { signal });
+  const volumes = await provider.volumes.list({ [FORMAT_LABEL]: "" }, { signal });
+  checkFormat("volume", server.volume, volumes.find(({ name }) => name === server.volume)?.labels);
+
+  const spec: ContainerSpec = {
+    ...specifics,
+    name: server.name,
+    image: IMAGE,
+    labels: { ...labels, ...specifics.labels },
+    env: { REGISTRY_STORAGE_DELETE_ENABLED: "true", ...specifics.env },
+    network: { name: context.network },
+    mounts: [{ type: "volume", name: server.volume, target: DATA_DIRECTORY }],
+  };
+  // Engines reserve a name some time before its container can be seen.
+  const deadline = Date.now() + START_LIMIT_MS;
+  while (!(await provider.containers.create(spec, { signal }).catch(ignoring("NAME_IN_USE")))) {
+    if (await find(context, server)) break;
+    if (Date.now() > deadline) throw failure(server, "its name is taken");
+    await sleep(POLL_MS, undefined, { signal });
+  }
+  await provider.containers.start(server.name, { signal });
+}
+
+async function pullIfMissing({ provider, signal, emit }: Context): Promise<void> {
+  if (await provider.images.inspect(IMAGE, { signal })) return;
+  emit({ type: "debug", level: 1, message: `Pulling ${IMAGE}` });
+  try {
+    await provider.images.pull(IMAGE, { signal });
+  } catch (cause) {
+    signal.throwIfAborted();
+    throw new KindredError("REGISTRY_FAILED", `Could not pull ${IMAGE}: ${messageOf(cause)}`, {
+      remedy: "Check the engine's connection, or load that image into it.",
+      cause,
+    });
+  }
+}
+
+/** Asks from inside the container, as the engine may be on another machine. */
+export async function waitUntilServing(context: Context, server: Server): Promise<void> {
+  const { provider, signal } = context;
+  const argv = ["wget", "-q", "-Y", "off", "-O", "/dev/null", `http://127.0.0.1:${SERVER_PORT}/`];
+  const deadline = Date.now() + START_LIMIT_MS;
+  while (Date.now() < deadline) {
+    const probe = provider.containers.exec(server.name, { argv }, { signal });
+    const result = await probe.catch(ignoring("NOT_RUNNING", "ENGINE_ERROR"));
+    if (result?.exitCode === 0) return;
+    if (!(await find(context, server))?.running) throw failure(server, await lastWords(context, server));
+    await sleep(POLL_MS, undefined, { signal });
+  }
+  throw failure(server, await lastWords(context, server));
+}
+
+async function lastWords({ provider, signal }: Context, { name }: Server): Promise<string> {
+  const lines: string[] = [];
+  for await (const line of provider.containers.logs(name, { signal })) lines.push(line);
+  return lines.findLast((line) => /panic:|level=fatal/.test(line)) ?? lines.at(-1) ?? "it printed nothing";
+}
+
+function failure({ name }: Server, reason: string): KindredError {
+  return new KindredError("REGISTRY_FAILED", `The container "${name}" did not start serving: ${reason}`, {
+    remedy: 'Run "kindred delete registry --keep-data", and try again.',
+  });
+}
