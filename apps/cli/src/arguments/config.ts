@@ -1,0 +1,59 @@
+import { addAbortSignal } from "node:stream";
+import type { Command } from "@commander-js/extra-typings";
+import type { ConfigOptions, ConfigSource } from "@kindred/core";
+import type { Cli } from "../cli.ts";
+import { nameOption } from "./options.ts";
+import { parseCount, parsePort } from "./values.ts";
+
+/** The library refuses a larger config, so there is no need to read an endless one. */
+const STDIN_LIMIT_BYTES = 1024 * 1024;
+
+// A type alias, since commander needs one that fits a plain record.
+type ConfigFlags = {
+  name?: string;
+  config?: string;
+  image?: string;
+  workers?: number;
+  controlPlanes?: number;
+  cloudProvider?: true;
+  registry?: number | true;
+};
+
+/** Adds the flags that describe a cluster. */
+export function withConfigFlags(command: Command): Command<[], ConfigFlags> {
+  return command
+    .addOption(nameOption())
+    .option("--config <file>", "a kind config file, or - for standard input")
+    .option("--image <image>", "the image for every node")
+    .option("--workers <count>", "the total number of worker nodes", parseCount)
+    .option("--control-planes <count>", "the total number of control-plane nodes", parseCount)
+    .option("--cloud-provider", "run kindred-ccm, which serves LoadBalancer Services")
+    .option("--registry [port]", "run a local image registry that the nodes can pull from", parsePort);
+}
+
+export async function configOptions(flags: ConfigFlags, cli: Cli): Promise<ConfigOptions> {
+  const { name, image, workers, controlPlanes, cloudProvider, registry } = flags;
+  const extensions = {
+    ...(cloudProvider && { cloudProvider }),
+    ...(registry !== undefined && { registry: registry === true ? {} : { port: registry } }),
+  };
+  return {
+    name,
+    image,
+    workers,
+    controlPlanes,
+    config: flags.config === undefined ? undefined : await configSource(flags.config, cli),
+    extensions: Object.keys(extensions).length > 0 ? extensions : undefined,
+  };
+}
+
+async function configSource(file: string, { host }: Cli): Promise<ConfigSource> {
+  if (file !== "-") return { file };
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of addAbortSignal(host.signal, host.stdin()) as AsyncIterable<Buffer>) {
+    chunks.push(chunk);
+    if ((size += chunk.length) > STDIN_LIMIT_BYTES) break;
+  }
+  return { text: Buffer.concat(chunks), label: "<stdin>" };
+}

@@ -1,0 +1,79 @@
+import type { Command, CommandUnknownOpts } from "@commander-js/extra-typings";
+import type { Cluster, Emit, Kindred } from "@kindred/core";
+import type { Host } from "./host.ts";
+import type { LibraryNeeds } from "./library.ts";
+import type { Reporter } from "./output/reporter.ts";
+import { formatTable } from "./output/table.ts";
+
+const GROUPS: Readonly<Record<string, string>> = {
+  build: "Build a node image (not supported)",
+  config: "Inspect configs, with no engine",
+  create: "Create a cluster, a node or a snapshot",
+  delete: "Delete clusters, a node, a snapshot or the registry",
+  export: "Write a cluster's kubeconfig or logs to files",
+  get: "Print clusters, nodes, a kubeconfig, snapshots or providers",
+  install: "Install kindred under another name",
+  load: "Load images into nodes",
+  scale: "Change the number of simulated nodes",
+  start: "Start a stopped cluster",
+  stop: "Stop a cluster and keep its state",
+};
+
+export interface GlobalOptions {
+  readonly provider?: string;
+  readonly quiet?: true;
+  readonly verbosity?: number;
+}
+
+/** What a command is given. To fail, it throws. */
+export interface Cli {
+  /** Adds a command by its whole path, such as `create cluster`. */
+  command(path: string): Command;
+  /** Loads the library. Commands import only types from it, so that starting stays quick. */
+  kindred(needs?: LibraryNeeds): Promise<Kindred>;
+  /** The cluster that `--name` picks. */
+  cluster(name: string | undefined, needs?: LibraryNeeds): Promise<Cluster>;
+  /** For every library call: cancels it on a signal, and shows its progress. */
+  readonly call: { readonly signal: AbortSignal; readonly onEvent: Emit };
+  readonly host: Host;
+  globals(): GlobalOptions;
+  /** Data, to stdout. */
+  print(line: string): void;
+  printJson(value: unknown): void;
+  /** The first row is the heading. */
+  printTable(rows: readonly (readonly string[])[]): void;
+  /** Messages, to stderr. */
+  info(message: string): void;
+  warn(message: string, remedy?: string): void;
+}
+
+interface Parts {
+  readonly host: Host;
+  readonly program: CommandUnknownOpts;
+  readonly reporter: Reporter;
+  readonly globals: () => GlobalOptions;
+}
+
+export function createCli({ host, program, reporter, globals }: Parts): Cli {
+  const cli: Cli = {
+    command: (path) => path.split(" ").reduce(subcommand, program) as Command,
+    kindred: async (needs = {}) => (await import("./library.ts")).openLibrary(cli, needs),
+    cluster: async (name, needs) => (await cli.kindred(needs)).cluster(name),
+    call: { signal: host.signal, onEvent: reporter.onEvent },
+    host,
+    globals,
+    print: (line) => reporter.aside(() => host.stdout.write(`${line}\n`)),
+    printJson: (value) => cli.print(JSON.stringify(value, undefined, 2)),
+    printTable: (rows) => cli.print(formatTable(rows)),
+    info: (message) => reporter.onEvent({ type: "info", message }),
+    warn: (message, remedy) => reporter.onEvent({ type: "warning", message, remedy }),
+  };
+  return cli;
+}
+
+function subcommand(parent: CommandUnknownOpts, name: string): CommandUnknownOpts {
+  const existing = parent.commands.find((command) => command.name() === name);
+  if (existing) return existing;
+  const command = parent.command(name).helpCommand(false);
+  return parent.parent ? command : command.description(GROUPS[name] ?? "");
+}

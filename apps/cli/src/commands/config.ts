@@ -1,0 +1,33 @@
+import { Option } from "@commander-js/extra-typings";
+import { configOptions, withConfigFlags } from "../arguments/config.ts";
+import type { Cli } from "../cli.ts";
+
+export function registerConfig(cli: Cli): void {
+  withConfigFlags(cli.command("config render"))
+    .description("Check a config, and print the kubeadm documents that each node would get")
+    .option(
+      "--kubernetes-version <version>",
+      "the version to render for (default: the tag of each node's image)",
+    )
+    .addOption(new Option("-o, --output <format>", "the output format").choices(["yaml", "json"] as const))
+    .action(async ({ kubernetesVersion, output, ...flags }) => {
+      const [kindred, options] = await Promise.all([
+        cli.kindred({ engine: false }),
+        configOptions(flags, cli),
+      ]);
+      const rendered = await kindred.renderConfig({ ...options, kubernetesVersion, ...cli.call });
+      if (output === "json") {
+        cli.printJson(rendered);
+        return;
+      }
+      const { formatYaml } = await import("../output/yaml.ts");
+      for (const { name, kubeadm } of rendered.nodes) {
+        for (const document of kubeadm) cli.print(`---\n# ${name}\n${formatYaml(document).trimEnd()}`);
+      }
+    });
+
+  cli
+    .command("config schema")
+    .description("Print the JSON Schema of config files, for editors")
+    .action(async () => cli.printJson(await (await cli.kindred({ engine: false })).configSchema()));
+}

@@ -1,0 +1,77 @@
+import type { Kindred, KindredEvent, StepEnded } from "@kindred/core";
+import { configOptions, withConfigFlags } from "../arguments/config.ts";
+import { kubeconfigOption, readyOption } from "../arguments/options.ts";
+import { parseDuration, parseLimit } from "../arguments/values.ts";
+import type { Cli } from "../cli.ts";
+import { announceContext } from "../output/messages.ts";
+import { shellWord } from "../output/shell.ts";
+import { formatWaterfall } from "../output/waterfall.ts";
+
+const SNAPSHOTTER_VARIABLE = "KIND_EXPERIMENTAL_CONTAINERD_SNAPSHOTTER";
+const NETWORK_VARIABLE = /^KIND_EXPERIMENTAL_\w+_NETWORK$/;
+
+export function registerCreate(cli: Cli): void {
+  withConfigFlags(cli.command("create cluster"))
+    .description("Create a cluster and make it kubectl's current context")
+    .option("--from-snapshot <snapshot>", "restore a snapshot, in place of setting up Kubernetes")
+    .addOption(kubeconfigOption())
+    .addOption(readyOption())
+    .option(
+      "--wait <duration>",
+      "wait for the control planes to be Ready; only warn on expiry",
+      parseDuration,
+    )
+    .option("--boot-timeout <duration>", "how long a node may take to boot", parseLimit)
+    .option("--retain", "keep the containers if the create fails, for debugging")
+    .option("--timings", "print a waterfall of the steps")
+    .action(async (flags) => {
+      const [kindred, options] = await Promise.all([cli.kindred(), configOptions(flags, cli)]);
+      const network = await networkOverride(kindred, cli);
+      const snapshotter = cli.host.env[SNAPSHOTTER_VARIABLE];
+      const steps: StepEnded[] = [];
+      const onEvent = (event: KindredEvent): void => {
+        if (event.type === "step-ended") steps.push(event);
+        cli.call.onEvent(event);
+      };
+
+      try {
+        const cluster = await kindred.create({
+          ...options,
+          ...(network && { extensions: { ...options.extensions, network } }),
+          ...(snapshotter && { nodeEnv: { [SNAPSHOTTER_VARIABLE]: snapshotter } }),
+          fromSnapshot: flags.fromSnapshot,
+          kubeconfig: flags.kubeconfig,
+          ready: flags.ready,
+          waitMs: flags.wait,
+          bootTimeoutMs: flags.bootTimeout,
+          retain: flags.retain,
+          signal: cli.call.signal,
+          onEvent,
+        });
+        announceContext(cli, cluster.name);
+        cli.info(`You can now use your cluster with:\n\n${kubectlHint(cluster.name, flags.kubeconfig)}\n`);
+      } finally {
+        if (flags.timings && steps.length > 0)
+          cli.print(formatWaterfall(steps, cli.host.stdout.columns || 110));
+      }
+    });
+}
+
+/** kind has a variable for each engine, so the engine is looked for early only if one of them is set. */
+async function networkOverride(kindred: Kindred, cli: Cli): Promise<{ name: string } | undefined> {
+  const { env } = cli.host;
+  if (!Object.keys(env).some((key) => NETWORK_VARIABLE.test(key))) return undefined;
+  // With no engine, the create itself says so, after it has checked the config.
+  const provider = await kindred.provider(cli.call).catch(() => undefined);
+  if (!provider) return undefined;
+  const variable = `KIND_EXPERIMENTAL_${provider.name.toUpperCase().replace(/\W/g, "_")}_NETWORK`;
+  const name = env[variable];
+  if (!name) return undefined;
+  cli.warn(`using the network "${name}" due to ${variable}`);
+  return { name };
+}
+
+function kubectlHint(cluster: string, kubeconfig: string | undefined): string {
+  const file = kubeconfig === undefined ? "" : ` --kubeconfig ${shellWord(kubeconfig)}`;
+  return `kubectl cluster-info --context kind-${cluster}${file}`;
+}

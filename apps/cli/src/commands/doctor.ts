@@ -1,0 +1,46 @@
+import type { CommandUnknownOpts } from "@commander-js/extra-typings";
+import type { Check } from "@kindred/core";
+import { KindredError } from "@kindred/core/provider";
+import { configOptions, withConfigFlags } from "../arguments/config.ts";
+import { outputOption } from "../arguments/options.ts";
+import type { Cli } from "../cli.ts";
+
+const MARKS = { ok: "✓", skipped: "-", warning: "!", failed: "✗" };
+const ID_WIDTH = 9;
+
+export function registerDoctor(cli: Cli): void {
+  withConfigFlags(cli.command("doctor"))
+    .description("Check that the engine and its machine suit a cluster, and say how to fix what does not")
+    .addOption(outputOption())
+    .hook("preSubcommand", handDownFlags)
+    .action(async ({ output, ...flags }) => {
+      const [kindred, options] = await Promise.all([cli.kindred(), configOptions(flags, cli)]);
+      const report = await kindred.doctor({ ...options, ...cli.call });
+      if (output === "json") cli.printJson(report);
+      else for (const check of report.checks) cli.print(formatCheck(check));
+      if (report.ok) return;
+      const failed = new Set(report.checks.filter(({ status }) => status === "failed").map(({ id }) => id));
+      throw new KindredError("CHECKS_FAILED", `Checks failed: ${[...failed].join(", ")}`);
+    });
+}
+
+/** commander gives a flag to the outermost command that knows it, even where it follows a subcommand. */
+function handDownFlags(doctor: CommandUnknownOpts, subcommand: CommandUnknownOpts): void {
+  for (const option of doctor.options) {
+    const key = option.attributeName();
+    if (doctor.getOptionValueSource(key) !== "cli") continue;
+    if (!subcommand.options.some(({ long }) => long === option.long)) {
+      throw new KindredError(
+        "INVALID_OPTION",
+        `${option.long ?? key} does not apply to "doctor ${subcommand.name()}"`,
+      );
+    }
+    subcommand.setOptionValueWithSource(key, doctor.getOptionValue(key), "cli");
+  }
+}
+
+function formatCheck({ id, status, message, remedy }: Check): string {
+  const text = remedy ? `${message}\n${remedy}` : message;
+  const head = `${MARKS[status]} ${id.padEnd(ID_WIDTH)}`;
+  return head + text.replaceAll("\n", `\n${" ".repeat(head.length)}`);
+}

@@ -1,0 +1,21 @@
+import type { Cli } from "../cli.ts";
+
+export function registerInstall(cli: Cli): void {
+  cli
+    .command("install kind-shim")
+    .description("Write an executable named kind that runs kindred, for tools that call kind")
+    .argument("<directory>", "where to write it")
+    .option("--force", "replace another program named kind")
+    .action(async (directory, { force = false }) => {
+      const { findOnPath, installShim } = await import("../shim.ts");
+      const shim = await installShim({ directory, force, launcher: cli.host.launcher });
+      cli.info(`Installed ${shim}`);
+      const found = await findOnPath("kind", cli.host.env);
+      if (found === shim) return;
+      const remedy = `Put ${directory} first on PATH.`;
+      cli.warn(
+        found === undefined ? "the shim is not on PATH" : `PATH leads to ${found}, not to the shim`,
+        remedy,
+      );
+    });
+}

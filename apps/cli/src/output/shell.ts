@@ -1,0 +1,4 @@
+/** Quotes text so that a POSIX shell reads it as one literal word. */
+export function shellWord(text: string): string {
+  return /^[\w@%+:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;
+}
