@@ -1,0 +1,52 @@
+// The CLI loads this for many commands, so it must stay small and never import the Kubernetes client.
+import { readFile, rm } from "node:fs/promises";
+import { ignoring, OWNER_LABEL, type Addon, type AddonContext } from "@kindred/core";
+import { SERVICE_LABEL } from "../balancer/labels.ts";
+import { requestStop } from "./control.ts";
+import { filesOf } from "./files.ts";
+import { startManager } from "./process.ts";
+import { schema, type Settings } from "./settings.ts";
+
+/** Kubelets are not told of the cloud provider, so that no node ever waits for a process on the host. */
+export default function cloudProvider(): Addon<Settings> {
+  return {
+    key: "cloudProvider",
+    schema,
+    steps: [{ id: "cloud-provider", title: "Starting the cloud provider", needs: ["api"], run: start }],
+    start,
+    stop,
+    async remove(context) {
+      const { socket, log } = await filesOf(context);
+      await requestStop(socket);
+      await rm(log, { force: true });
+      if (process.platform !== "win32") await rm(socket, { force: true });
+    },
+    async logs(context): Promise<Record<string, string>> {
+      const log = await readFile((await filesOf(context)).log, "utf8").catch(ignoring("ENOENT"));
+      return log === undefined ? {} : { "kindred-ccm.log": log };
+    },
+  };
+}
+
+async function start(context: AddonContext<Settings>): Promise<void> {
+  const { settings, provider, cluster, signal } = context;
+  const { publishPorts, listenAddress } = settings === true ? {} : settings;
+  const args = [
+    `--provider=${provider.name}`,
+    `--cluster=${cluster.name}`,
+    ...(publishPorts ? ["--enable-lb-port-mapping"] : []),
+    ...(listenAddress ? [`--lb-listen-address=${listenAddress}`] : []),
+  ];
+  await startManager(await filesOf(context), args, signal);
+}
+
+/** The balancers stop too, which frees their host ports. The next manager starts them. */
+async function stop(context: AddonContext<Settings>): Promise<void> {
+  const { provider, cluster, signal } = context;
+  await requestStop((await filesOf(context)).socket);
+  const helpers = await provider.containers.list(
+    { [OWNER_LABEL]: cluster.name, [SERVICE_LABEL]: "" },
+    { signal },
+  );
+  await Promise.all(helpers.map(({ id }) => provider.containers.stop(id, { signal, graceSeconds: 0 })));
+}

@@ -1,0 +1,19 @@
+import type { RunOptions } from "../manager/run.ts";
+import { listenForStop } from "./control.ts";
+
+/** Ties a detached manager to its cluster: it stops when the CLI asks, or when that cluster is gone. */
+export function tether(socket: string, stop: () => void): Pick<RunOptions, "onStarted" | "onListing"> {
+  let known: readonly string[] = [];
+  return {
+    onStarted: () => listenForStop(socket, stop),
+    onListing(clusters) {
+      const inventories = [...clusters.values()];
+      const ids = inventories.flatMap(({ nodes }) => nodes.map(({ id }) => id));
+      // A cluster that shares no container with the last one only has its name.
+      const replaced = ids.length > 0 && known.length > 0 && !ids.some((id) => known.includes(id));
+      const gone = inventories.every(({ nodes, helpers }) => nodes.length + helpers.length === 0);
+      if (replaced || gone) stop();
+      if (ids.length > 0) known = ids;
+    },
+  };
+}

@@ -1,0 +1,151 @@
+import {
+  KindredError,
+  OWNER_LABEL,
+  type Container,
+  type ContainerSpec,
+  type ContainerSummary,
+  type Provider,
+} from "@kindred/core";
+import { digest } from "../digest.ts";
+import { SERVICE_LABEL, VERSION_LABEL } from "./labels.ts";
+import { IDLE_ARGV, loadCommand, type Program } from "./program.ts";
+
+/** `lb` holds a Service's address. `ports` publishes it on the host, and can be replaced without harm. */
+export type Role = "lb" | "ports";
+const ROLES: readonly Role[] = ["lb", "ports"];
+
+/** Where a cluster's helper containers go, and what they are made from. */
+export interface Site {
+  readonly image: string;
+  readonly network: string;
+  readonly restart: NonNullable<ContainerSpec["restart"]>;
+}
+
+interface Known {
+  readonly container: Container;
+  /** The digest of the program that it was last given. */
+  loaded?: string | undefined;
+  /** The engine must be asked again. */
+  doubted?: boolean;
+}
+
+/** One cluster's helper containers. It remembers what it saw, so that a steady Service costs no engine call. */
+export class Helpers {
+  readonly provider: Provider;
+  readonly #cluster: string;
+  readonly #known = new Map<string, Known>();
+  #listed = new Map<string, ContainerSummary>();
+
+  constructor(provider: Provider, cluster: string) {
+    this.provider = provider;
+    this.#cluster = cluster;
+  }
+
+  /** Takes a listing of the containers, and returns the Services whose containers are not as remembered. */
+  observe(listing: readonly ContainerSummary[]): string[] {
+    const before = this.#listed;
+    this.#listed = new Map(listing.map((container) => [container.name, container]));
+    const names = new Set([...before.keys(), ...this.#listed.keys(), ...this.#known.keys()]);
+    return [...names].flatMap((name) => {
+      const expected = this.#known.get(name)?.container ?? before.get(name);
+      const found = this.#listed.get(name);
+      if (expected?.id === found?.id && expected?.running === found?.running) return [];
+      // The listing may be older than what is remembered, so it proves nothing by itself.
+      this.#doubt(name);
+      return (found ?? expected)?.labels[SERVICE_LABEL] ?? [];
+    });
+  }
+
+  has(role: Role, service: string): boolean {
+    const name = this.#name(role, service);
+    return this.#known.has(name) || this.#listed.has(name);
+  }
+
+  /** Makes the next `find` ask the engine. */
+  doubt(service: string): void {
+    for (const role of ROLES) this.#doubt(this.#name(role, service));
+  }
+
+  async find(role: Role, service: string, signal: AbortSignal): Promise<Container | undefined> {
+    if (!this.has(role, service)) return undefined;
+    const known = this.#known.get(this.#name(role, service));
+    return known && !known.doubted ? known.container : this.#inspect(role, service, signal);
+  }
+
+  spec(role: Role, service: string, site: Site): ContainerSpec {
+    return {
+      name: this.#name(role, service),
+      image: site.image,
+      argv: IDLE_ARGV,
+      labels: { [OWNER_LABEL]: this.#cluster, [SERVICE_LABEL]: service, [VERSION_LABEL]: "1" },
+      network: { name: site.network },
+      capabilities: ["NET_ADMIN"],
+      sysctls: {
+        "net.ipv4.ip_forward": "1",
+        "net.ipv4.conf.all.arp_notify": "1",
+        "net.ipv4.conf.all.send_redirects": "0",
+        "net.ipv4.conf.default.send_redirects": "0",
+      },
+      restart: site.restart,
+    };
+  }
+
+  async start(role: Role, service: string, signal: AbortSignal): Promise<Container> {
+    const name = this.#name(role, service);
+    await this.provider.containers.start(name, { signal });
+    const container = await this.#inspect(role, service, signal);
+    if (container?.running) return container;
+    throw new KindredError("NOT_RUNNING", `the container ${name} stopped as soon as it started`);
+  }
+
+  /** Resolves with whether it replaced a different program. */
+  async load(container: Container, program: Program, signal: AbortSignal): Promise<boolean> {
+    const known = this.#known.get(container.name);
+    const [previous, next] = [known?.loaded, digest(program, 32)];
+    if (previous === next) return false;
+    if (known) delete known.loaded;
+    const result = await this.provider.containers.exec(container.id, loadCommand(program), { signal });
+    if (result.exitCode !== 0) {
+      const output = (result.stderr || result.stdout).trim();
+      throw new KindredError("COMMAND_FAILED", `cannot load the rules into ${container.name}: ${output}`, {
+        remedy:
+          result.exitCode === 127
+            ? "Name an image that has bash, ip, nft and flock, such as a recent node image, with --lb-image."
+            : "The engine's kernel needs nftables, with its hash expression, and policy routing.",
+      });
+    }
+    if (known) known.loaded = next;
+    return previous !== undefined;
+  }
+
+  async remove(role: Role, service: string, signal: AbortSignal): Promise<void> {
+    const name = this.#name(role, service);
+    await this.provider.containers.remove(name, { signal });
+    this.#known.delete(name);
+    this.#listed.delete(name);
+  }
+
+  async #inspect(role: Role, service: string, signal: AbortSignal): Promise<Container | undefined> {
+    const name = this.#name(role, service);
+    const [container] = await this.provider.containers.inspect([name], { signal });
+    const { container: before, loaded } = this.#known.get(name) ?? {};
+    if (container) {
+      const sameRun = before?.id === container.id && before.startedAt === container.startedAt;
+      this.#known.set(name, { container, loaded: sameRun ? loaded : undefined });
+    } else {
+      this.#known.delete(name);
+      this.#listed.delete(name);
+    }
+    return container;
+  }
+
+  #doubt(name: string): void {
+    const known = this.#known.get(name);
+    if (known) known.doubted = true;
+  }
+
+  #name(role: Role, service: string): string {
+    const name = service.slice(service.indexOf("/") + 1).slice(0, 30);
+    return `kindred-${role}-${name}-${digest([this.#cluster, service], 10)}`;
+  }
+}

@@ -1,0 +1,31 @@
+import { CLUSTER_LABEL, OWNER_LABEL, type ContainerSummary } from "@kindred/core";
+import { SERVICE_LABEL } from "../balancer/labels.ts";
+import { CLOUD_PROVIDER_KIND_LABEL } from "../services/rivals.ts";
+
+/** The containers that concern one cluster. */
+export interface Inventory {
+  readonly nodes: ContainerSummary[];
+  /** Its balancers and publishers. */
+  readonly helpers: ContainerSummary[];
+  /** cloud-provider-kind's. */
+  readonly proxies: ContainerSummary[];
+}
+
+/** Sorts an engine's containers by cluster. */
+export function takeInventory(containers: readonly ContainerSummary[]): Map<string, Inventory> {
+  const clusters = new Map<string, Inventory>();
+  const file = (cluster: string | undefined, kind: keyof Inventory, container: ContainerSummary): void => {
+    if (!cluster) return;
+    const inventory = clusters.get(cluster) ?? { nodes: [], helpers: [], proxies: [] };
+    inventory[kind].push(container);
+    clusters.set(cluster, inventory);
+  };
+  for (const container of containers) {
+    const { labels } = container;
+    // An image that was committed from a node hands that node's labels down to a helper.
+    if (SERVICE_LABEL in labels) file(labels[OWNER_LABEL], "helpers", container);
+    else file(labels[CLUSTER_LABEL], "nodes", container);
+    file(labels[CLOUD_PROVIDER_KIND_LABEL], "proxies", container);
+  }
+  return clusters;
+}

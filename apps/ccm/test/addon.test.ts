@@ -1,0 +1,67 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { isListening, listenForStop, requestStop } from "../src/addon/control.ts";
+import { filesOf } from "../src/addon/files.ts";
+import { schema } from "../src/addon/settings.ts";
+
+const { validate } = schema["~standard"];
+
+function socketPath() {
+  const directory = mkdtempSync(join(tmpdir(), "ccm-"));
+  onTestFinished(() => rmSync(directory, { recursive: true }));
+  return join(directory, "control.sock");
+}
+
+test.each([true, {}, { publishPorts: true, listenAddress: "0.0.0.0" }])("%j is a setting", (value) => {
+  expect(validate(value)).toEqual({ value });
+});
+
+test.each([
+  ["yes", undefined],
+  [[], undefined],
+  [{ publishPorts: "yes" }, ["publishPorts"]],
+  [{ listenAddress: "--cluster=other" }, ["listenAddress"]],
+  [{ publishports: true }, ["publishports"]],
+])("%j is refused", (value, path) => {
+  expect(validate(value).issues.map((issue) => issue.path)).toEqual([path]);
+});
+
+test("stopping waits until the process no longer listens", async () => {
+  const path = socketPath();
+  const script = `require("net").createServer((socket) => socket.on("data", () => setTimeout(process.exit, 200)))
+    .listen(process.argv[1], () => console.log("listening"))`;
+  const child = spawn(process.execPath, ["-e", script, path]);
+  onTestFinished(() => void child.kill());
+  const exited = once(child, "exit");
+  await once(child.stdout, "data");
+  await requestStop(path);
+  expect(await isListening(path)).toBe(false);
+  expect(await exited).toEqual([0, null]);
+});
+
+test("what a killed manager leaves is neither waited for nor in the next one's way", async () => {
+  const path = socketPath();
+  writeFileSync(path, "");
+  await requestStop(path);
+  await listenForStop(path, () => undefined);
+  expect(await isListening(path)).toBe(true);
+  await expect(listenForStop(path, () => undefined)).rejects.toMatchObject({ code: "EADDRINUSE" });
+});
+
+test("namesakes on two engines have their own files, and a deep home still gives a socket that fits", async () => {
+  vi.stubEnv("XDG_STATE_HOME", `/${"deep/".repeat(30)}`);
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const on = (id) =>
+    filesOf({
+      cluster: { name: "kind" },
+      provider: { name: "docker", networks: { inspect: async () => ({ id }) } },
+    });
+  const [first, again, second] = await Promise.all([on("1"), on("1"), on("2")]);
+  expect(again).toEqual(first);
+  expect([second.log === first.log, second.socket === first.socket]).toEqual([false, false]);
+  expect(first.socket.length).toBeLessThan(104);
+});
