@@ -1,0 +1,5 @@
+export * from "./cluster.ts";
+export * from "./engines.ts";
+export * from "./environment.ts";
+export * from "./eventually.ts";
+export * from "./programs.ts";

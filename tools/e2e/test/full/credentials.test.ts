@@ -1,0 +1,3 @@
+import { describeCredentialProviders } from "../suites/credentials.ts";
+
+await describeCredentialProviders("podman");

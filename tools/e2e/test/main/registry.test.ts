@@ -1,0 +1,3 @@
+import { describeRegistry } from "../suites/registry.ts";
+
+await describeRegistry();

@@ -1,0 +1,118 @@
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { engineContents, eventually, scratchDirectory, useCluster } from "../../src/index.ts";
+import { INSPECT_LAYERS, loadLayeredImage } from "../../src/lasting-images.ts";
+import {
+  containersOf,
+  expectDns,
+  expectNewDeploymentAvailable,
+  inKeeper,
+  inNode,
+  namesOf,
+  startKeeper,
+  stateOf,
+  unnamed,
+} from "../../src/lasting.ts";
+
+const mounted = scratchDirectory();
+const cluster = useCluster({
+  name: "lasting",
+  env: { XDG_DATA_HOME: scratchDirectory() },
+  config: {
+    nodes: [{ role: "control-plane", extraMounts: [{ hostPath: mounted, containerPath: "/var/mounted" }] }],
+    kubeadmConfigPatches: ["kind: KubeletConfiguration\nmaxPods: 77"],
+    containerdConfigPatches: ['[debug]\nlevel = "warn"'],
+  },
+});
+const worker = `${cluster.name}-worker`;
+
+test("a stopped cluster starts again with its kubeconfig, objects and volume data", async () => {
+  await startKeeper(cluster);
+  await inKeeper(cluster, "echo first > /data/note");
+  const kubeconfig = readFileSync(cluster.kubeconfig, "utf8");
+
+  await cluster.kindred(["stop", "cluster"]);
+  await cluster.kindred(["stop", "cluster"]);
+  expect(await stateOf(cluster)).toBe("stopped");
+
+  await cluster.kindred(["start", "cluster", "--ready"]);
+  await expectDns(cluster);
+  await cluster.kindred(["start", "cluster", "--ready"]);
+  expect(await stateOf(cluster)).toBe("running");
+  expect(await inKeeper(cluster, "cat /data/note")).toBe("first");
+  expect(readFileSync(cluster.kubeconfig, "utf8")).toBe(kubeconfig);
+});
+
+test("the only control plane can be neither removed nor given a second", async () => {
+  const removal = await cluster.kindred(["delete", "node", `${cluster.name}-control-plane`], {
+    reject: false,
+  });
+  expect(removal).toMatchObject({ exitCode: 1, stderr: expect.stringContaining("last control plane") });
+  const addition = await cluster.kindred(["create", "node", "--role", "control-plane"], { reject: false });
+  expect(addition).toMatchObject({ exitCode: 1, stderr: expect.stringContaining("no API balancer") });
+  expect(await containersOf(cluster)).toEqual([`${cluster.name}-control-plane`]);
+});
+
+test("a worker joins with the cluster's patches once the first token is gone, and leaves nothing behind", async () => {
+  const tokens = [
+    "secrets",
+    "--namespace=kube-system",
+    "--field-selector=type=bootstrap.kubernetes.io/token",
+  ];
+  await cluster.kubectl(["delete", ...tokens]);
+  const before = await engineContents(cluster.provider);
+
+  expect((await cluster.kindred(["create", "node", "--ready"])).stdout).toBe(worker);
+  expect(await cluster.get("node", worker)).toMatchObject({ status: { capacity: { pods: "77" } } });
+  expect(await inNode(cluster, "worker", "cat /etc/containerd/config.toml")).toMatch(/level = .warn./);
+  expect(await cluster.get(...tokens)).toMatchObject({ items: [] });
+
+  const onWorker = { key: "kubernetes.io/hostname", operator: "In", values: [worker] };
+  const preference = { weight: 100, preference: { matchExpressions: [onWorker] } };
+  const affinity = { nodeAffinity: { preferredDuringSchedulingIgnoredDuringExecution: [preference] } };
+  await expectNewDeploymentAvailable(cluster, "mover", { affinity });
+  const mover = () => cluster.get("pods", "--selector=app=mover");
+  expect(await mover()).toMatchObject({ items: [{ spec: { nodeName: worker } }] });
+
+  await cluster.kindred(["delete", "node", worker]);
+  expect(await namesOf(cluster, "nodes")).toEqual([`${cluster.name}-control-plane`]);
+  expect(await engineContents(cluster.provider)).toEqual(before);
+  await eventually(async () => {
+    expect(await mover()).toMatchObject({ items: [{ spec: { nodeName: `${cluster.name}-control-plane` } }] });
+  });
+});
+
+test("a restore brings back earlier objects, images and files, and none of the later ones", async () => {
+  const earlier = await loadLayeredImage(cluster, "earlier");
+  expect(await cluster.runPod(INSPECT_LAYERS, { image: earlier })).toBe("new 2 12:34");
+  await cluster.kubectl(["create", "configmap", "earlier"]);
+  await inNode(
+    cluster,
+    "control-plane",
+    "mkdir /srv/host-path; echo earlier > /srv/host-path/note; rm /etc/issue",
+  );
+  writeFileSync(join(mounted, "note"), "earlier");
+
+  await cluster.kindred(["create", "snapshot", "base"]);
+
+  const later = await loadLayeredImage(cluster, "later");
+  await cluster.kubectl(["create", "configmap", "later"]);
+  await inKeeper(cluster, "echo second > /data/note; touch /data/later");
+  writeFileSync(join(mounted, "note"), "later");
+  await cluster.delete();
+  const listed = await unnamed(cluster, ["get", "snapshots", "-o", "json"]);
+  expect(JSON.parse(listed.stdout)).toMatchObject([{ name: "base", cluster: cluster.name }]);
+
+  await cluster.kindred(["create", "cluster", "--from-snapshot", "base", "--ready"]);
+
+  await expectDns(cluster);
+  expect(await namesOf(cluster, "configmaps")).toEqual(["earlier", "kube-root-ca.crt"]);
+  expect(await inKeeper(cluster, "ls /data; cat /data/note")).toBe("note\nfirst");
+  expect(await cluster.runPod(INSPECT_LAYERS, { image: earlier })).toBe("new 2 12:34");
+  expect(await inNode(cluster, "control-plane", "crictl images")).not.toContain(later.split(":")[0]);
+  expect(await inNode(cluster, "control-plane", "test ! -e /etc/issue; cat /srv/host-path/note")).toBe(
+    "earlier",
+  );
+  expect(readFileSync(join(mounted, "note"), "utf8"), "a host directory is not the cluster's").toBe("later");
+});

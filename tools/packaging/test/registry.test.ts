@@ -1,0 +1,104 @@
+import { writeFileSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { checkout, packagesIn } from "../workspace.js";
+import { asUser, emptyProject, providersOf, runInstalled, scratch, useCloudProvider } from "./installed.ts";
+import { startRegistry } from "./registry.ts";
+
+const root = scratch();
+const example = packagesIn("examples").find(({ kindred }) => kindred?.provider);
+const PUBLISHED = ["cli", "ccm", "core", "provider-kit", "provider-podman"].map((name) => `@kindred/${name}`);
+let registry;
+
+beforeAll(async () => {
+  const packages = packagesIn("packages", "apps").filter(({ name }) => PUBLISHED.includes(name));
+  registry = await startRegistry(join(root, "registry"), [...packages, example]);
+});
+afterAll(() => registry?.stop());
+
+/** Our packages come from the registry on loopback, and their dependencies from the usual one. */
+const fromRegistry = (manager) => `--${manager === "pnpm" ? "config." : ""}@kindred:registry=${registry.url}`;
+
+describe.each(["npm", "pnpm"])("in an empty project, with %s", (manager) => {
+  const project = join(root, manager);
+  const bin = join(project, "node_modules/.bin");
+  const kindred = join(bin, "kindred");
+  const add = (...names) => asUser()(manager, ["add", ...names, fromRegistry(manager)], { cwd: project });
+  beforeAll(() => void emptyProject(project));
+
+  test("the command line alone says what to install", async () => {
+    await add("@kindred/cli");
+    expect(await runInstalled(kindred, ["get", "clusters"], { reject: false })).toMatchObject({
+      exitCode: 1,
+      stderr: expect.stringMatching(
+        /^ERROR: no provider plugin is installed\nInstall .*@kindred\/provider-podman/,
+      ),
+    });
+  });
+
+  test("with the podman plugin, it lists podman alone", async () => {
+    await add("@kindred/provider-podman");
+    expect(await providersOf(kindred)).toEqual(["podman"]);
+  });
+
+  test.skipIf(process.env.INSTALL_TESTS_WITHOUT_LAB)("it creates a cluster, in the lab", async () => {
+    // The lab shares only the checkout, so the project travels on stdin, and keeps its path.
+    const script = `tar -xC / && export PATH="$0:$PATH" && cd / &&
+      kindred create cluster --image "$LAB_NODE_IMAGE" &&
+      kubectl get nodes --output 'jsonpath={.items[*].spec.providerID}' && kindred delete cluster`;
+    const { stdout } = await asUser()("tar", ["-cC", "/", project.slice(1)], { buffer: false }).pipe(
+      join(checkout, "scripts/lab"),
+      ["sh", "-c", script, bin],
+      { env: { LAB_SKIP_BUILD: "1" } },
+    );
+    expect(stdout).toBe("kind://podman/kind/kind-control-plane");
+  });
+
+  test("installing the example plugin adds it", async () => {
+    // Its name has no scope, by which to point the package manager at our registry.
+    await add(`${registry.url}${example.name}/-/${example.name}-${example.version}.tgz`);
+    expect(await providersOf(kindred)).toEqual(["podman", example.kindred.provider.name]);
+  });
+
+  test("@kindred/ccm is found beside them, and finds the plugins", async () => {
+    await expect(useCloudProvider(kindred)).rejects.toThrow("needs the package @kindred/ccm");
+    await add("@kindred/ccm");
+    expect((await useCloudProvider(kindred)).exitCode).toBe(0);
+    const { stderr } = await runInstalled(join(bin, "kindred-ccm"), ["--provider", "absent"], {
+      reject: false,
+    });
+    expect(stderr).toContain(`Choose one of podman, ${example.kindred.provider.name}`);
+  });
+
+  test("the library finds the plugins too", async () => {
+    await add("@kindred/core");
+    const program = join(project, "list.mjs");
+    writeFileSync(
+      program,
+      `#!/usr/bin/env node
+      import { listProviders } from "@kindred/core";
+      console.log((await listProviders())[0].package);`,
+      { mode: 0o755 },
+    );
+    expect((await runInstalled(program, [])).stdout).toBe("@kindred/provider-podman");
+  });
+});
+
+describe.each(["npm", "pnpm"])("globally, with %s", (manager) => {
+  test("the command line and its shim find a plugin that is installed later", async () => {
+    const prefix = join(root, `global-${manager}`);
+    const bin = join(prefix, "bin");
+    const run = asUser({
+      npm_config_prefix: prefix,
+      PNPM_HOME: prefix,
+      PATH: bin + delimiter + process.env.PATH,
+    });
+    for (const name of ["@kindred/cli", "@kindred/provider-podman"]) {
+      await run(manager, ["add", "--global", name, fromRegistry(manager)], { cwd: root });
+    }
+    expect(await providersOf(join(bin, "kindred"))).toEqual(["podman"]);
+
+    await runInstalled(join(bin, "kindred"), ["install", "kind-shim", join(prefix, "shim")]);
+    expect(await providersOf(join(prefix, "shim/kind"))).toEqual(["podman"]);
+  });
+});
