@@ -1,0 +1,56 @@
+import { clusterOf, TOOLS, type Shape } from "../measure/cluster.ts";
+import { target } from "../results/verdict.ts";
+import type { Scenario } from "../scenario.ts";
+
+/** One plain `create cluster`, with neither --ready nor --wait, gives both times. */
+function creation(name: string, description: string, shape: Shape, usableRatio: number): Scenario {
+  return {
+    name,
+    description,
+    comparisons: [
+      {
+        subject: "kindred usable",
+        baseline: "kind usable",
+        unit: "s",
+        target: target("ratio", "<=", usableRatio),
+      },
+      { subject: "kindred returns", baseline: "kind returns", unit: "s", target: target("ratio", "<=", 0.9) },
+    ],
+    async run({ runs, attempt }) {
+      for (const tool of runs.flatMap(() => TOOLS)) {
+        const cluster = clusterOf(tool, shape);
+        await attempt([`${tool} returns`, `${tool} usable`], async (note) => {
+          const { returns, usable } = await cluster.create();
+          note(`${tool} returns`, returns);
+          note(`${tool} usable`, usable);
+        });
+        await cluster.remove();
+      }
+    },
+  };
+}
+
+export const createDocker = creation("create-docker", "create one node on docker", {}, 0.5);
+export const createPodman = creation("create-podman", "create one node on podman", { engine: "podman" }, 0.5);
+export const createThree = creation("create-three", "create three nodes on docker", { workers: 2 }, 0.6);
+
+export const steadiness: Scenario = {
+  name: "steadiness",
+  description: "kindred's creates in a row: the slowest against the median",
+  runs: 20,
+  comparisons: ["kindred usable", "kindred returns"].map((subject) => ({
+    subject,
+    unit: "s",
+    target: target("max/median", "<=", 1.5),
+  })),
+  async run({ runs, attempt }) {
+    for (const cluster of runs.map(() => clusterOf("kindred"))) {
+      await attempt(["kindred returns", "kindred usable"], async (note) => {
+        const { returns, usable } = await cluster.create();
+        note("kindred returns", returns);
+        note("kindred usable", usable);
+      });
+      await cluster.remove();
+    }
+  },
+};

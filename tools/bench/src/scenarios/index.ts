@@ -1,0 +1,21 @@
+import type { Scenario } from "../scenario.ts";
+import { balancers } from "./balancers.ts";
+import { createDocker, createPodman, createThree, steadiness } from "./create.ts";
+import { restart, restore } from "./lifecycle.ts";
+import { load, loadMemory } from "./load.ts";
+import { simulated } from "./simulated.ts";
+import { startup } from "./startup.ts";
+
+export const SCENARIOS: readonly Scenario[] = [
+  createDocker,
+  createPodman,
+  createThree,
+  steadiness,
+  load,
+  loadMemory,
+  startup,
+  restart,
+  restore,
+  balancers,
+  simulated,
+];
