@@ -23,15 +23,6 @@ export function parseSubnet(text: string): Subnet | undefined {
   return { address, bits: Number(bits) };
 }
 
-export function overlap(a: Subnet, b: Subnet): boolean {
-  return a.address.kind() === b.address.kind() && a.address.match(b.address, Math.min(a.bits, b.bits));
-}
-
-export function firstAddress({ address, bits }: Subnet): Address {
-  const family = address.kind() === "ipv4" ? ipaddr.IPv4 : ipaddr.IPv6;
-  return family.networkAddressFromCIDR(`${address.toString()}/${bits}`);
-}
-
 export function isWildcard(address: Address): boolean {
   return address.toByteArray().every((byte) => byte === 0);
 }

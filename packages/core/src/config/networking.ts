@@ -1,4 +1,5 @@
-import { checkHostAddress, firstAddress, overlap, parseSubnet } from "./addresses.ts";
+import { addressAt, overlaps, rangeOf } from "../network/subnets.ts";
+import { checkHostAddress, parseSubnet } from "./addresses.ts";
 import type { NetworkingFields } from "./cluster-fields.ts";
 import { FAMILY_DEFAULTS } from "./defaults.ts";
 import { variableAdvice } from "./fields.ts";
@@ -47,15 +48,15 @@ function nodeSubnetFault(cidr: string, networking: Networking): string | undefin
   // Eight addresses leave room for the gateway and five containers.
   const longest = subnet.address.toByteArray().length * 8 - 3;
   if (subnet.bits > longest) return `${cidr} is too small for a cluster; use a /${longest} or a larger range`;
-  const first = firstAddress(subnet).toString();
+  const range = rangeOf(cidr);
+  const first = addressAt(range, 0n);
   if (first !== subnet.address.toString()) {
     return `${cidr} does not start at the first address of its range; did you mean "${first}/${subnet.bits}"?`;
   }
   for (const key of ["podSubnet", "serviceSubnet"] as const) {
-    const clash = splitCidrs(networking[key]).find((other) => {
-      const range = parseSubnet(other);
-      return range !== undefined && overlap(subnet, range);
-    });
+    const clash = splitCidrs(networking[key]).find(
+      (other) => parseSubnet(other) && overlaps(range, rangeOf(other)),
+    );
     if (clash !== undefined) return `${cidr} overlaps the cluster's ${key}, ${clash}; move one of them`;
   }
   return undefined;

@@ -7,7 +7,7 @@ import {
 } from "../node/kindnet.ts";
 
 import { unpackControlPlane, unpackImages } from "../node/unpack.ts";
-import { bridgeApiService } from "../power/service-bridge.ts";
+import { bridgeApiService } from "../node/service-bridge.ts";
 import { mapConcurrently, race } from "../steps/concurrency.ts";
 import type { Step } from "../steps/runner.ts";
 import { sleep } from "../steps/wait.ts";

@@ -6,13 +6,13 @@ import { type ClusterApi, connectApi } from "../kubernetes/api.ts";
 import { apiReady, DEFAULT_READY_TIMEOUT_MS, usable, waitFor } from "../kubernetes/readiness.ts";
 import type { Scope } from "../library/scope.ts";
 import type { ReadyOptions } from "../library/types.ts";
+import { bridgeApiService, findServiceSubnet } from "../node/service-bridge.ts";
 import type { Provider } from "../provider/index.ts";
 import { mapConcurrently } from "../steps/concurrency.ts";
 import type { Step, StepContext } from "../steps/runner.ts";
 import { startAddons } from "./addons.ts";
 import { dnsSettled } from "./dns-settled.ts";
 import { kubeletReported, podsReported, releaseDeadLeases } from "./freshness.ts";
-import { bridgeApiService, findServiceSubnet } from "./service-bridge.ts";
 
 export const NODES_AT_ONCE = 16;
 
