@@ -6,6 +6,7 @@ import { loadConfig } from "../config/load.ts";
 import type { Config } from "../config/types.ts";
 import { preflight } from "../doctor/preflight.ts";
 import { KindredError } from "../errors.ts";
+import { rehearsePatches } from "../kubeadm/render.ts";
 import { checkKubeconfig } from "../kubeconfig/files.ts";
 import { type Emit, emitterOf, withoutRepeatedWarnings } from "../library/events.ts";
 import type { Scope } from "../library/scope.ts";
@@ -78,6 +79,7 @@ async function checkBeforehand(
   const provider = await scope.provider({ signal: context.signal, onEvent: context.emit });
   const [engine, clusters] = await Promise.all([provider.info(context), listClusters(provider, context)]);
   if (clusters.some(({ name }) => name === cluster.name)) throw clusterExists(cluster.name);
+  rehearsePatches(config, { addons: scope.addons, engine });
   await preflight({ config, engine, ...context });
 
   const addonFiles: NodeFile[] = [];

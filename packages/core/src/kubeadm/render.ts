@@ -3,9 +3,10 @@ import { nodeSettings } from "../addons/hooks.ts";
 import { endpointHost, nameNodes, type NamedNode } from "../cluster/names.ts";
 import type { Config } from "../config/types.ts";
 import { quote } from "../config/wording.ts";
-import { KindredError } from "../errors.ts";
+import { hasCode, KindredError } from "../errors.ts";
 import { type Emit, withoutRepeatedWarnings } from "../library/events.ts";
 import type { RenderedConfig } from "../library/types.ts";
+import type { EngineInfo } from "../provider/index.ts";
 import { planKubeadm } from "./plan.ts";
 import { parseKubernetesVersion, versionTag } from "./version.ts";
 
@@ -16,9 +17,11 @@ export interface RenderOptions {
   readonly kubernetesVersion?: string | undefined;
   readonly addons: readonly Addon[];
   readonly emit: Emit;
+  /** Defaults to a rootful one on cgroup v2. */
+  readonly engine?: Pick<EngineInfo, "rootless" | "cgroupVersion">;
 }
 
-/** Each node's kubeadm documents, as for rootful docker on cgroup v2, with made-up addresses and token. */
+/** Each node's kubeadm documents, as for docker, with made-up addresses and token. */
 export function renderConfig(config: Config, options: RenderOptions): RenderedConfig {
   const { cluster } = config;
   const { kubeletArgs } = nodeSettings(options.addons, config);
@@ -33,14 +36,26 @@ export function renderConfig(config: Config, options: RenderOptions): RenderedCo
       // Both ranges are reserved for documentation.
       addresses: { ipv4: `192.0.2.${index + 2}`, ipv6: `2001:db8::${(index + 2).toString(16)}` },
       token: PLACEHOLDER_TOKEN,
-      rootless: false,
-      cgroupVersion: 2,
+      rootless: options.engine?.rootless ?? false,
+      cgroupVersion: options.engine?.cgroupVersion ?? 2,
       kubeletArgs,
     });
     for (const message of warnings) emit({ type: "warning", message });
     return { name: node.name, kubeadm: documents };
   });
   return { nodes };
+}
+
+/** Refuses a JSON patch that does not fit, where the images' tags tell which documents it will meet. */
+export function rehearsePatches(config: Config, options: Pick<RenderOptions, "addons" | "engine">): void {
+  const { cluster } = config;
+  if ([cluster, ...cluster.nodes].every((owner) => owner.kubeadmConfigPatchesJSON6902.length === 0)) return;
+  try {
+    renderConfig(config, { ...options, emit: () => undefined });
+  } catch (error) {
+    // A tag need not be a Kubernetes version. The node will tell its own.
+    if (!hasCode(error, "INVALID_VERSION", "UNSUPPORTED_VERSION")) throw error;
+  }
 }
 
 function imageVersion({ name, image }: NamedNode): string {

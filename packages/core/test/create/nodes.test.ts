@@ -230,3 +230,22 @@ test("a record from a newer kindred is refused, but its cluster can be deleted",
   });
   expect(await cluster.delete()).toEqual([NODE]);
 });
+
+describe("a JSON patch whose path does not fit", () => {
+  const patch = JSON.stringify([{ op: "replace", path: "/apiServer/missing/key", value: 1 }]);
+  const target = { group: "kubeadm.k8s.io", version: "v1beta3", kind: "ClusterConfiguration" };
+  const cluster = { kubeadmConfigPatchesJSON6902: [{ ...target, patch }] };
+
+  test("is refused before anything starts, if the image's tag tells the version", async () => {
+    const lab = engine();
+    await expect(lab.create({ cluster })).rejects.toThrow("/apiServer/missing/key");
+    expect(lab.events).toEqual([]);
+  });
+
+  test.each(["latest", "v1.2.3"])("is refused once a node tagged %s has told its version", async (tag) => {
+    const image = `example.test/node:${tag}`;
+    const lab = engine({ images: [{ ...nodeImage(), names: [image] }] });
+    expect((await failure(lab, { cluster, image })).error.message).toContain("/apiServer/missing/key");
+    expect(await lab.names()).toEqual([]);
+  });
+});
