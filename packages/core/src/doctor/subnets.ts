@@ -1,5 +1,6 @@
-import { overlap, parseSubnet } from "../config/addresses.ts";
+import { parseSubnet } from "../config/addresses.ts";
 import type { Networking } from "../config/types.ts";
+import { overlaps as rangesOverlap, rangeOf } from "../network/subnets.ts";
 import type { Network } from "../provider/index.ts";
 import type { Check } from "./check.ts";
 import type { HostNetwork, Route } from "./routes.ts";
@@ -108,8 +109,8 @@ function rangeClashes(subnet: string, networking: SubnetFacts["networking"]): Ch
 }
 
 function overlaps(left: string, right: string): boolean {
-  const [a, b] = [parseSubnet(left), parseSubnet(right.trim())];
-  return a !== undefined && b !== undefined && overlap(a, b);
+  const [a, b] = [left, right.trim()].map((cidr) => parseSubnet(cidr) && rangeOf(cidr));
+  return a !== undefined && b !== undefined && rangesOverlap(a, b);
 }
 
 function sameRange(left: string, right: string): boolean {
