@@ -16,8 +16,8 @@ export async function renderCoreDns(
     return [];
   const args = ["init", "phase", "addon", "coredns", "--print-manifest"];
   const output = await runKubeadm(node.handle, args, options);
-  // kubeadm reports the patches that it applies on the same stream.
-  const objects = parseManifest(output.replace(/^\[[a-z/-]+\] .*$/gm, ""));
+  // kubeadm reports patches on the same stream, and leaves out the line break before a patched document.
+  const objects = parseManifest(output.replace(/^\[[a-z/-]+\] .*$/gm, "").replace(/^---(?=\S)/gm, "---\n"));
 
   const deployment = objects.find(({ kind }) => kind === "Deployment") as Workload | undefined;
   const [container] = deployment?.spec.template.spec.containers ?? [];
