@@ -3,7 +3,7 @@ import { ignoring, KindredError } from "../errors.ts";
 import { isAtLeast } from "../kubeadm/version.ts";
 import { type ClusterApi, connectApi } from "../kubernetes/api.ts";
 import { skippedPhases, skips } from "../node/documents.ts";
-import { runKubeadm } from "../node/kubeadm.ts";
+import { type KubeadmOptions, runKubeadm } from "../node/kubeadm.ts";
 import type { PreparedNode, ProvisionOptions } from "../node/provision.ts";
 import { serviceErrors } from "../node/services.ts";
 import { watchForCrashLoops } from "../node/watchdog.ts";
@@ -26,11 +26,12 @@ const NEEDING_THE_API = [
 ];
 const CONTROLLER_MANAGER = "control-plane/controller-manager";
 const SCHEDULER = "control-plane/scheduler";
-/** It restarts the kubelet, which also ends its back-off. */
-export const FINALIZE_KUBELET = "kubelet-finalize";
+const FINALIZE_KUBELET = "kubelet-finalize";
 
 const API_TIMEOUT_MS = 240_000;
 const POLL_MS = 100;
+/** A kubelet that has found no API server for this long has backed off for longer than its restart takes. */
+const KUBELET_PATIENCE_MS = 10_000;
 
 /** Resolves once the API server takes writes, with the other components on their way. */
 export async function startControlPlane(creation: Creation, options: ProvisionOptions): Promise<ClusterApi> {
@@ -46,9 +47,16 @@ export async function startControlPlane(creation: Creation, options: ProvisionOp
   const superAdmin = await node.handle
     .readFile("/etc/kubernetes/super-admin.conf", options)
     .catch(ignoring("NOT_FOUND"));
-  const api = await connectApi(membersSoFar(creation), { ...options, kubeconfig: superAdmin?.toString() });
+  const api = await connectApi(membersSoFar(creation), {
+    ...options,
+    kubeconfig: superAdmin?.toString(),
+    isStarting: true,
+  });
 
+  const kubeletStarted = performance.now();
   await awaitEndpoint(node, { api, path: "/livez/ping" }, options);
+  // A balancer turns the kubelet away, where the API server alone keeps it on the line until it can answer.
+  const hasBackedOff = creation.balancer.isSet || performance.now() - kubeletStarted > KUBELET_PATIENCE_MS;
   if (creation.balancer.isSet) await checkBalancerRuns(creation.provider, creation.balancer.value, options);
   const { emit } = options;
   await mapConcurrently(
@@ -56,7 +64,12 @@ export async function startControlPlane(creation: Creation, options: ProvisionOp
     (phase, signal) => runPhase(node, phase, { signal, emit }),
     options,
   );
+  // This points kubelet.conf at the rotated certificate, which the running kubelet already uses.
+  if (!hasBackedOff) await runPhase(node, FINALIZE_KUBELET, { ...options, withoutSystemd: true });
+
   await awaitEndpoint(node, { api, path: "/readyz" }, options);
+  if (hasBackedOff) await runPhase(node, FINALIZE_KUBELET, options);
+
   return api;
 }
 
@@ -66,7 +79,7 @@ export function finishControlPlane(node: PreparedNode, options: ProvisionOptions
 }
 
 /** Runs one phase, unless the config skips it. */
-export async function runPhase(node: PreparedNode, phase: string, options: ProvisionOptions): Promise<void> {
+export async function runPhase(node: PreparedNode, phase: string, options: KubeadmOptions): Promise<void> {
   if (skips(node, phase)) return;
   const words = phase.includes("/") ? phase.split("/") : [phase, "all"];
   await runKubeadm(node.handle, ["init", "phase", ...words], options);

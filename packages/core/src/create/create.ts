@@ -45,7 +45,7 @@ export async function createCluster<Cluster extends ClusterAccess>(
         });
       return !retain;
     },
-  });
+  }).finally(() => creation.session.close());
   return cluster;
 }
 

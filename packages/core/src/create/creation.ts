@@ -6,8 +6,8 @@ import type { Scope } from "../library/scope.ts";
 import type { CreateOptions } from "../library/types.ts";
 import type { NodeHandle } from "../node/handle.ts";
 import type { PreparedNode, Provisioning, StartedNode } from "../node/provision.ts";
+import { Session } from "../node/session.ts";
 import type { EngineInfo, Provider } from "../provider/index.ts";
-
 import { type KeyPair, newServiceAccountKey } from "./service-account-key.ts";
 
 /** A result that one step leaves for the steps that need it. */
@@ -51,6 +51,8 @@ export interface Creation extends CreationInput {
   readonly setup: Slot<Provisioning>;
   /** The first control plane. Once it is set, the cluster's name belongs to this call. */
   readonly claimed: Slot<string>;
+  /** Carries the commands that run in the first control plane. */
+  readonly session: Session;
   readonly started: Slot<StartedNode>;
   readonly first: Slot<PreparedNode>;
   readonly others: PreparedNode[];
@@ -59,11 +61,15 @@ export interface Creation extends CreationInput {
 }
 
 export function newCreation(input: CreationInput): Creation {
+  const claimed = new Slot<string>();
   return {
     ...input,
     serviceAccountKey: newServiceAccountKey(),
     setup: new Slot(),
-    claimed: new Slot(),
+    claimed,
+    session: new Session((command, options) =>
+      input.provider.containers.exec(claimed.value, command, options),
+    ),
     started: new Slot(),
     first: new Slot(),
     others: [],

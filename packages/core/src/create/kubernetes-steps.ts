@@ -1,6 +1,6 @@
 import type { KubernetesObject } from "../cluster/types.ts";
 import { renderCoreDns } from "./coredns.ts";
-import { FINALIZE_KUBELET, finishControlPlane, runPhase, startControlPlane } from "./control-plane.ts";
+import { finishControlPlane, runPhase, startControlPlane } from "./control-plane.ts";
 import { ignoring } from "../errors.ts";
 import { poll } from "../steps/wait.ts";
 import { joinControlPlane, joinWorker } from "../node/kubeadm.ts";
@@ -37,11 +37,6 @@ export function kubernetesSteps(creation: Creation): Step[] {
       needs: ["api-server"],
       skip: networking.kubeProxyMode === "none",
       run: (context) => runPhase(creation.first.value, "addon/kube-proxy", context),
-    },
-    {
-      id: "finalize-kubelet",
-      needs: ["api-server"],
-      run: (context) => runPhase(creation.first.value, FINALIZE_KUBELET, context),
     },
     {
       id: "kubeadm-init",

@@ -153,7 +153,11 @@ async function startFirstNode(
   });
   creation.claimed.value = id;
   try {
-    creation.started.value = await startNode(setup, { id, config: first }, context);
+    creation.started.value = await startNode(
+      setup,
+      { id, config: first, session: creation.session },
+      context,
+    );
   } catch (error) {
     // Some engines discover that the host lacks IPv6 only when the first container joins the network.
     const hasSpareIpv6 =

@@ -1,6 +1,5 @@
 import { generateKeyPair } from "node:crypto";
 import { promisify } from "node:util";
-import { packFiles } from "../node/archive.ts";
 import { certificatesDirectory } from "../node/documents.ts";
 import type { PreparedNode } from "../node/provision.ts";
 import type { Cancel } from "../provider/index.ts";
@@ -11,7 +10,8 @@ export interface KeyPair {
 }
 
 // A user may have mounted keys of their own.
-const UNPACK_IF_ABSENT = 'mkdir -p "$0" && cd "$0" && { [ -e sa.key ] || tar --extract --touch; }';
+const WRITE_IF_ABSENT = `mkdir -p "$0" && cd "$0" && umask 077 &&
+  { [ -e sa.key ] || { cat >sa.key && printf %s "$1" >sa.pub; }; }`;
 
 /** kubeadm would make it ECDSA like the rest, but consumers of OIDC tokens depend on RS256. */
 export function newServiceAccountKey(): Promise<KeyPair> {
@@ -27,12 +27,6 @@ export async function placeServiceAccountKey(
   pair: KeyPair,
   options: Cancel,
 ): Promise<void> {
-  const stdin = packFiles([
-    { path: "/sa.key", content: pair.privateKey, mode: 0o600 },
-    { path: "/sa.pub", content: pair.publicKey, mode: 0o600 },
-  ]);
-  await node.handle.run(
-    { argv: ["sh", "-c", UNPACK_IF_ABSENT, certificatesDirectory(node)], stdin },
-    options,
-  );
+  const argv = ["sh", "-c", WRITE_IF_ABSENT, certificatesDirectory(node), pair.publicKey];
+  await node.handle.run({ argv, stdin: pair.privateKey }, options);
 }

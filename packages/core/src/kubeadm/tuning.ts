@@ -1,6 +1,7 @@
 import { needsBalancer } from "../cluster/names.ts";
 import type { ClusterConfig } from "../config/types.ts";
 import { KUBEADM_V1BETA3, kubeadmApiVersion } from "./documents.ts";
+import { POD_PATCHES } from "./pod-patches.ts";
 import type { KubernetesVersion } from "./version.ts";
 
 export interface TuningInput {
@@ -31,6 +32,10 @@ export function tuningPatches({ cluster, version }: TuningInput): TuningPatch[] 
       controllerManager: { extraArgs: { ...election, "kube-api-qps": "200", "kube-api-burst": "400" } },
       scheduler: { extraArgs: election },
     },
+    ...["InitConfiguration", "JoinConfiguration"].map((kind) => ({
+      kind,
+      patches: { directory: POD_PATCHES },
+    })),
     // kind removes a lone node's taint afterwards. Never adding it spares the first pods a retry.
     ...(cluster.nodes.length === 1 ? [{ kind: "InitConfiguration", nodeRegistration: { taints: [] } }] : []),
   ];

@@ -16,7 +16,7 @@ export interface ClusterApi extends KubernetesApi {
 /** It does not wait for the API server: a request that finds none rejects with `API_UNREACHABLE`. */
 export async function connectApi(
   members: Members,
-  options: Cancel & { readonly kubeconfig?: string },
+  options: Cancel & { readonly kubeconfig?: string; readonly isStarting?: boolean },
 ): Promise<ClusterApi> {
   const kubeconfig = options.kubeconfig ?? (await readAdminKubeconfig(members.controlPlane, options));
   const credentials = parseAdminKubeconfig(kubeconfig);
@@ -24,7 +24,7 @@ export async function connectApi(
   const direct = endpoint && directTransport(endpoint, credentials);
   const tunnel = tunnelTransport(members.controlPlane, credentials);
   let route: Transport | undefined;
-  let nextTunnelTry = 0;
+  let nextTunnelTry = options.isStarting ? performance.now() + TUNNEL_RETRY_MS : 0;
 
   // The published port is preferred. The tunnel is settled on only once it has shown that the server
   // answers, and the port then still does not.

@@ -1,7 +1,7 @@
 import { Agent, request as httpsRequest, type RequestOptions } from "node:https";
 import { Duplex, PassThrough } from "node:stream";
 import { text } from "node:stream/consumers";
-import { connect as tlsConnect } from "node:tls";
+import { type ConnectionOptions, createSecureContext, connect as tlsConnect } from "node:tls";
 import type { Endpoint } from "../cluster/credentials.ts";
 import { API_PORT } from "../cluster/names.ts";
 import type { Node } from "../cluster/types.ts";
@@ -32,15 +32,15 @@ const CONNECT_TIMEOUT_MS = 3000;
 // Longer than the API server's own limit of a minute, so that its explanation arrives first.
 const REPLY_TIMEOUT_MS = 70_000;
 
-function tlsOptions({ ca, certificate, key }: Credentials): RequestOptions {
+function tlsOptions({ ca, certificate, key }: Credentials): ConnectionOptions {
   // Every API server's certificate holds this name, whatever address it is reached by.
-  return { ca, cert: certificate, key, servername: "kubernetes" };
+  return { secureContext: createSecureContext({ ca, cert: certificate, key }), servername: "kubernetes" };
 }
 
 /** Through the published port. */
 export function directTransport(endpoint: Endpoint, credentials: Credentials): Transport {
-  const agent = new Agent({ keepAlive: true, maxSockets: 64 });
-  return (request, { signal }) => send(request, { ...endpoint, ...tlsOptions(credentials), agent, signal });
+  const agent = new Agent({ keepAlive: true, maxSockets: 64, ...tlsOptions(credentials) });
+  return (request, { signal }) => send(request, { ...endpoint, agent, signal });
 }
 
 const RELAY = `exec 3<>/dev/tcp/localhost/${API_PORT} || exit; cat <&0 >&3 & cat <&3 & wait -n; kill $(jobs -p)`;
@@ -55,8 +55,7 @@ export function tunnelTransport(node: Node, credentials: Credentials): Transport
       () => stdout.end(),
       (error: unknown) => socket.destroy(error as Error),
     );
-    const { ca, certificate: cert, key } = credentials;
-    const createConnection = (): Duplex => tlsConnect({ socket, ca, cert, key, servername: "kubernetes" });
+    const createConnection = (): Duplex => tlsConnect({ socket, ...tlsOptions(credentials) });
     try {
       return await send(request, { host: "kubernetes", createConnection, signal });
     } finally {

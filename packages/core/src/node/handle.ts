@@ -6,6 +6,7 @@ import { reservedAddresses } from "../network/address-label.ts";
 import type { Attachment, Cancel, Command, CommandResult, Container, Provider } from "../provider/index.ts";
 import { packFiles, unpackFiles } from "./archive.ts";
 import { type BootOptions, waitForBoot } from "./boot-gate.ts";
+import type { Session } from "./session.ts";
 
 /** A Node with what core's own code also needs. */
 export interface NodeHandle extends Node {
@@ -17,7 +18,7 @@ export interface NodeHandle extends Node {
 const OUTPUT_LINES_QUOTED = 25;
 
 /** The only way in which core runs anything in a node, so that nothing can pass the boot gate. */
-export function nodeHandle(provider: Provider, container: Container): NodeHandle {
+export function nodeHandle(provider: Provider, container: Container, session?: Session): NodeHandle {
   const { id, name } = container;
   const role = container.labels[ROLE_LABEL] as ContainerRole;
 
@@ -29,7 +30,7 @@ export function nodeHandle(provider: Provider, container: Container): NodeHandle
       });
     }
     if (role !== "external-load-balancer") await waitForBoot(provider, current, options);
-    return provider.containers.exec(id, command, options);
+    return session ? session.exec(command, options) : provider.containers.exec(id, command, options);
   }
 
   return {
@@ -46,6 +47,9 @@ export function nodeHandle(provider: Provider, container: Container): NodeHandle
       return result.stdout;
     },
     async readFile(path, options = {}) {
+      // Some engines take a third of a second over a copy. If this fails, the copy says why.
+      const quick = session?.isListening && (await exec({ argv: ["base64", "--", path] }, options));
+      if (quick && quick.exitCode === 0) return Buffer.from(quick.stdout, "base64");
       const [content] = (await unpackFiles(provider.containers.copyOut(id, path, options))).values();
       if (!content) throw new KindredError("NOT_FOUND", `node "${name}" has no regular file ${path}`);
       return content;

@@ -1,6 +1,7 @@
 import ipaddr from "ipaddr.js";
 import type { KubernetesApi, Node } from "../cluster/types.ts";
 import { ignoring } from "../errors.ts";
+import { POD_PATCHES } from "../kubeadm/pod-patches.ts";
 import { addressAt, overlaps, type Range, rangeOf } from "../network/subnets.ts";
 import type { Cancel } from "../provider/index.ts";
 import { poll } from "../steps/wait.ts";
@@ -56,7 +57,7 @@ export function firstPodCidrs(node: PreparedNode): string[] | undefined {
       .map(rangeOf);
   const [pods, services] = [ranges("podSubnet"), ranges("serviceSubnet")];
   const patched =
-    setting(node, "InitConfiguration", "patches") !== undefined ||
+    (setting(node, "InitConfiguration", "patches", "directory") ?? POD_PATCHES) !== POD_PATCHES ||
     /cidr|node-?ipam/i.test(JSON.stringify(setting(node, "ClusterConfiguration", "controllerManager") ?? {}));
   if (patched || pods.length === 0 || pods.some((range) => services.some((other) => overlaps(range, other))))
     return undefined;

@@ -10,6 +10,13 @@ import { watchForCrashLoops } from "./watchdog.ts";
 const TOKEN_ALPHABET = "abcdefghijklmnopqrstuvwxyz0123456789";
 /** kubeadm says these of every config in kind's shape, and they would bury the error. */
 const ROUTINE_WARNING = /^W\d{4} .*(deprecated API spec|Ignored configuration document).*\n?/gm;
+/** Finding no systemctl, kubeadm leaves the kubelet's service alone. */
+const KUBEADM_ALONE = [
+  "sh",
+  "-c",
+  'program=$(command -v "$0") && PATH=/none exec "$program" "$@"',
+  "kubeadm",
+];
 const SHARED_KEYS = [
   "ca.crt",
   "ca.key",
@@ -21,6 +28,10 @@ const SHARED_KEYS = [
   "etcd/ca.key",
 ];
 
+export interface KubeadmOptions extends ProvisionOptions {
+  readonly withoutSystemd?: boolean;
+}
+
 export function newBootstrapToken(): string {
   const part = (length: number): string =>
     Array.from({ length }, () => TOKEN_ALPHABET[randomInt(TOKEN_ALPHABET.length)]).join("");
@@ -31,9 +42,13 @@ export function newBootstrapToken(): string {
 export async function runKubeadm(
   node: Node,
   args: readonly string[],
-  options: ProvisionOptions,
+  options: KubeadmOptions,
 ): Promise<string> {
-  const argv = ["kubeadm", ...args, `--config=${KUBEADM_CONFIG}`];
+  const argv = [
+    ...(options.withoutSystemd ? KUBEADM_ALONE : ["kubeadm"]),
+    ...args,
+    `--config=${KUBEADM_CONFIG}`,
+  ];
   const output = await race(
     [(signal) => node.run({ argv }, { signal }), (signal) => watchForCrashLoops(node, { signal })],
     options,

@@ -5,6 +5,7 @@ import { type ClusterRecord, recordFile } from "../cluster/record.ts";
 import type { ClusterAccess, NodeFile } from "../cluster/types.ts";
 import { ignoring, KindredError } from "../errors.ts";
 import { planKubeadm, serializeDocuments } from "../kubeadm/plan.ts";
+import { podPatchFiles } from "../kubeadm/pod-patches.ts";
 import { type KubernetesVersion, parseKubernetesVersion } from "../kubeadm/version.ts";
 import type { Emit } from "../library/events.ts";
 import { planNodeContainer } from "../plan/containers.ts";
@@ -18,6 +19,8 @@ import {
 import { inspectContainer, nodeHandle, type NodeHandle } from "./handle.ts";
 import { notANodeImage } from "./image-contract.ts";
 import { createContainer, type Placement } from "./placement.ts";
+import { signServingCertificates } from "./serving-certificates.ts";
+import type { Session } from "./session.ts";
 
 export const KUBEADM_CONFIG = "/kind/kubeadm.conf";
 
@@ -62,7 +65,7 @@ export function createNode(
 /** Starts a node that `createNode` made. */
 export async function startNode(
   setup: Provisioning,
-  { id, config }: { readonly id: string; readonly config: NamedNode },
+  { id, config, session }: { readonly id: string; readonly config: NamedNode; readonly session?: Session },
   options: ProvisionOptions,
 ): Promise<StartedNode> {
   const { provider } = setup;
@@ -73,7 +76,7 @@ export async function startNode(
     await applyContainerdPatches(created, patches, options);
   }
   await provider.containers.start(id, options);
-  return { config, handle: nodeHandle(provider, await inspectContainer(provider, id, options)) };
+  return { config, handle: nodeHandle(provider, await inspectContainer(provider, id, options), session) };
 }
 
 /** Writes a started node's files while it boots, and resolves once it is ready for kubeadm. */
@@ -92,7 +95,10 @@ export async function prepareNode(
   const latePatches = setup.engine.capabilities.copiesWhileStopped ? undefined : containerdPatches(setup);
   if (latePatches) await applyContainerdPatches(handle, latePatches, options);
   const adapted = await adaptContainerdToHost(handle, options);
-  if (latePatches ?? adapted) await restartContainerd(handle, options);
+  await Promise.all([
+    (latePatches ?? adapted) && restartContainerd(handle, options),
+    signServingCertificates(handle, options),
+  ]);
 
   for (const active of activeAddons(setup.addons, setup.record.config)) {
     await active.addon.checkNode?.(handle, addonContext(active, { ...setup, ...options }));
@@ -132,7 +138,7 @@ async function configure(
   const shown = content.replaceAll(token, "REDACTED");
   options.emit({ type: "debug", level: 2, message: `kubeadm config of node ${handle.name}:\n${shown}` });
   await handle.writeFiles(
-    [{ path: KUBEADM_CONFIG, content }, recordFile(record), ...setup.addonFiles],
+    [{ path: KUBEADM_CONFIG, content }, recordFile(record), ...podPatchFiles(), ...setup.addonFiles],
     options,
   );
   return { ...node, version, documents, imageFiles };

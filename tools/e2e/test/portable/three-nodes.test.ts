@@ -82,6 +82,14 @@ test("the control plane keeps its taint when there are workers", async () => {
   expect(spec.providerID).toBe(`kind://${cluster.provider}/${cluster.name}/${nodes[0]}`);
 });
 
+test("the kubelet follows its rotated certificate, and the components serve the certificates made for them", async () => {
+  const inNode = async (...argv) => (await cluster.engine(["exec", nodes[0], ...argv])).stdout;
+  expect(await inNode("cat", "/etc/kubernetes/kubelet.conf")).toContain("kubelet-client-current.pem");
+  const describe = 'openssl s_client -connect "127.0.0.1:$0" </dev/null | openssl x509 -noout -text';
+  for (const port of ["10250", "10257", "10259"])
+    expect(await inNode("sh", "-c", describe, port)).toContain("id-ecPublicKey");
+});
+
 test("a name that exists is refused, and that cluster is untouched", async () => {
   const before = readFileSync(cluster.kubeconfig, "utf8");
   const result = await cluster.kindred(["create", "cluster"], { reject: false });
