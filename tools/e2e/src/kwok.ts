@@ -58,7 +58,8 @@ export async function withKwokctl(
       ...["create", "cluster", "--runtime", engine === "docker" ? "kind" : `kind-${engine}`],
       ...["--kind-node-image", NODE_IMAGE, "--kwok-controller-image", controllerImage],
     ]);
-    await kwokctl(["scale", "node", "--replicas", "1"]);
+    // With kwokctl's default range, which lies outside the pod subnet, the controller manager cannot restart.
+    await kwokctl(["scale", "node", "--replicas", "1", "--param", '.podCIDR="10.244.1.0/24"']);
     await deployFakePods(kubectl, "first", 1);
     expect((await kubectl(["get", "pods", "--output", "jsonpath={..nodeName}"])).stdout).toBe("node-000000");
     await more?.({ kwokctl, kubectl });

@@ -4,8 +4,8 @@ import type { Members } from "../cluster/members.ts";
 import { ignoring, KindredError } from "../errors.ts";
 import type { Emit } from "../library/events.ts";
 import { reservedAddresses } from "../network/address-label.ts";
-import type { NodeHandle } from "../node/handle.ts";
-import type { Cancel } from "../provider/index.ts";
+import { inspectContainer, type NodeHandle } from "../node/handle.ts";
+import type { Cancel, Provider } from "../provider/index.ts";
 
 const ETCD_CERTIFICATE = "/etc/kubernetes/pki/etcd/peer.crt";
 
@@ -17,31 +17,33 @@ export function dependsOnStartOrder({ controlPlanes }: Members): boolean {
 }
 
 /** An engine that hands out the lowest free address repeats itself if the containers start as before. */
-export async function inFormerOrder({ nodes, balancer }: Members, options: Cancel): Promise<NodeHandle[]> {
+export async function startInFormerOrder(
+  provider: Provider,
+  { nodes, balancer }: Members,
+  options: Cancel & { readonly start: (node: NodeHandle) => Promise<void> },
+): Promise<void> {
   const former = await Promise.all(
-    nodes.map(async (node) => {
-      const [original] = (await etcdAddresses(node, options)).filter((address) =>
-        ipaddr.IPv4.isValid(address),
-      );
-      const address =
-        original ?? (await node.readFile("/kind/old-ipv4", options).catch(ignoring("NOT_FOUND")));
-      return { node, address: String(address).trim() };
-    }),
+    nodes.map(async (node) => ({ node, address: await formerAddress(node, options) })),
   );
-  return startOrder(former, balancer);
+  former.sort((a, b) => numberOf(a.address) - numberOf(b.address));
+
+  // The balancer keeps no note of its address, but holds no state, so it can try each place in the order.
+  let unplaced = balancer?.running ? undefined : balancer;
+  for (const { node, address } of former) {
+    if (unplaced && !node.running) {
+      await options.start(unplaced);
+      const { id, networks } = await inspectContainer(provider, unplaced.container.id, options);
+      if (networks.some(({ ipv4 }) => ipv4 && numberOf(ipv4) < numberOf(address))) unplaced = undefined;
+      else await provider.containers.stop(id, { signal: options.signal, graceSeconds: 0 });
+    }
+    await options.start(node);
+  }
 }
 
-/** The balancer keeps no note of its address, so it takes the first gap among the nodes'. */
-export function startOrder<T>(former: readonly { node: T; address: string }[], balancer: T | undefined): T[] {
-  const numbered = former
-    .map(({ node, address }) => ({ node, number: numberOf(address) }))
-    .sort((a, b) => a.number - b.number);
-  const order = numbered.map(({ node }) => node);
-  if (balancer === undefined) return order;
-  const gap = numbered.findIndex(({ number }, index) => number > (numbered[index - 1]?.number ?? number) + 1);
-  // With no gap it was first or last, and a network's first container gets the address that ends in 2.
-  const end = (numbered[0]?.number ?? 0) % 256 === 2 ? order.length : 0;
-  return order.toSpliced(gap < 0 ? end : gap, 0, balancer);
+async function formerAddress(node: NodeHandle, options: Cancel): Promise<string> {
+  const original = (await etcdAddresses(node, options)).find((address) => ipaddr.IPv4.isValid(address));
+  const address = original ?? (await node.readFile("/kind/old-ipv4", options).catch(ignoring("NOT_FOUND")));
+  return String(address).trim();
 }
 
 function numberOf(address: string): number {

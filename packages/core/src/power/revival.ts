@@ -11,8 +11,8 @@ import type { Provider } from "../provider/index.ts";
 import { mapConcurrently } from "../steps/concurrency.ts";
 import type { Step, StepContext } from "../steps/runner.ts";
 import { startAddons } from "./addons.ts";
-import { dnsSettled } from "./dns-settled.ts";
 import { kubeletReported, podsReported, releaseDeadLeases } from "./freshness.ts";
+import { servicesSettled } from "./services-settled.ts";
 
 export const NODES_AT_ONCE = 16;
 
@@ -68,7 +68,7 @@ export function revivalSteps(revival: Revival): Step[] {
         const conditions = [
           ...reported,
           ...usable(api.value, nodes),
-          ...nodes.map((node) => dnsSettled(api.value, node)),
+          ...nodes.map((node) => servicesSettled(api.value, node)),
         ];
         return waitFor(conditions, { ...context, timeoutMs: Math.max(deadline - performance.now(), 0) });
       },

@@ -7,10 +7,9 @@ import { hasCode, KindredError, messageOf } from "../errors.ts";
 import { emitterOf } from "../library/events.ts";
 import type { Scope } from "../library/scope.ts";
 import { bootNode, type NodeHandle } from "../node/handle.ts";
-import type { Provider } from "../provider/index.ts";
 import { mapConcurrently } from "../steps/concurrency.ts";
 import { runSteps, type StepContext } from "../steps/runner.ts";
-import { checkAddresses, dependsOnStartOrder, inFormerOrder } from "./addresses.ts";
+import { checkAddresses, dependsOnStartOrder, startInFormerOrder } from "./addresses.ts";
 import type { StartOptions } from "./operations.ts";
 import { NODES_AT_ONCE, type Revival, revivalSteps } from "./revival.ts";
 
@@ -54,8 +53,10 @@ async function startNodes(
 ): Promise<void> {
   const { provider, cluster } = revival;
   const ordered = dependsOnStartOrder(before);
-  if (ordered)
-    for (const node of await inFormerOrder(before, context)) await switchOn(provider, node, context.signal);
+  const { signal } = context;
+  const start = (node: NodeHandle): Promise<void> =>
+    provider.containers.start(node.container.id, { signal }).catch(explainFailure(node));
+  if (ordered) await startInFormerOrder(provider, before, { signal, start });
 
   const booted = await mapConcurrently(
     [...before.nodes, ...(before.balancer ? [before.balancer] : [])],
@@ -75,10 +76,6 @@ async function startNodes(
     message: `The engine picks this cluster's API port at each start. It is now at ${serverUrl(endpoint)}.`,
     remedy: `Update your kubeconfig with \`kindred export kubeconfig --name ${cluster.name}\`.`,
   });
-}
-
-function switchOn(provider: Provider, node: NodeHandle, signal: AbortSignal): Promise<void> {
-  return provider.containers.start(node.container.id, { signal }).catch(explainFailure(node));
 }
 
 function explainFailure({ name }: NodeHandle): (cause: unknown) => never {

@@ -1,5 +1,4 @@
 import { expect, test } from "vitest";
-import { startOrder } from "../../src/power/addresses.ts";
 import { kubeletReported, podsReported, releaseDeadLeases } from "../../src/power/freshness.ts";
 
 const [BEFORE, START, AFTER] = [
@@ -54,13 +53,4 @@ test("releases only leases that no running control plane can hold", async () => 
   const survivor = { name: "dev-control-plane2", container: { startedAt: "2030-01-01T09:00:00Z" } };
   expect(await remaining([boot])).toEqual(["kube-scheduler"]);
   expect(await remaining([boot, survivor])).toEqual(["kube-controller-manager", "kube-scheduler"]);
-});
-
-test.each([
-  [[10, 9, 8], "balancer 8 9 10"],
-  [[5, 2, 3], "2 3 balancer 5"],
-  [[4, 2, 3], "2 3 4 balancer"],
-])("containers without fixed addresses start in the order of their former ones: %j", (hosts, expected) => {
-  const former = hosts.map((host) => ({ node: String(host), address: `172.18.0.${host}` }));
-  expect(startOrder(former, "balancer").join(" ")).toBe(expected);
 });
