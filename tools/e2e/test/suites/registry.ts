@@ -99,9 +99,9 @@ export async function describeRegistry({ title = "", provider, config, thorough 
 
     test("a cache serves what it has seen, once its upstream is gone", async () => {
       await pull(cached);
-      await engine(["stop", "--time", "0", upstream.name]);
+      // Removed, since on nerdctl a stopped container's name still leads to an address, which stays silent.
+      await upstream[Symbol.asyncDispose]();
       expect((await pull(cached)).status.phase).toBe("Running");
-      await engine(["start", upstream.name]);
     });
 
     if (thorough) {
