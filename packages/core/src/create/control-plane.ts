@@ -11,6 +11,7 @@ import { mapConcurrently, race } from "../steps/concurrency.ts";
 import { formatSeconds, poll, withDeadline } from "../steps/wait.ts";
 import { type Creation, membersSoFar } from "./creation.ts";
 import { placeServiceAccountKey } from "./service-account-key.ts";
+import { liftNotReadyTaint } from "./taints.ts";
 
 // This is `kubeadm init`, phase by phase. In one run, it starts everything at once; the kubelet, scheduler
 // and controller manager then find no API server, and back off for up to ten seconds each. Here each
@@ -69,7 +70,7 @@ export async function startControlPlane(creation: Creation, options: ProvisionOp
 
   await awaitEndpoint(node, { api, path: "/readyz" }, options);
   if (hasBackedOff) await runPhase(node, FINALIZE_KUBELET, options);
-
+  await liftNotReadyTaint(api, node.handle.name, options);
   return api;
 }
 

@@ -5,20 +5,20 @@ import {
   type PodRoutes,
   writeCniConfig,
 } from "../node/kindnet.ts";
-
 import { unpackControlPlane, unpackImages } from "../node/unpack.ts";
 import { bridgeApiService } from "../node/service-bridge.ts";
 import { mapConcurrently, race } from "../steps/concurrency.ts";
 import type { Step } from "../steps/runner.ts";
 import { sleep } from "../steps/wait.ts";
 import { type Creation, membersSoFar, nodesOf } from "./creation.ts";
+import { STARTUP_CONFIG_ACCESS } from "./startup-config-access.ts";
 
 /** How long after the last join to go on waiting for pod CIDRs, which a user's patch may have turned off. */
 const POD_CIDR_PATIENCE_MS = 5000;
 
 const AWAIT_API_SERVER = ["timeout", "4", "sh", "-c", "until pgrep -x kube-apiserver; do sleep 0.1; done"];
 
-/** Steps that only save time: without them the cluster would reach the same state later. */
+/** Steps that only save time: without them the cluster would be usable all the same, but later. */
 export function headStartSteps(creation: Creation): Step[] {
   const { networking } = creation.config.cluster;
   let firstRoutes: PodRoutes | undefined;
@@ -75,6 +75,11 @@ export function headStartSteps(creation: Creation): Step[] {
           { signal },
         );
       },
+    },
+    {
+      id: "startup-config-access",
+      needs: ["api-server"],
+      run: ({ signal }) => creation.api.value.apply(STARTUP_CONFIG_ACCESS, { signal }),
     },
     { id: "note-joined", needs: ["nodes"], run: () => joined.abort() },
     {

@@ -10,6 +10,7 @@ import { mapConcurrently } from "../steps/concurrency.ts";
 import type { Step, StepContext } from "../steps/runner.ts";
 import { type Creation } from "./creation.ts";
 import { cniObjects, HOST_PATH_STORAGE_CLASS, parseManifest } from "./manifests.ts";
+import { admitWorkloads } from "./taints.ts";
 
 const JOINS_AT_ONCE = 8;
 /** After this, the join itself waits, and explains any failure. */
@@ -60,7 +61,7 @@ export function kubernetesSteps(creation: Creation): Step[] {
       id: "untaint",
       needs: ["kubeadm-init"],
       skip: nodes.length > 1,
-      run: (context) => admitWorkloads(creation, context),
+      run: (context) => admitWorkloads(creation.api.value, creation.first.value.handle.name, context),
     },
     {
       id: "install-cni",
@@ -85,7 +86,14 @@ export function kubernetesSteps(creation: Creation): Step[] {
       id: "join-control-planes",
       title: "Joining more control-plane nodes",
       // etcd pauses while it gains a member, which would fail other steps' writes.
-      needs: ["join-token", "install-proxy", "install-cni", "install-dns", "install-storage"],
+      needs: [
+        "join-token",
+        "install-proxy",
+        "install-cni",
+        "install-dns",
+        "install-storage",
+        "startup-config-access",
+      ],
       skip: count("control-plane") === 1,
       run: async (context) => {
         for (const node of joining("control-plane"))
@@ -120,29 +128,6 @@ async function awaitSignedClusterInfo({ api }: Creation, { signal }: StepContext
     return Object.keys(data).some((key) => key.startsWith("jws-")) || performance.now() > deadline;
   };
   await poll(isSigned, { signal, intervalMs: 100 });
-}
-
-/** A lone node must run ordinary pods, and back load balancers. */
-async function admitWorkloads({ api, first }: Creation, { signal }: StepContext): Promise<void> {
-  const path = `/api/v1/nodes/${first.value.handle.name}`;
-  for (;;) {
-    const node = (await api.value.request({ path }, { signal })) as {
-      metadata: { resourceVersion: string };
-      spec: { taints?: { key: string }[] };
-    };
-    const body = {
-      metadata: {
-        resourceVersion: node.metadata.resourceVersion,
-        labels: { "node.kubernetes.io/exclude-from-external-load-balancers": null },
-      },
-      spec: {
-        taints: node.spec.taints?.filter(({ key }) => key !== "node-role.kubernetes.io/control-plane"),
-      },
-    };
-    // A conflict means that the kubelet or a controller changed the node meanwhile.
-    if (await api.value.request({ method: "PATCH", path, body }, { signal }).catch(ignoring("CONFLICT")))
-      return;
-  }
 }
 
 async function installCni({ api, first, config }: Creation, { signal, emit }: StepContext): Promise<void> {

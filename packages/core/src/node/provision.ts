@@ -1,6 +1,6 @@
 import { activeAddons, addonContext, nodeSettings } from "../addons/hooks.ts";
 import type { Addon } from "../addons/contract.ts";
-import { endpointHost, type NamedNode } from "../cluster/names.ts";
+import { endpointHost, type NamedNode, needsBalancer } from "../cluster/names.ts";
 import { type ClusterRecord, recordFile } from "../cluster/record.ts";
 import type { ClusterAccess, NodeFile } from "../cluster/types.ts";
 import { ignoring, KindredError } from "../errors.ts";
@@ -16,6 +16,7 @@ import {
   type ContainerdPatches,
   restartContainerd,
 } from "./containerd.ts";
+import { setting } from "./documents.ts";
 import { inspectContainer, nodeHandle, type NodeHandle } from "./handle.ts";
 import { notANodeImage } from "./image-contract.ts";
 import { createContainer, type Placement } from "./placement.ts";
@@ -64,17 +65,10 @@ export function createNode(
 
 /** Starts a node that `createNode` made. */
 export async function startNode(
-  setup: Provisioning,
+  { provider }: Provisioning,
   { id, config, session }: { readonly id: string; readonly config: NamedNode; readonly session?: Session },
   options: ProvisionOptions,
 ): Promise<StartedNode> {
-  const { provider } = setup;
-  const patches = containerdPatches(setup);
-  // Patched beforehand, containerd need not be restarted.
-  if (patches && setup.engine.capabilities.copiesWhileStopped) {
-    const created = nodeHandle(provider, await inspectContainer(provider, id, options));
-    await applyContainerdPatches(created, patches, options);
-  }
   await provider.containers.start(id, options);
   return { config, handle: nodeHandle(provider, await inspectContainer(provider, id, options), session) };
 }
@@ -92,11 +86,12 @@ export async function prepareNode(
   if (booted.status === "rejected") throw booted.reason;
   if (configured.status === "rejected") throw configured.reason;
 
-  const latePatches = setup.engine.capabilities.copiesWhileStopped ? undefined : containerdPatches(setup);
-  if (latePatches) await applyContainerdPatches(handle, latePatches, options);
+  // Only now, since the image's entrypoint edits this file too.
+  const patches = containerdPatches(setup);
+  if (patches) await applyContainerdPatches(handle, patches, options);
   const adapted = await adaptContainerdToHost(handle, options);
   await Promise.all([
-    (latePatches ?? adapted) && restartContainerd(handle, options),
+    (patches ?? adapted) && restartContainerd(handle, options),
     signServingCertificates(handle, options),
   ]);
 
@@ -137,11 +132,16 @@ async function configure(
   const content = serializeDocuments(documents);
   const shown = content.replaceAll(token, "REDACTED");
   options.emit({ type: "debug", level: 2, message: `kubeadm config of node ${handle.name}:\n${shown}` });
+  const prepared = { ...node, version, documents, imageFiles };
+  const podPatches = podPatchFiles({
+    isLoneControlPlane: !needsBalancer(record.config.cluster.nodes),
+    etcd: setting(prepared, "ClusterConfiguration", "etcd"),
+  });
   await handle.writeFiles(
-    [{ path: KUBEADM_CONFIG, content }, recordFile(record), ...podPatchFiles(), ...setup.addonFiles],
+    [{ path: KUBEADM_CONFIG, content }, recordFile(record), ...podPatches, ...setup.addonFiles],
     options,
   );
-  return { ...node, version, documents, imageFiles };
+  return prepared;
 }
 
 async function readImageFiles(node: NodeHandle, options: ProvisionOptions): Promise<Map<string, Buffer>> {

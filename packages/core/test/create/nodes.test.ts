@@ -79,21 +79,13 @@ describe("containerd", () => {
     expect(lab.commands).toContain("systemctl restart containerd");
   });
 
-  test.each([true, false])(
-    "is patched, with a restart only if copiesWhileStopped is not true (%s)",
-    async (copiesWhileStopped) => {
-      const capabilities = {
-        copiesWhileStopped,
-        fixedAddresses: true,
-        picksHostPorts: true,
-        publishesLocally: true,
-      };
-      const lab = engine({ info: { capabilities } });
-      await lab.create({ cluster: { containerdConfigPatches: ["[debug]\nlevel = 'trace'"] } });
-      expect(containerdOf(lab)).toContain('level = "trace"');
-      expect(lab.commands.includes("systemctl restart containerd")).toBe(!copiesWhileStopped);
-    },
-  );
+  test("is patched, and restarted once for both reasons", async () => {
+    const lab = engine({ capabilities: "000001fffeffffff" });
+    await lab.create({ cluster: { containerdConfigPatches: ["[debug]\nlevel = 'trace'"] } });
+    expect(containerdOf(lab)).toContain('level = "trace"');
+    expect(containerdOf(lab)).toContain("restrict_oom_score_adj = true");
+    expect(lab.commands.filter((command) => command === "systemctl restart containerd")).toHaveLength(1);
+  });
 });
 
 describe("a create that cannot work", () => {

@@ -90,6 +90,16 @@ test("the kubelet follows its rotated certificate, and the components serve the 
     expect(await inNode("sh", "-c", describe, port)).toContain("id-ecPublicKey");
 });
 
+test("a node may read the ConfigMaps of the first pods, and no other that its pods do not use", async () => {
+  const mayRead = async (name) => {
+    const asNode = ["--as=system:node:unknown", "--as-group=system:nodes", "--namespace=kube-system"];
+    const question = ["auth", "can-i", "list", `configmaps/${name}`, ...asNode];
+    return (await cluster.kubectl(question, { reject: false })).stdout.split(" ")[0];
+  };
+  const names = ["coredns", "kube-root-ca.crt", "extension-apiserver-authentication"];
+  expect(await Promise.all(names.map(mayRead))).toEqual(["yes", "yes", "no"]);
+});
+
 test("a name that exists is refused, and that cluster is untouched", async () => {
   const before = readFileSync(cluster.kubeconfig, "utf8");
   const result = await cluster.kindred(["create", "cluster"], { reject: false });
