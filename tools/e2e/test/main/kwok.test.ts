@@ -88,7 +88,11 @@ test("a node and a pod that were marked as lost recover", async () => {
 test("a real node that is added afterwards gets a pod range of its own", async () => {
   await cluster.kindred(["create", "node"]);
   const podCidr = async () => (await cluster.get<ApiNode>("node", `${cluster.name}-worker`)).spec.podCIDR;
-  await eventually(async () => expect(await podCidr()).toBe("10.244.1.0/24"));
+  await eventually(async () => expect(await podCidr()).toMatch(/^10\.244\.\d+\.0\/24$/));
+  // The allocator may pass over a range. The control plane has the first, and simulated nodes those from 192.
+  const block = Number((await podCidr()).split(".")[2]);
+  expect(block).toBeGreaterThan(0);
+  expect(block).toBeLessThan(192);
 });
 
 test("scaling to zero leaves no Node, Lease or pod", async () => {
