@@ -63,6 +63,8 @@ export async function pushBackend(
 export interface PlainRegistry extends AsyncDisposable {
   readonly name: string;
   readonly port: number;
+  /** Its container stays, so that connections are refused. On nerdctl, a stopped one's would hang. */
+  endServer(): Promise<void>;
 }
 
 /** A registry that kindred knows nothing of, such as an upstream or one that a user started. */
@@ -79,12 +81,18 @@ export async function startPlainRegistry(engineName: string, network: string): P
     network,
     "--publish",
     `127.0.0.1:${port}:5000`,
+    "--entrypoint=sh",
     REGISTRY_IMAGE,
+    "-c",
+    "registry serve /etc/docker/registry/config.yml; exec sleep 1d",
   ]);
   await eventually(() => askRegistry(port, ""));
   return {
     name,
     port,
+    async endServer() {
+      await engine(["exec", name, "killall", "-KILL", "registry"]);
+    },
     [Symbol.asyncDispose]: async () => {
       await engine(["rm", "--force", "--volumes", name]);
     },

@@ -99,8 +99,8 @@ export async function describeRegistry({ title = "", provider, config, thorough 
 
     test("a cache serves what it has seen, once its upstream is gone", async () => {
       await pull(cached);
-      // Removed, since on nerdctl a stopped container's name still leads to an address, which stays silent.
-      await upstream[Symbol.asyncDispose]();
+      await upstream.endServer();
+      await expect(askRegistry(upstream.port, "")).rejects.toThrow();
       expect((await pull(cached)).status.phase).toBe("Running");
     });
 
