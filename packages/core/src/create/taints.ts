@@ -1,12 +1,7 @@
 import type { KubernetesApi } from "../cluster/types.ts";
 import { ignoring } from "../errors.ts";
+import { type NodeObject, NOT_READY_TAINT, reportsReady } from "../kubernetes/readiness.ts";
 import type { Cancel } from "../provider/index.ts";
-
-interface NodeObject {
-  readonly metadata: { readonly resourceVersion: string };
-  readonly spec: { readonly taints?: readonly { readonly key: string }[] };
-  readonly status?: { readonly conditions?: readonly { readonly type: string; readonly status: string }[] };
-}
 
 /** A lone node must run ordinary pods, and back load balancers. */
 export async function admitWorkloads(api: KubernetesApi, name: string, { signal }: Cancel): Promise<void> {
@@ -29,14 +24,14 @@ export async function liftNotReadyTaint(api: KubernetesApi, name: string, { sign
   const path = `/api/v1/nodes/${name}`;
   const tolerated = ignoring("NOT_FOUND", "CONFLICT", "API_ERROR", "API_UNREACHABLE");
   const node = (await api.request({ path }, { signal }).catch(tolerated)) as NodeObject | undefined;
-  if (!node?.status?.conditions?.some(({ type, status }) => type === "Ready" && status === "True")) return;
-  const body = withoutTaint(node, "node.kubernetes.io/not-ready");
+  if (!node || !reportsReady(node)) return;
+  const body = withoutTaint(node, NOT_READY_TAINT);
   await api.request({ method: "PATCH", path, body }, { signal }).catch(tolerated);
 }
 
 function withoutTaint({ metadata, spec }: NodeObject, key: string, labels?: object): object {
   return {
     metadata: { resourceVersion: metadata.resourceVersion, labels },
-    spec: { taints: spec.taints?.filter((taint) => taint.key !== key) },
+    spec: { taints: spec?.taints?.filter((taint) => taint.key !== key) },
   };
 }

@@ -56,18 +56,24 @@ export function apiReady(api: KubernetesApi): Condition {
   return (signal) => api.request({ path: "/readyz" }, { signal }).then(() => undefined);
 }
 
-interface NodeObject {
+export const NOT_READY_TAINT = "node.kubernetes.io/not-ready";
+
+export interface NodeObject {
+  readonly metadata: { readonly resourceVersion: string };
   readonly spec?: { readonly taints?: readonly { readonly key: string }[] };
   readonly status?: { readonly conditions?: readonly { type: string; status: string; message?: string }[] };
+}
+
+export function reportsReady({ status }: NodeObject): boolean {
+  return status?.conditions?.find(({ type }) => type === "Ready")?.status === "True";
 }
 
 export function nodeReady(api: KubernetesApi, { name }: { readonly name: string }): Condition {
   return async (signal) => {
     const node = await read<NodeObject>(api, `/api/v1/nodes/${name}`, signal);
     if (!node) return `node ${name} to register`;
-    const ready = node.status?.conditions?.find(({ type }) => type === "Ready");
-    const tainted = node.spec?.taints?.some(({ key }) => key === "node.kubernetes.io/not-ready");
-    return ready?.status === "True" && !tainted ? undefined : `node ${name} to be Ready`;
+    const tainted = node.spec?.taints?.some(({ key }) => key === NOT_READY_TAINT);
+    return reportsReady(node) && !tainted ? undefined : `node ${name} to be Ready`;
   };
 }
 

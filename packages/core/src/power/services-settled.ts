@@ -3,12 +3,12 @@ import { ignoring } from "../errors.ts";
 import { reverseQuery } from "../kubernetes/dns-probe.ts";
 import type { Condition } from "../kubernetes/readiness.ts";
 
+const DNS_FAILED = 53;
 // Each try leaves from a new port, so the node picks one of the Service's endpoints afresh.
 const MANY_TRIES = `for _ in {1..24}; do
-  exec 3<>"/dev/udp/$1/53" && printf %b "$2" >&3 && read -r -N 1 -t 0.5 -u 3 || exit 53
+  exec 3<>"/dev/udp/$1/53" && printf %b "$2" >&3 && read -r -N 1 -t 0.5 -u 3 || exit ${DNS_FAILED}
 done
 timeout 2 bash -c 'for _ in {1..12}; do exec 3<>"/dev/tcp/$0/443" || exit; done' "$3"`;
-const DNS_FAILED = 53;
 
 interface ServiceObject {
   readonly spec: { readonly clusterIP: string };
