@@ -25,6 +25,12 @@ export async function isListening(path: string): Promise<boolean> {
 
 /** Resolves once the process has exited, which closes the socket, or at once if there is none. */
 export async function requestStop(path: string): Promise<void> {
+  await askUntilClosed(path);
+  // A process that exits may close the connection a moment before the listener. A second one ends with that.
+  await askUntilClosed(path);
+}
+
+async function askUntilClosed(path: string): Promise<void> {
   const socket = await dial(path);
   if (!socket) return;
   await new Promise((resolve, reject) => {
