@@ -1,5 +1,5 @@
 import { hasCode, KindredError, messageOf } from "@kindred/core";
-import { tether } from "./addon/tether.ts";
+import { exitWithCluster } from "./addon/exit-with-cluster.ts";
 import { remedyOf } from "./explain.ts";
 import { parseOptions } from "./options.ts";
 import { createLog } from "./telemetry/log.ts";
@@ -15,7 +15,7 @@ for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, stop);
 try {
   // The Kubernetes client is slow to load, and --help does not need it.
   const { run } = await import("./manager/run.ts");
-  const hooks = options.controlSocket === undefined ? {} : tether(options.controlSocket, stop);
+  const hooks = options.controlSocket === undefined ? {} : exitWithCluster(options.controlSocket, stop);
   await run({ ...options, ...hooks }, createLog(options), stopping.signal);
 } catch (error) {
   if (!stopping.signal.aborted) {

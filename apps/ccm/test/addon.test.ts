@@ -16,15 +16,19 @@ function socketPath() {
   return join(directory, "control.sock");
 }
 
-test.each([true, {}, { publishPorts: true, listenAddress: "0.0.0.0" }])("%j is a setting", (value) => {
-  expect(validate(value)).toEqual({ value });
-});
+test.each([true, {}, { publishPorts: true, listenAddress: "0.0.0.0", image: "kindest/node:v1.34.0" }])(
+  "%j is a setting",
+  (value) => {
+    expect(validate(value)).toEqual({ value });
+  },
+);
 
 test.each([
   ["yes", undefined],
   [[], undefined],
   [{ publishPorts: "yes" }, ["publishPorts"]],
   [{ listenAddress: "--cluster=other" }, ["listenAddress"]],
+  [{ image: "--cluster=other" }, ["image"]],
   [{ publishports: true }, ["publishports"]],
 ])("%j is refused", (value, path) => {
   expect(validate(value).issues.map((issue) => issue.path)).toEqual([path]);

@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { hashedAddress, inRange, isHostOf, outermost, parseRange } from "../src/balancer/addresses.ts";
-import { forwardingProgram } from "../src/balancer/forwarding.ts";
+import { forwardingRuleset } from "../src/balancer/forwarding.ts";
 import { planHostPorts } from "../src/balancer/publishers.ts";
-import { markOf, routingProgram } from "../src/balancer/routing.ts";
+import { markOf, routingRuleset } from "../src/balancer/routing.ts";
 
 const seeded = { seed: 1, numRuns: 200 };
 const listener = { family: "ipv4", address: "172.18.90.1", protocol: "tcp", port: 80, nodes: ["172.18.0.2"] };
@@ -19,16 +19,25 @@ test.each([
   { sourceRanges: ["10.0.0.0/8 }"] },
   { affinitySeconds: 1.5 },
 ])("a listener with %j never becomes a ruleset", (fault) => {
-  expect(() => routingProgram([{ ...listener, ...fault }], [])).toThrow(TypeError);
+  expect(() => routingRuleset([{ ...listener, ...fault }], [])).toThrow(TypeError);
 });
 
 test("a publisher's target is checked too", () => {
-  expect(() => forwardingProgram("172.18.90.1 accept", [{ port: 80, protocol: "tcp" }])).toThrow(TypeError);
+  expect(() => forwardingRuleset("172.18.90.1 accept", [{ port: 80, protocol: "tcp" }])).toThrow(TypeError);
+});
+
+test("no map's key is longer than the 16 bytes that nftables 1.0.6 can update", () => {
+  // Each part of a key is padded to four bytes.
+  const keys = [...routingRuleset([listener], []).table.matchAll(/map \w+ \{ type (.*?) :/g)];
+  const sizes = keys.map(([, key]) =>
+    key.split(" . ").reduce((sum, type) => sum + (type === "ipv6_addr" ? 16 : 4), 0),
+  );
+  expect(sizes).toEqual([16, 12, 16, 12]);
 });
 
 test("a node keeps its route and mark whichever other nodes there are", () => {
-  const alone = routingProgram([listener], []).steps;
-  const among = routingProgram(
+  const alone = routingRuleset([listener], []).steps;
+  const among = routingRuleset(
     [{ ...listener, nodes: ["172.18.0.1", "172.18.0.2", "172.18.0.2"] }],
     [],
   ).steps;

@@ -1,7 +1,7 @@
 import { CLUSTER_LABEL, OWNER_LABEL } from "@kindred/core";
 import { pino } from "pino";
 import { expect, test } from "vitest";
-import { tether } from "../src/addon/tether.ts";
+import { exitWithCluster } from "../src/addon/exit-with-cluster.ts";
 import { SERVICE_LABEL } from "../src/balancer/labels.ts";
 import { EngineWatcher } from "../src/manager/engine.ts";
 import { Metrics } from "../src/telemetry/metrics.ts";
@@ -91,7 +91,7 @@ test.each([
   ["is replaced by a namesake", [nodeOf("a", "second")], true],
 ])("whether a detached manager exits when its cluster %s", async (_, after, exits) => {
   let stopped = false;
-  const { onListing } = tether("unused", () => (stopped = true));
+  const { onListing } = exitWithCluster("unused", () => (stopped = true));
   const { engine, poll } = watch([nodeOf("a", "first"), helperOf("a")], { clusters: ["a"], onListing });
   await poll();
   engine.containers = after;

@@ -30,12 +30,13 @@ export default function cloudProvider(): Addon<Settings> {
 
 async function start(context: AddonContext<Settings>): Promise<void> {
   const { settings, provider, cluster, signal } = context;
-  const { publishPorts, listenAddress } = settings === true ? {} : settings;
+  const { publishPorts, listenAddress, image } = settings === true ? {} : settings;
   const args = [
     `--provider=${provider.name}`,
     `--cluster=${cluster.name}`,
     ...(publishPorts ? ["--enable-lb-port-mapping"] : []),
     ...(listenAddress ? [`--lb-listen-address=${listenAddress}`] : []),
+    ...(image ? [`--lb-image=${image}`] : []),
   ];
   await startManager(await filesOf(context), args, signal);
 }

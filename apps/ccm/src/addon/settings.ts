@@ -2,7 +2,8 @@
 import { isIPv4 } from "node:net";
 import type { Addon } from "@kindred/core";
 
-export type Settings = true | { readonly publishPorts?: boolean; readonly listenAddress?: string };
+export type Settings =
+  true | { readonly publishPorts?: boolean; readonly listenAddress?: string; readonly image?: string };
 
 const JSON_SCHEMA = {
   description: "Gives LoadBalancer Services an address.",
@@ -18,6 +19,7 @@ const JSON_SCHEMA = {
           format: "ipv4",
           description: "The address that ports are published on.",
         },
+        image: { type: "string", description: "The image of load balancers. Defaults to the node image." },
       },
     },
   ],
@@ -32,7 +34,7 @@ export const schema: Addon<Settings>["schema"] = {
       if (value === true) return { value };
       if (typeof value !== "object" || value === null || Array.isArray(value)) {
         return {
-          issues: [{ message: "must be true, false, or a mapping of publishPorts and listenAddress" }],
+          issues: [{ message: "must be true, false, or a mapping of publishPorts, listenAddress and image" }],
         };
       }
       const issues = Object.entries(value).flatMap(([key, field]) => {
@@ -46,6 +48,9 @@ export const schema: Addon<Settings>["schema"] = {
 
 function faultOf(key: string, value: unknown): string | undefined {
   if (key === "publishPorts") return typeof value === "boolean" ? undefined : "must be true or false";
-  if (key !== "listenAddress") return "is not a setting; there are publishPorts and listenAddress";
+  if (key === "image") {
+    return typeof value === "string" && /^\w[\w.:/@-]*$/.test(value) ? undefined : "must be an image's name";
+  }
+  if (key !== "listenAddress") return "is not a setting; there are publishPorts, listenAddress and image";
   return typeof value === "string" && isIPv4(value) ? undefined : "must be an IPv4 address, such as 0.0.0.0";
 }

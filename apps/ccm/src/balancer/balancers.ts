@@ -20,7 +20,7 @@ import {
 } from "./addresses.ts";
 import type { Helpers, Site } from "./helpers.ts";
 import { EXTRA_ADDRESS_LABEL } from "./labels.ts";
-import { routingProgram, type Listener } from "./routing.ts";
+import { routingRuleset, type Listener } from "./routing.ts";
 
 const PLACEMENT_ATTEMPTS = 8;
 
@@ -68,7 +68,7 @@ export class Balancers {
   /** Resolves with whether it changed the routing of a balancer that it had routed before. */
   route(balancer: Container, listeners: readonly Listener[], signal: AbortSignal): Promise<boolean> {
     const extra = balancer.labels[EXTRA_ADDRESS_LABEL];
-    return this.#helpers.load(balancer, routingProgram(listeners, extra ? [extra] : []), signal);
+    return this.#helpers.load(balancer, routingRuleset(listeners, extra ? [extra] : []), signal);
   }
 
   async #checkFree(

@@ -1,5 +1,5 @@
 import * as literal from "./literals.ts";
-import { table, type Program } from "./program.ts";
+import { table, type Ruleset } from "./ruleset.ts";
 
 export interface Port {
   readonly port: number;
@@ -7,12 +7,12 @@ export interface Port {
 }
 
 /** Sends what arrives on the ports to the Service's address, as any other client on the network would. */
-export function forwardingProgram(address: string, ports: readonly Port[]): Program {
+export function forwardingRuleset(address: string, ports: readonly Port[]): Ruleset {
   const rules = ports.map(({ protocol, port }) => {
     const match = `${literal.protocol(protocol)} dport ${literal.whole(port)}`;
     return `meta nfproto ipv4 ${match} dnat ip to ${literal.address(address, "ipv4")}`;
   });
-  const ruleset = table([
+  const text = table([
     { name: "inbound", hook: "type nat hook prerouting priority -100", rules },
     // Rootless podman opens its connections from inside the container.
     { name: "inside", hook: "type nat hook output priority -100", rules },
@@ -22,5 +22,5 @@ export function forwardingProgram(address: string, ports: readonly Port[]): Prog
       rules: ["ct status dnat masquerade"],
     },
   ]);
-  return { ruleset, steps: [] };
+  return { table: text, steps: [] };
 }

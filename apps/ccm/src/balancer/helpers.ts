@@ -8,7 +8,7 @@ import {
 } from "@kindred/core";
 import { digest } from "../digest.ts";
 import { SERVICE_LABEL, VERSION_LABEL } from "./labels.ts";
-import { IDLE_ARGV, loadCommand, type Program } from "./program.ts";
+import { IDLE_ARGV, loadCommand, type Ruleset } from "./ruleset.ts";
 
 /** `lb` holds a Service's address. `ports` publishes it on the host, and can be replaced without harm. */
 export type Role = "lb" | "ports";
@@ -23,7 +23,7 @@ export interface Site {
 
 interface Known {
   readonly container: Container;
-  /** The digest of the program that it was last given. */
+  /** The digest of the ruleset that it was last given. */
   loaded?: string | undefined;
   /** The engine must be asked again. */
   doubted?: boolean;
@@ -98,19 +98,20 @@ export class Helpers {
     throw new KindredError("NOT_RUNNING", `the container ${name} stopped as soon as it started`);
   }
 
-  /** Resolves with whether it replaced a different program. */
-  async load(container: Container, program: Program, signal: AbortSignal): Promise<boolean> {
+  /** Resolves with whether it replaced a different ruleset. */
+  async load(container: Container, ruleset: Ruleset, signal: AbortSignal): Promise<boolean> {
     const known = this.#known.get(container.name);
-    const [previous, next] = [known?.loaded, digest(program, 32)];
+    const [previous, next] = [known?.loaded, digest(ruleset, 32)];
     if (previous === next) return false;
     if (known) delete known.loaded;
-    const result = await this.provider.containers.exec(container.id, loadCommand(program), { signal });
+    const result = await this.provider.containers.exec(container.id, loadCommand(ruleset), { signal });
     if (result.exitCode !== 0) {
       const output = (result.stderr || result.stdout).trim();
       throw new KindredError("COMMAND_FAILED", `cannot load the rules into ${container.name}: ${output}`, {
         remedy:
           result.exitCode === 127
-            ? "Name an image that has bash, ip, nft and flock, such as a recent node image, with --lb-image."
+            ? "Name an image that has bash, ip, nft and flock, such as a recent node image: " +
+              "cloudProvider.image in the cluster's config, or --lb-image for kindred-ccm."
             : "The engine's kernel needs nftables, with its hash expression, and policy routing.",
       });
     }

@@ -1,6 +1,6 @@
 import { hasCode, type Container, type PortMapping } from "@kindred/core";
 import { digest } from "../digest.ts";
-import { forwardingProgram, type Port } from "./forwarding.ts";
+import { forwardingRuleset, type Port } from "./forwarding.ts";
 import type { Helpers, Site } from "./helpers.ts";
 import { REQUEST_LABEL } from "./labels.ts";
 
@@ -29,7 +29,7 @@ export async function publish(
   signal: AbortSignal,
 ): Promise<readonly PortMapping[]> {
   const publisher = await ensurePublisher(helpers, request, signal);
-  await helpers.load(publisher, forwardingProgram(request.address, request.ports), signal);
+  await helpers.load(publisher, forwardingRuleset(request.address, request.ports), signal);
   return publisher.ports;
 }
 

@@ -1,9 +1,9 @@
 // A balancer owns the Service's address, but takes no packet for itself. It marks each one with a node,
 // and a routing table per mark sends it on unchanged. kube-proxy does the rest, and replies go straight back.
 import { digest } from "../digest.ts";
-import { FAMILIES, outermost, type Family } from "./addresses.ts";
+import { outermost, type Family } from "./addresses.ts";
 import * as literal from "./literals.ts";
-import { table, type Chain, type Program } from "./program.ts";
+import { table, type Chain, type Ruleset } from "./ruleset.ts";
 
 /** One port of a Service, on one of its addresses. */
 export interface Listener {
@@ -21,17 +21,29 @@ export interface Listener {
 
 const HEADER = { ipv4: "ip", ipv6: "ip6" } as const;
 
+// nftables 1.0.6, in Debian 12 node images, aborts on a key of over 16 bytes. So an IPv6 client is remembered by a
+// hash of its address, which waits in the packet's priority: nft allows no hash in a key, and nothing here reads that.
+const CLIENT = {
+  ipv4: { maps: "ipv4", type: "ipv4_addr", key: "ip saddr", prepare: [] },
+  ipv6: {
+    maps: "ipv6_hashed",
+    type: "classid",
+    key: "meta priority",
+    prepare: ["meta priority set jhash ip6 saddr mod 0xffffffff seed 0x1"],
+  },
+} as const;
+
 // A flow that is forgotten is hashed again, and so finds its node unless the nodes have changed since.
-const MAPS = FAMILIES.flatMap((family) => {
-  const client = `${family}_addr . inet_proto . inet_service`;
+const MAPS = Object.values(CLIENT).flatMap(({ maps, type }) => {
+  const client = `${type} . inet_proto . inet_service`;
   const rest = "mark; flags dynamic, timeout; timeout 1h;";
   return [
-    `map ${family}_flows { type ${client} . inet_service : ${rest} size 65535; }`,
-    `map ${family}_clients { type ${client} : ${rest} size 4095; }`,
+    `map ${maps}_flows { type ${client} . inet_service : ${rest} size 65535; }`,
+    `map ${maps}_clients { type ${client} : ${rest} size 4095; }`,
   ];
 });
 
-export function routingProgram(listeners: readonly Listener[], extraAddresses: readonly string[]): Program {
+export function routingRuleset(listeners: readonly Listener[], extraAddresses: readonly string[]): Ruleset {
   const steer: Chain = {
     name: "steer",
     hook: "type filter hook prerouting priority -300",
@@ -52,13 +64,18 @@ export function routingProgram(listeners: readonly Listener[], extraAddresses: r
   };
   const ports = listeners.map((listener) => ({
     name: chainName(listener),
-    rules: [...admit(listener), ...keepNode(listener), ...pickNode(listener)],
+    rules: [
+      ...admit(listener),
+      ...CLIENT[listener.family].prepare,
+      ...keepNode(listener),
+      ...pickNode(listener),
+    ],
   }));
   const routes = listeners.flatMap(({ family, nodes }) =>
     nodes.map((node) => `route ${family} ${literal.address(node, family)} ${markOf(node)}`),
   );
   const addresses = extraAddresses.map((address) => `address ipv4 ${literal.address(address, "ipv4")}`);
-  return { ruleset: table([...ports, steer], MAPS), steps: [...addresses, ...new Set(routes)] };
+  return { table: table([...ports, steer], MAPS), steps: [...addresses, ...new Set(routes)] };
 }
 
 /** Also the number of the node's routing table. Flows remember it, so it depends on nothing but the node. */
@@ -113,8 +130,8 @@ function memory(
   kind: "flows" | "clients",
   timeout = "",
 ): Record<"recall" | "keep" | "forget", string> {
-  const map = `@${family}_${kind}`;
-  const key = `${HEADER[family]} saddr . meta l4proto . th dport${kind === "flows" ? " . th sport" : ""}`;
+  const map = `@${CLIENT[family].maps}_${kind}`;
+  const key = `${CLIENT[family].key} . meta l4proto . th dport${kind === "flows" ? " . th sport" : ""}`;
   return {
     recall: `meta mark set ${key} map ${map}`,
     keep: `update ${map} { ${key}${timeout} : meta mark }`,

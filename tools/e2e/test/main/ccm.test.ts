@@ -199,16 +199,17 @@ describe.runIf(inLab)("load balancers (lab only: needs socat, and changes this m
       );
     });
 
-    test("keeps established connections when its nodes change", async () => {
-      const web = await playground(cluster, "established");
-      const host = await web.serve(one, local);
+    test.for(["IPv4", "IPv6"])("keeps established %s connections when its nodes change", async (family) => {
+      const namespace = `established-${family.toLowerCase()}`;
+      const web = await playground(cluster, namespace);
+      const host = await web.serve(one, { ...local, ipFamilies: [family] });
       const open = await Promise.all(Array.from({ length: 10 }, () => converse({ host, limitMs: 30_000 })));
       const stillOpen = async () =>
         expect(await Promise.all(open.map((each) => each.echo("here")))).toEqual(open.map(() => "here"));
       await web.addServer("b", two);
       await eventually(async () => expect(await podsBehind({ host })).toEqual(["a", "b"]));
       await stillOpen();
-      await cluster.kubectl(["label", "pod", "-n", "established", "a", "app-"]);
+      await cluster.kubectl(["label", "pod", "-n", namespace, "a", "app-"]);
       await eventually(async () => expect(await podsBehind({ host })).toEqual(["b"]));
       await stillOpen();
       for (const each of open) each[Symbol.dispose]();

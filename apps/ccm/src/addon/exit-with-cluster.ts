@@ -1,8 +1,11 @@
 import type { RunOptions } from "../manager/run.ts";
 import { listenForStop } from "./control.ts";
 
-/** Ties a detached manager to its cluster: it stops when the CLI asks, or when that cluster is gone. */
-export function tether(socket: string, stop: () => void): Pick<RunOptions, "onStarted" | "onListing"> {
+/** Stops a detached manager when the CLI asks, or when its cluster is gone. */
+export function exitWithCluster(
+  socket: string,
+  stop: () => void,
+): Pick<RunOptions, "onStarted" | "onListing"> {
   let known: readonly string[] = [];
   return {
     onStarted: () => listenForStop(socket, stop),

@@ -1,9 +1,9 @@
 import type { Command } from "@kindred/core";
 
 /** All that the kernel of a helper container is told. */
-export interface Program {
+export interface Ruleset {
   /** For nft. */
-  readonly ruleset: string;
+  readonly table: string;
   /** For `APPLY`: `route FAMILY NODE MARK` or `address FAMILY ADDRESS`. */
   readonly steps: readonly string[];
 }
@@ -21,7 +21,7 @@ const NO_REDIRECTS: Chain = {
   rules: ["icmp type redirect drop", "icmpv6 type nd-redirect drop"],
 };
 
-/** A ruleset that replaces the rules in one transaction, and keeps what the maps have learnt. */
+/** A table that replaces the rules in one transaction, and keeps what the maps have learnt. */
 export function table(chains: readonly Chain[], maps: readonly string[] = []): string {
   const body = [NO_REDIRECTS, ...chains].flatMap(({ name, hook, rules }) => [
     `chain ${name} {`,
@@ -58,7 +58,7 @@ if [[ ! -e /dev/shm/announced ]]; then
 fi
 `;
 
-/** What a helper container runs. It restores its last program, so a restart needs no controller. */
+/** What a helper container runs. It restores its last ruleset, so a restart needs no controller. */
 export const IDLE_ARGV: readonly string[] = [
   "bash",
   "-c",
@@ -67,8 +67,8 @@ export const IDLE_ARGV: readonly string[] = [
 sleep infinity & wait`,
 ];
 
-/** Stores a program in a running helper container, and puts it into effect. */
-export function loadCommand({ ruleset, steps }: Program): Command {
+/** Stores a ruleset in a running helper container, and puts it into effect. */
+export function loadCommand(ruleset: Ruleset): Command {
   const script = `set -e; ${LOCK}; cat >next; printf '%s\\n' "$@" >steps; mv next ruleset; ${APPLY}`;
-  return { argv: ["bash", "-c", script, "load", ...steps], stdin: ruleset };
+  return { argv: ["bash", "-c", script, "load", ...ruleset.steps], stdin: ruleset.table };
 }
