@@ -15,6 +15,7 @@ type ConfigFlags = {
   image?: string;
   workers?: number;
   controlPlanes?: number;
+  plain?: true;
   cloudProvider?: true;
   registry?: number | true;
 };
@@ -27,13 +28,15 @@ export function withConfigFlags(command: Command): Command<[], ConfigFlags> {
     .option("--image <image>", "the image for every node")
     .option("--workers <count>", "the total number of worker nodes", parseCount)
     .option("--control-planes <count>", "the total number of control-plane nodes", parseCount)
+    .option("--plain", "set up as kind does, with no tuned setting and no reordered work")
     .option("--cloud-provider", "run kindred-ccm, which serves LoadBalancer Services")
     .option("--registry [port]", "run a local image registry that the nodes can pull from", parsePort);
 }
 
 export async function configOptions(flags: ConfigFlags, cli: Cli): Promise<ConfigOptions> {
-  const { name, image, workers, controlPlanes, cloudProvider, registry } = flags;
+  const { name, image, workers, controlPlanes, plain, cloudProvider, registry } = flags;
   const extensions = {
+    ...(plain && { plain }),
     ...(cloudProvider && { cloudProvider }),
     ...(registry !== undefined && { registry: registry === true ? {} : { port: registry } }),
   };

@@ -15,7 +15,7 @@ export interface Node {
   exec(command: Command, options?: Cancel): Promise<CommandResult>;
   /** Like `exec`, but resolves with the output and rejects with `COMMAND_FAILED` unless it exits 0. */
   run(command: Command, options?: Cancel): Promise<string>;
-  /** Rejects with `NOT_FOUND`. It runs nothing in the node, so it also works on a stopped one. */
+  /** Rejects with `NOT_FOUND`. It also works on a node that is stopped or does not boot. */
   readFile(path: string, options?: Cancel): Promise<Buffer>;
   /** Creates missing directories, and leaves existing ones as they are. */
   writeFiles(files: readonly NodeFile[], options?: Cancel): Promise<void>;

@@ -1,4 +1,4 @@
-import { described, oneOf, record, text } from "./fields.ts";
+import { boolean, described, oneOf, record, text } from "./fields.ts";
 
 /** The packages that handle the keys of kindred's own addons. */
 export const ADDON_PACKAGES: ReadonlyMap<string, string> = new Map([
@@ -24,6 +24,7 @@ export const extensionShape = {
     "Whether the engine starts the nodes again, as after a reboot.",
     oneOf(["always", "never"], { no: "never", "unless-stopped": "always" }),
   ),
+  plain: described("Sets the cluster up as kind does, with no tuned setting and no reordered work.", boolean),
 };
 
 export const EXTENSION_KEYS: readonly string[] = [...Object.keys(extensionShape), ...ADDON_PACKAGES.keys()];

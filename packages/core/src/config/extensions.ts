@@ -28,6 +28,7 @@ export async function resolveExtensions(
   return {
     network: { ...(name !== undefined && { name }), ...(subnet !== undefined && { subnet }) },
     ...(restartPolicy && { restartPolicy }),
+    ...(extensionShape.plain.read(place.at("plain")) && { plain: true }),
     addons: await readAddons(place, addons),
   };
 }

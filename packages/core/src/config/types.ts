@@ -66,6 +66,8 @@ export interface Extensions {
   readonly network: { readonly name?: string; readonly subnet?: string };
   /** Absent behaves as kind does. */
   readonly restartPolicy?: "always" | "never";
+  /** Sets the cluster up as kind does, with no tuned setting and no reordered work. */
+  readonly plain?: boolean;
   /** The settings of each addon that is turned on, by its key. */
   readonly addons: Readonly<Record<string, unknown>>;
 }

@@ -1,17 +1,13 @@
 import { checkBalancerRuns } from "../balancer/provision.ts";
 import { ignoring, KindredError } from "../errors.ts";
-import { isAtLeast } from "../kubeadm/version.ts";
 import { type ClusterApi, connectApi } from "../kubernetes/api.ts";
-import { skippedPhases, skips } from "../node/documents.ts";
-import { type KubeadmOptions, runKubeadm } from "../node/kubeadm.ts";
 import type { PreparedNode, ProvisionOptions } from "../node/provision.ts";
 import { serviceErrors } from "../node/services.ts";
 import { watchForCrashLoops } from "../node/watchdog.ts";
 import { mapConcurrently, race } from "../steps/concurrency.ts";
 import { formatSeconds, poll, withDeadline } from "../steps/wait.ts";
 import { type Creation, membersSoFar } from "./creation.ts";
-import { placeServiceAccountKey } from "./service-account-key.ts";
-import { liftNotReadyTaint } from "./taints.ts";
+import { initWithout, runPhase } from "./phases.ts";
 
 // This is `kubeadm init`, phase by phase. In one run, it starts everything at once; the kubelet, scheduler
 // and controller manager then find no API server, and back off for up to ten seconds each. Here each
@@ -28,6 +24,8 @@ const NEEDING_THE_API = [
 const CONTROLLER_MANAGER = "control-plane/controller-manager";
 const SCHEDULER = "control-plane/scheduler";
 const FINALIZE_KUBELET = "kubelet-finalize";
+export const PROXY_PHASE = "addon/kube-proxy";
+export const DNS_PHASE = "addon/coredns";
 
 const API_TIMEOUT_MS = 240_000;
 const POLL_MS = 100;
@@ -37,7 +35,6 @@ const KUBELET_PATIENCE_MS = 10_000;
 /** Resolves once the API server takes writes, with the other components on their way. */
 export async function startControlPlane(creation: Creation, options: ProvisionOptions): Promise<ClusterApi> {
   const node = creation.first.value;
-  await placeServiceAccountKey(node, await creation.serviceAccountKey, options);
   await initWithout(
     node,
     [CONTROLLER_MANAGER, SCHEDULER, ...NEEDING_THE_API, FINALIZE_KUBELET, "addon"],
@@ -70,31 +67,12 @@ export async function startControlPlane(creation: Creation, options: ProvisionOp
 
   await awaitEndpoint(node, { api, path: "/readyz" }, options);
   if (hasBackedOff) await runPhase(node, FINALIZE_KUBELET, options);
-  await liftNotReadyTaint(api, node.handle.name, options);
   return api;
 }
 
-/** Runs whatever else this version of kubeadm does, but for its addons. */
+/** Runs whatever else this version of kubeadm does, but for kube-proxy and CoreDNS. */
 export function finishControlPlane(node: PreparedNode, options: ProvisionOptions): Promise<void> {
-  return initWithout(node, [...UP_TO_KUBELET, FINALIZE_KUBELET, "addon"], options);
-}
-
-/** Runs one phase, unless the config skips it. */
-export async function runPhase(node: PreparedNode, phase: string, options: KubeadmOptions): Promise<void> {
-  if (skips(node, phase)) return;
-  const words = phase.includes("/") ? phase.split("/") : [phase, "all"];
-  await runKubeadm(node.handle, ["init", "phase", ...words], options);
-}
-
-async function initWithout(
-  node: PreparedNode,
-  phases: readonly string[],
-  options: ProvisionOptions,
-): Promise<void> {
-  // The flag replaces the config's list, so it must repeat it.
-  const joinHint = isAtLeast(node.version, 26) ? ["show-join-command"] : [];
-  const skipped = [...new Set([...skippedPhases(node), ...phases, ...joinHint])].join(",");
-  await runKubeadm(node.handle, ["init", "--skip-token-print", `--skip-phases=${skipped}`], options);
+  return initWithout(node, [...UP_TO_KUBELET, FINALIZE_KUBELET, PROXY_PHASE, DNS_PHASE], options);
 }
 
 async function awaitEndpoint(

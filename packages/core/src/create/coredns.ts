@@ -2,6 +2,7 @@ import type { KubernetesObject } from "../cluster/types.ts";
 import { setting, skips } from "../node/documents.ts";
 import { runKubeadm } from "../node/kubeadm.ts";
 import type { PreparedNode, ProvisionOptions } from "../node/provision.ts";
+import { DNS_PHASE } from "./control-plane.ts";
 import { parseManifest, type Workload } from "./manifests.ts";
 
 /**
@@ -12,8 +13,7 @@ export async function renderCoreDns(
   node: PreparedNode,
   options: ProvisionOptions,
 ): Promise<KubernetesObject[]> {
-  if (skips(node, "addon/coredns") || setting(node, "ClusterConfiguration", "dns", "disabled") === true)
-    return [];
+  if (skips(node, DNS_PHASE) || setting(node, "ClusterConfiguration", "dns", "disabled") === true) return [];
   const args = ["init", "phase", "addon", "coredns", "--print-manifest"];
   const output = await runKubeadm(node.handle, args, options);
   // kubeadm reports patches on the same stream, and leaves out the line break before a patched document.

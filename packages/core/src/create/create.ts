@@ -5,7 +5,7 @@ import type { ClusterAccess, NodeFile } from "../cluster/types.ts";
 import { loadConfig } from "../config/load.ts";
 import type { Config } from "../config/types.ts";
 import { preflight } from "../doctor/preflight.ts";
-import { KindredError } from "../errors.ts";
+import { hasCode, KindredError } from "../errors.ts";
 import { rehearsePatches } from "../kubeadm/render.ts";
 import { checkKubeconfig } from "../kubeconfig/files.ts";
 import { type Emit, emitterOf, withoutRepeatedWarnings } from "../library/events.ts";
@@ -19,6 +19,7 @@ import { finishingSteps } from "./finishing-steps.ts";
 import { headStartSteps } from "./head-start-steps.ts";
 import { kubernetesSteps } from "./kubernetes-steps.ts";
 import { nodeSteps } from "./node-steps.ts";
+import { phasedInitSteps, rsaKeySteps } from "./phased-init-steps.ts";
 
 export async function createCluster<Cluster extends ClusterAccess>(
   scope: Scope,
@@ -35,6 +36,7 @@ export async function createCluster<Cluster extends ClusterAccess>(
   await runSteps(stepsOf(creation), {
     signal,
     emit,
+    oneAtATime: config.extensions.plain,
     async beforeRollback() {
       if (!creation.claimed.isSet) return true;
       if (!signal.aborted) await keepLogsOfFailure(cluster, scope, { signal, emit });
@@ -45,8 +47,21 @@ export async function createCluster<Cluster extends ClusterAccess>(
         });
       return !retain;
     },
-  }).finally(() => creation.session.close());
+  })
+    .catch((error: unknown) => {
+      throw config.extensions.plain ? error : offeringPlain(error);
+    })
+    .finally(() => creation.session.close());
   return cluster;
+}
+
+/** If Kubernetes does not come up, the tuning is one of the suspects. */
+function offeringPlain(error: unknown): unknown {
+  if (!hasCode(error, "KUBEADM_FAILED", "KUBELET_FAILED", "CONTROL_PLANE_FAILED", "PODS_FAILED", "NOT_READY"))
+    return error;
+  const { code, message, remedy = "" } = error as KindredError;
+  const offer = "To rule out kindred's speed-ups, try again with --plain.";
+  return new KindredError(code, message, { remedy: `${remedy} ${offer}`.trim(), cause: error });
 }
 
 function stepsOf(creation: Creation): Step[] {
@@ -54,7 +69,9 @@ function stepsOf(creation: Creation): Step[] {
   const steps = [
     ...nodeSteps(creation),
     ...kubernetesSteps(creation),
-    ...headStartSteps(creation),
+    ...(creation.config.extensions.plain
+      ? []
+      : [...phasedInitSteps(creation), ...rsaKeySteps(creation), ...headStartSteps(creation)]),
     ...addonSteps(creation),
   ];
   return [

@@ -8,7 +8,6 @@ import type { NodeHandle } from "../node/handle.ts";
 import type { PreparedNode, Provisioning, StartedNode } from "../node/provision.ts";
 import { Session } from "../node/session.ts";
 import type { EngineInfo, Provider } from "../provider/index.ts";
-import { type KeyPair, newServiceAccountKey } from "./service-account-key.ts";
 
 /** A result that one step leaves for the steps that need it. */
 export class Slot<T> {
@@ -47,7 +46,6 @@ export interface CreationInput {
 
 /** One create in progress: its input, and the results of its steps. */
 export interface Creation extends CreationInput {
-  readonly serviceAccountKey: Promise<KeyPair>;
   readonly setup: Slot<Provisioning>;
   /** The first control plane. Once it is set, the cluster's name belongs to this call. */
   readonly claimed: Slot<string>;
@@ -64,7 +62,6 @@ export function newCreation(input: CreationInput): Creation {
   const claimed = new Slot<string>();
   return {
     ...input,
-    serviceAccountKey: newServiceAccountKey(),
     setup: new Slot(),
     claimed,
     session: new Session((command, options) =>

@@ -1,3 +1,4 @@
+import { ignoring } from "../errors.ts";
 import {
   addPodRoutes,
   configureCni,
@@ -5,25 +6,29 @@ import {
   type PodRoutes,
   writeCniConfig,
 } from "../node/kindnet.ts";
-import { unpackControlPlane, unpackImages } from "../node/unpack.ts";
 import { bridgeApiService } from "../node/service-bridge.ts";
+import { unpackControlPlane, unpackImages } from "../node/unpack.ts";
 import { mapConcurrently, race } from "../steps/concurrency.ts";
-import type { Step } from "../steps/runner.ts";
-import { sleep } from "../steps/wait.ts";
+import type { Step, StepContext } from "../steps/runner.ts";
+import { poll, sleep } from "../steps/wait.ts";
 import { type Creation, membersSoFar, nodesOf } from "./creation.ts";
 import { STARTUP_CONFIG_ACCESS } from "./startup-config-access.ts";
+import { liftNotReadyTaint } from "./taints.ts";
 
 /** How long after the last join to go on waiting for pod CIDRs, which a user's patch may have turned off. */
 const POD_CIDR_PATIENCE_MS = 5000;
 
 const AWAIT_API_SERVER = ["timeout", "4", "sh", "-c", "until pgrep -x kube-apiserver; do sleep 0.1; done"];
 
+/** After this, the join itself waits, and explains any failure. */
+const SIGNATURE_PATIENCE_MS = 20_000;
+
 /** Steps that only save time: without them the cluster would be usable all the same, but later. */
 export function headStartSteps(creation: Creation): Step[] {
-  const { networking } = creation.config.cluster;
+  const { networking, nodes } = creation.config.cluster;
   let firstRoutes: PodRoutes | undefined;
   const joined = new AbortController();
-  return [
+  const steps: Step[] = [
     {
       id: "unpack-control-plane",
       needs: ["prepare-first-node"],
@@ -78,14 +83,27 @@ export function headStartSteps(creation: Creation): Step[] {
     },
     {
       id: "startup-config-access",
-      needs: ["api-server"],
+      needs: ["kubeadm-init"],
+      before: ["join-control-planes"],
       run: ({ signal }) => creation.api.value.apply(STARTUP_CONFIG_ACCESS, { signal }),
+    },
+    {
+      id: "lift-not-ready-taint",
+      needs: ["kubeadm-init"],
+      run: (context) => liftNotReadyTaint(creation.api.value, creation.first.value.handle.name, context),
+    },
+    {
+      id: "join-token",
+      needs: ["control-plane"],
+      before: ["join-control-planes", "join-workers"],
+      skip: nodes.length === 1,
+      run: (context) => awaitSignedClusterInfo(creation, context),
     },
     { id: "note-joined", needs: ["nodes"], run: () => joined.abort() },
     {
       id: "pod-network",
       title: "Connecting the pod network",
-      needs: ["api-server", "prepare-other-nodes", "first-pod-network"],
+      needs: ["kubeadm-init", "prepare-other-nodes", "first-pod-network"],
       skip: networking.disableDefaultCNI,
       run: (context) =>
         race(
@@ -102,6 +120,19 @@ export function headStartSteps(creation: Creation): Step[] {
         ),
     },
   ];
+  return steps.map((step) => ({ ...step, optional: true }));
+}
+
+/** A join that comes before the controller manager has signed the token's discovery data sleeps for 5 s. */
+async function awaitSignedClusterInfo({ api }: Creation, { signal }: StepContext): Promise<void> {
+  const deadline = performance.now() + SIGNATURE_PATIENCE_MS;
+  const path = "/api/v1/namespaces/kube-public/configmaps/cluster-info";
+  const isSigned = async (): Promise<boolean> => {
+    const info = await api.value.request({ path }, { signal }).catch(ignoring("NOT_FOUND", "API_ERROR"));
+    const { data = {} } = (info ?? {}) as { data?: object };
+    return Object.keys(data).some((key) => key.startsWith("jws-")) || performance.now() > deadline;
+  };
+  await poll(isSigned, { signal, intervalMs: 100 });
 }
 
 function usesKindnet({ first }: Creation): boolean {

@@ -155,7 +155,7 @@ async function startFirstNode(
   try {
     creation.started.value = await startNode(
       setup,
-      { id, config: first, session: creation.session },
+      { id, config: first, session: creation.config.extensions.plain ? undefined : creation.session },
       context,
     );
   } catch (error) {

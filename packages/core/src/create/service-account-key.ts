@@ -1,5 +1,9 @@
-import { generateKeyPair } from "node:crypto";
+import { createPrivateKey, generateKeyPair } from "node:crypto";
 import { promisify } from "node:util";
+import { ADMIN_KUBECONFIG, readAdminKubeconfig } from "../cluster/credentials.ts";
+import { planKubeadm } from "../kubeadm/plan.ts";
+import { serializeDocuments } from "../kubeadm/serialize.ts";
+import { parseAdminKubeconfig } from "../kubeconfig/admin.ts";
 import { certificatesDirectory } from "../node/documents.ts";
 import type { PreparedNode } from "../node/provision.ts";
 import type { Cancel } from "../provider/index.ts";
@@ -29,4 +33,20 @@ export async function placeServiceAccountKey(
 ): Promise<void> {
   const argv = ["sh", "-c", WRITE_IF_ABSENT, certificatesDirectory(node), pair.publicKey];
   await node.handle.run({ argv, stdin: pair.privateKey }, options);
+}
+
+// Without the CA's key, the user has brought an external CA, and an admin.conf of their own.
+const REISSUE = `[ -e "$1/ca.key" ] || exit 0
+work=$(mktemp -d "$2.XXXXXX") && trap 'rm -rf "$work"' EXIT && cat >"$work/config" &&
+  kubeadm init phase kubeconfig admin --config="$work/config" --kubeconfig-dir="$work" && mv "$work/admin.conf" "$2"`;
+
+/** Has kubeadm issue admin.conf from the untuned config. Common Java clients can load only an RSA key. */
+export async function reissueAdminKubeconfig(node: PreparedNode, options: Cancel): Promise<void> {
+  const { key } = parseAdminKubeconfig(await readAdminKubeconfig(node.handle, options));
+  if (createPrivateKey(key).asymmetricKeyType === "rsa") return;
+  const stdin = serializeDocuments(planKubeadm({ ...node.kubeadmInput, plain: true }).documents);
+  await node.handle.run(
+    { argv: ["sh", "-c", REISSUE, "sh", certificatesDirectory(node), ADMIN_KUBECONFIG], stdin },
+    options,
+  );
 }

@@ -18,11 +18,11 @@ export async function admitWorkloads(api: KubernetesApi, name: string, { signal 
 
 /**
  * The controller manager lifts this taint from a Ready node just as it makes the first pods. Those that
- * come a moment too soon wait out the scheduler's back-off. If this fails, that is all that is lost.
+ * come a moment too soon wait out the scheduler's back-off.
  */
 export async function liftNotReadyTaint(api: KubernetesApi, name: string, { signal }: Cancel): Promise<void> {
   const path = `/api/v1/nodes/${name}`;
-  const tolerated = ignoring("NOT_FOUND", "CONFLICT", "API_ERROR", "API_UNREACHABLE");
+  const tolerated = ignoring("NOT_FOUND", "CONFLICT");
   const node = (await api.request({ path }, { signal }).catch(tolerated)) as NodeObject | undefined;
   if (!node || !reportsReady(node)) return;
   const body = withoutTaint(node, NOT_READY_TAINT);

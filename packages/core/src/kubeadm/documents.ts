@@ -20,6 +20,8 @@ export interface KubeadmInput {
   readonly cgroupVersion: 1 | 2;
   /** What addons add to the kubelet's arguments. */
   readonly kubeletArgs: Readonly<Record<string, string>>;
+  /** Leaves out kindred's tuning. */
+  readonly plain?: boolean | undefined;
 }
 
 /** kubeadm takes v1beta4 from 1.31, but patches that are pinned to v1beta3 must apply wherever kind's do. */

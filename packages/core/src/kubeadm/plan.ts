@@ -19,7 +19,7 @@ export interface KubeadmPlan {
 
 /** The contents of one node's kubeadm config. Throws `INVALID_CONFIG` if a JSON patch does not apply. */
 export function planKubeadm(input: KubeadmInput): KubeadmPlan {
-  const tuning = tuningPatches({ cluster: input.cluster, version: input.version });
+  const tuning = input.plain ? [] : tuningPatches(input);
   const documents = generateDocuments(input).map((generated) => {
     const tuned = mergeIntoDocument(
       generated,

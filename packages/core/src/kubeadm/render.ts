@@ -1,6 +1,6 @@
 import type { Addon } from "../addons/contract.ts";
 import { nodeSettings } from "../addons/hooks.ts";
-import { endpointHost, nameNodes, type NamedNode } from "../cluster/names.ts";
+import { endpointHost, type NamedNode, nameNodes } from "../cluster/names.ts";
 import type { Config } from "../config/types.ts";
 import { quote } from "../config/wording.ts";
 import { hasCode, KindredError } from "../errors.ts";
@@ -39,6 +39,7 @@ export function renderConfig(config: Config, options: RenderOptions): RenderedCo
       rootless: options.engine?.rootless ?? false,
       cgroupVersion: options.engine?.cgroupVersion ?? 2,
       kubeletArgs,
+      plain: config.extensions.plain,
     });
     for (const message of warnings) emit({ type: "warning", message });
     return { name: node.name, kubeadm: documents };

@@ -19,7 +19,7 @@ export interface TuningPatch {
 export function tuningPatches({ cluster, version }: TuningInput): TuningPatch[] {
   // With no one to lose to, an election only delays each start by the length of a stale lease.
   const election = needsBalancer(cluster.nodes) ? {} : { "leader-elect": "false" };
-  // A dozen RSA keys take seconds to generate. The service account key is made apart, and stays RSA.
+  // A dozen RSA keys take seconds to generate. The two keys that clients see are made apart, and stay RSA.
   const keys =
     kubeadmApiVersion(version) === KUBEADM_V1BETA3
       ? { featureGates: { PublicKeysECDSA: true } }

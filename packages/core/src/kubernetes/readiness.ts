@@ -47,24 +47,33 @@ export async function waitFor(conditions: readonly Condition[], options: WaitOpt
   );
 }
 
-/** Every node Ready, the default ServiceAccount there, and DNS answering on every node. */
+/** Every node Ready and on the pod network, the default ServiceAccount there, and DNS answering on every node. */
 export function usable(api: KubernetesApi, nodes: readonly Node[]): Condition[] {
-  return [...nodes.map((node) => nodeReady(api, node)), defaultServiceAccount(api), dnsAnswering(api, nodes)];
+  return [
+    ...nodes.map((node) => nodeReady(api, node)),
+    defaultServiceAccount(api),
+    dnsAnswering(api, nodes),
+    podNetworkUp(api, nodes),
+  ];
 }
 
 export function apiReady(api: KubernetesApi): Condition {
   return (signal) => api.request({ path: "/readyz" }, { signal }).then(() => undefined);
 }
 
+export const KINDNET_PATH = "/apis/apps/v1/namespaces/kube-system/daemonsets/kindnet";
 export const NOT_READY_TAINT = "node.kubernetes.io/not-ready";
 
 export interface NodeObject {
   readonly metadata: { readonly resourceVersion: string };
-  readonly spec?: { readonly taints?: readonly { readonly key: string }[] };
+  readonly spec?: {
+    readonly taints?: readonly { readonly key: string }[];
+    readonly podCIDRs?: readonly string[];
+  };
   readonly status?: { readonly conditions?: readonly { type: string; status: string; message?: string }[] };
 }
 
-export function reportsReady({ status }: NodeObject): boolean {
+export function reportsReady({ status }: Pick<NodeObject, "status">): boolean {
   return status?.conditions?.find(({ type }) => type === "Ready")?.status === "True";
 }
 
@@ -121,4 +130,43 @@ async function read<T = object>(
   signal: AbortSignal,
 ): Promise<T | undefined> {
   return (await api.request({ path }, { signal }).catch(ignoring("NOT_FOUND"))) as T | undefined;
+}
+
+const KINDNET_PODS = "/api/v1/namespaces/kube-system/pods?labelSelector=app%3Dkindnet";
+
+interface PodList {
+  readonly items: readonly (Pick<NodeObject, "status"> & { readonly spec: { readonly nodeName?: string } })[];
+}
+
+/** A node is Ready once it has a CNI config. Masquerading, policies and routes to other nodes come later. */
+function podNetworkUp(api: KubernetesApi, nodes: readonly Node[]): Condition {
+  return async (signal) => {
+    // Nothing is known of a pod network that the user brought.
+    if (!(await read(api, KINDNET_PATH, signal))) return undefined;
+    const pods = (await read<PodList>(api, KINDNET_PODS, signal))?.items.filter(reportsReady) ?? [];
+    const without = nodes.find(({ name }) => !pods.some(({ spec }) => spec.nodeName === name));
+    if (without) return `kindnet to run on ${without.name}`;
+    if (nodes.length === 1) return undefined;
+
+    const limits = { signal, limit: PROBES_AT_ONCE };
+    const objects = await mapConcurrently(
+      nodes,
+      ({ name }, signal) => read<NodeObject>(api, `/api/v1/nodes/${name}`, signal),
+      limits,
+    );
+    const lacking = await mapConcurrently(
+      nodes,
+      async (node, signal) => {
+        const { stdout } = await node.exec({ argv: ["sh", "-c", "ip -4 route; ip -6 route"] }, { signal });
+        const routed = new Set(stdout.split("\n").map((route) => route.split(" ")[0]));
+        const other = nodes.find(
+          (other, index) =>
+            other !== node && objects[index]?.spec?.podCIDRs?.some((cidr) => !routed.has(cidr)),
+        );
+        return other && `a route from ${node.name} to the pods of ${other.name}`;
+      },
+      limits,
+    );
+    return lacking.find(Boolean);
+  };
 }

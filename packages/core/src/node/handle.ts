@@ -1,11 +1,11 @@
 import { posix } from "node:path";
 import { type ContainerRole, DEFAULT_NETWORK_NAME, ROLE_LABEL } from "../cluster/names.ts";
 import type { Node } from "../cluster/types.ts";
-import { KindredError } from "../errors.ts";
+import { ignoring, KindredError } from "../errors.ts";
 import { reservedAddresses } from "../network/address-label.ts";
 import type { Attachment, Cancel, Command, CommandResult, Container, Provider } from "../provider/index.ts";
-import { packFiles, unpackFiles } from "./archive.ts";
 import { type BootOptions, waitForBoot } from "./boot-gate.ts";
+import { type FileAccess, readFiles, writeFiles } from "./files.ts";
 import type { Session } from "./session.ts";
 
 /** A Node with what core's own code also needs. */
@@ -15,22 +15,53 @@ export interface NodeHandle extends Node {
   readDirectory(path: string, options?: Cancel): Promise<Map<string, Buffer>>;
 }
 
+export interface HandleOptions {
+  /** Carries the node's commands. */
+  readonly session?: Session | undefined;
+  /** Has the engine copy files, so that they need not wait for the boot. */
+  readonly isBooting?: boolean;
+}
+
 const OUTPUT_LINES_QUOTED = 25;
+/** A node that takes longer may never boot, and its files must still be within reach. */
+const FILE_BOOT_PATIENCE_MS = 4000;
 
 /** The only way in which core runs anything in a node, so that nothing can pass the boot gate. */
-export function nodeHandle(provider: Provider, container: Container, session?: Session): NodeHandle {
+export function nodeHandle(
+  provider: Provider,
+  container: Container,
+  { session, isBooting }: HandleOptions = {},
+): NodeHandle {
   const { id, name } = container;
   const role = container.labels[ROLE_LABEL] as ContainerRole;
 
-  async function exec(command: Command, options: Cancel = {}): Promise<CommandResult> {
-    const current = container.running ? container : await inspectContainer(provider, id, options);
+  const execBooted = (command: Command, options: Cancel): Promise<CommandResult> =>
+    session ? session.exec(command, options) : provider.containers.exec(id, command, options);
+
+  async function passBootGate(options: BootOptions): Promise<void> {
+    // A session ends with its node's boot. Otherwise the node may have restarted since it was listed.
+    if (session?.isListening) return;
+    const current = await inspectContainer(provider, id, options);
     if (!current.running) {
       throw new KindredError("NOT_RUNNING", `node "${name}" is not running`, {
         remedy: "Start its cluster with `kindred start cluster`.",
       });
     }
     if (role !== "external-load-balancer") await waitForBoot(provider, current, options);
-    return session ? session.exec(command, options) : provider.containers.exec(id, command, options);
+  }
+
+  async function exec(command: Command, options: Cancel = {}): Promise<CommandResult> {
+    await passBootGate(options);
+    return execBooted(command, options);
+  }
+
+  async function fileAccess({ signal }: Cancel): Promise<FileAccess> {
+    if (isBooting || role === "external-load-balancer") return { provider, container };
+    const hasBooted = await passBootGate({ signal, timeoutMs: FILE_BOOT_PATIENCE_MS }).then(
+      () => true as const,
+      ignoring("NOT_RUNNING", "BOOT_TIMEOUT", "NODE_DIED"),
+    );
+    return { provider, container, exec: hasBooted && execBooted };
   }
 
   return {
@@ -47,21 +78,19 @@ export function nodeHandle(provider: Provider, container: Container, session?: S
       return result.stdout;
     },
     async readFile(path, options = {}) {
-      // Some engines take a third of a second over a copy. If this fails, the copy says why.
-      const quick = session?.isListening && (await exec({ argv: ["base64", "--", path] }, options));
-      if (quick && quick.exitCode === 0) return Buffer.from(quick.stdout, "base64");
-      const [content] = (await unpackFiles(provider.containers.copyOut(id, path, options))).values();
+      const files = await readFiles(await fileAccess(options), path, options);
+      const content = files.get(posix.basename(path));
       if (!content) throw new KindredError("NOT_FOUND", `node "${name}" has no regular file ${path}`);
       return content;
     },
     async readDirectory(path, options = {}) {
-      const files = await unpackFiles(provider.containers.copyOut(id, path, options));
+      const files = await readFiles(await fileAccess(options), path, options);
       return new Map(
         [...files].map(([file, content]) => [posix.relative(posix.basename(path), file), content]),
       );
     },
     async writeFiles(files, options = {}) {
-      if (files.length > 0) await provider.containers.copyIn(id, "/", packFiles(files), options);
+      if (files.length > 0) await writeFiles(await fileAccess(options), files, options);
     },
     async serialLog(options = {}) {
       let text = "";

@@ -69,7 +69,7 @@ export async function writeCniConfig(
   podCidrs: readonly string[],
   options: Cancel,
 ): Promise<PodRoutes> {
-  await node.exec(
+  await node.run(
     { argv: ["sh", "-c", WRITE_WITH_MTU, CONFIG], stdin: JSON.stringify(kindnetConfig(podCidrs)) },
     options,
   );
@@ -87,5 +87,5 @@ export async function addPodRoutes(node: Node, all: readonly PodRoutes[], option
       }),
     );
   if (commands.length > 0)
-    await node.exec({ argv: ["ip", "-force", "-batch", "-"], stdin: commands.join("") }, options);
+    await node.run({ argv: ["ip", "-force", "-batch", "-"], stdin: commands.join("") }, options);
 }

@@ -17,16 +17,8 @@ const KUBEADM_ALONE = [
   'program=$(command -v "$0") && PATH=/none exec "$program" "$@"',
   "kubeadm",
 ];
-const SHARED_KEYS = [
-  "ca.crt",
-  "ca.key",
-  "front-proxy-ca.crt",
-  "front-proxy-ca.key",
-  "sa.pub",
-  "sa.key",
-  "etcd/ca.crt",
-  "etcd/ca.key",
-];
+/** With admin.conf, so that every control plane hands out the same kind of client key. */
+const SHARED_FILES = /^(admin\.conf|pki\/((etcd\/|front-proxy-)?ca\.(crt|key)|sa\.(pub|key)))$/;
 
 export interface KubeadmOptions extends ProvisionOptions {
   readonly withoutSystemd?: boolean;
@@ -81,13 +73,13 @@ export async function joinControlPlane(
 }
 
 async function sharedKeys(source: NodeHandle, options: Cancel): Promise<NodeFile[]> {
-  const directory = "/etc/kubernetes/pki";
+  const directory = "/etc/kubernetes";
   return [...(await source.readDirectory(directory, options))]
-    .filter(([name]) => SHARED_KEYS.includes(name))
+    .filter(([name]) => SHARED_FILES.test(name))
     .map(([name, content]) => ({
       path: `${directory}/${name}`,
       content,
-      mode: name.endsWith(".key") ? 0o600 : 0o644,
+      mode: name.endsWith(".crt") ? 0o644 : 0o600,
     }));
 }
 

@@ -1,14 +1,18 @@
-import { activeAddons, addonContext, nodeSettings } from "../addons/hooks.ts";
 import type { Addon } from "../addons/contract.ts";
+import { activeAddons, addonContext, nodeSettings } from "../addons/hooks.ts";
 import { endpointHost, type NamedNode, needsBalancer } from "../cluster/names.ts";
 import { type ClusterRecord, recordFile } from "../cluster/record.ts";
 import type { ClusterAccess, NodeFile } from "../cluster/types.ts";
 import { ignoring, KindredError } from "../errors.ts";
-import { planKubeadm, serializeDocuments } from "../kubeadm/plan.ts";
+import type { KubeadmInput } from "../kubeadm/documents.ts";
+import { planKubeadm } from "../kubeadm/plan.ts";
 import { podPatchFiles } from "../kubeadm/pod-patches.ts";
+import { serializeDocuments } from "../kubeadm/serialize.ts";
 import { type KubernetesVersion, parseKubernetesVersion } from "../kubeadm/version.ts";
 import type { Emit } from "../library/events.ts";
 import { planNodeContainer } from "../plan/containers.ts";
+import { mapConcurrently } from "../steps/concurrency.ts";
+import { optionally } from "../steps/optional.ts";
 import { waitForBoot } from "./boot-gate.ts";
 import {
   adaptContainerdToHost,
@@ -51,6 +55,8 @@ export interface StartedNode {
 export interface PreparedNode extends StartedNode {
   readonly version: KubernetesVersion;
   readonly documents: readonly Record<string, unknown>[];
+  /** What the documents were planned from. */
+  readonly kubeadmInput: KubeadmInput;
   /** The files that the image ships under /kind. */
   readonly imageFiles: ReadonlyMap<string, Buffer>;
 }
@@ -70,21 +76,34 @@ export async function startNode(
   options: ProvisionOptions,
 ): Promise<StartedNode> {
   await provider.containers.start(id, options);
-  return { config, handle: nodeHandle(provider, await inspectContainer(provider, id, options), session) };
+  return { config, handle: nodeHandle(provider, await inspectContainer(provider, id, options), { session }) };
 }
 
-/** Writes a started node's files while it boots, and resolves once it is ready for kubeadm. */
+/** Writes a started node's files, and resolves once it has booted and is ready for kubeadm. */
 export async function prepareNode(
   setup: Provisioning,
   node: StartedNode,
   options: ProvisionOptions,
 ): Promise<PreparedNode> {
   const { handle } = node;
-  const boot = waitForBoot(setup.provider, handle.container, { ...options, timeoutMs: setup.bootTimeoutMs });
-  const [booted, configured] = await Promise.allSettled([boot, configure(setup, node, options)]);
-  // A failed boot explains any other failure.
-  if (booted.status === "rejected") throw booted.reason;
-  if (configured.status === "rejected") throw configured.reason;
+  const { plain } = setup.record.config.extensions;
+  let prepared: PreparedNode | undefined;
+  const configureEarly = async (signal: AbortSignal): Promise<void> => {
+    const booting = nodeHandle(setup.provider, handle.container, { isBooting: true });
+    prepared = { ...(await configure(setup, { ...node, handle: booting }, { ...options, signal })), handle };
+  };
+  await mapConcurrently(
+    [
+      (signal: AbortSignal) =>
+        waitForBoot(setup.provider, handle.container, { signal, timeoutMs: setup.bootTimeoutMs }),
+      async (signal: AbortSignal) => {
+        if (!plain) await optionally("early-files", () => configureEarly(signal), { ...options, signal });
+      },
+    ],
+    (task, signal) => task(signal),
+    options,
+  );
+  prepared ??= await configure(setup, node, options);
 
   // Only now, since the image's entrypoint edits this file too.
   const patches = containerdPatches(setup);
@@ -92,13 +111,13 @@ export async function prepareNode(
   const adapted = await adaptContainerdToHost(handle, options);
   await Promise.all([
     (patches ?? adapted) && restartContainerd(handle, options),
-    signServingCertificates(handle, options),
+    !plain && optionally("serving-certificates", () => signServingCertificates(handle, options), options),
   ]);
 
   for (const active of activeAddons(setup.addons, setup.record.config)) {
     await active.addon.checkNode?.(handle, addonContext(active, { ...setup, ...options }));
   }
-  return configured.value;
+  return prepared;
 }
 
 async function configure(
@@ -116,7 +135,8 @@ async function configure(
       remedy: "Enable IPv6 on the engine's host, or use ipFamily ipv4.",
     });
   }
-  const { documents, warnings } = planKubeadm({
+  const { plain } = record.config.extensions;
+  const kubeadmInput = {
     cluster,
     node: node.config,
     version,
@@ -127,18 +147,25 @@ async function configure(
     rootless: engine.rootless,
     cgroupVersion: engine.cgroupVersion,
     kubeletArgs: nodeSettings(setup.addons, record.config).kubeletArgs,
-  });
+    plain,
+  };
+  const { documents, warnings } = planKubeadm(kubeadmInput);
   for (const message of warnings) options.emit({ type: "warning", message });
   const content = serializeDocuments(documents);
   const shown = content.replaceAll(token, "REDACTED");
   options.emit({ type: "debug", level: 2, message: `kubeadm config of node ${handle.name}:\n${shown}` });
-  const prepared = { ...node, version, documents, imageFiles };
+  const prepared = { ...node, version, documents, kubeadmInput, imageFiles };
   const podPatches = podPatchFiles({
     isLoneControlPlane: !needsBalancer(record.config.cluster.nodes),
     etcd: setting(prepared, "ClusterConfiguration", "etcd"),
   });
   await handle.writeFiles(
-    [{ path: KUBEADM_CONFIG, content }, recordFile(record), ...podPatches, ...setup.addonFiles],
+    [
+      { path: KUBEADM_CONFIG, content },
+      recordFile(record),
+      ...(plain ? [] : podPatches),
+      ...setup.addonFiles,
+    ],
     options,
   );
   return prepared;

@@ -28,8 +28,7 @@ export async function bridgeApiService(
   const [program, host] = range.family === 4 ? ["iptables", ipv4] : ["ip6tables", ipv6 && `[${ipv6}]`];
   if (!host) return;
   const args = [program, addressAt(range, 1n), `${host}:${API_PORT}`];
-  // It only saves time, so a failure is of no consequence.
-  await node.exec({ argv: ["bash", "-c", BRIDGE, "bash", ...args] }, options);
+  await node.run({ argv: ["bash", "-c", BRIDGE, "bash", ...args] }, options);
 }
 
 /** For a cluster without a record. */

@@ -5,9 +5,9 @@ import type { Cancel } from "../provider/index.ts";
 // The arguments come in threes: a path without its extension, a common name, and the other names.
 const SIGN = `umask 077
 while [ $# -gt 0 ]; do
-  mkdir -p "\${1%/*}" && [ ! -e "$1.crt" ] && [ ! -e "$1.key" ] &&
+  mkdir -p "\${1%/*}" && [ -e "$1.crt" ] || [ -e "$1.key" ] ||
     openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 365 -subj "/CN=$2" \\
-      -addext "subjectAltName=$3" -addext extendedKeyUsage=serverAuth -keyout "$1.key" -out "$1.crt"
+      -addext "subjectAltName=$3" -addext extendedKeyUsage=serverAuth -keyout "$1.key" -out "$1.crt" || exit
   shift 3
 done`;
 
@@ -25,5 +25,5 @@ export async function signServingCertificates(node: Node, options: Cancel): Prom
       "DNS:localhost,IP:127.0.0.1",
     ]),
   ];
-  await node.exec({ argv: ["sh", "-c", SIGN, "sh", ...certificates.flat()] }, options);
+  await node.run({ argv: ["sh", "-c", SIGN, "sh", ...certificates.flat()] }, options);
 }

@@ -19,7 +19,7 @@ const FLUSH = "sync --file-system /var";
 
 /**
  * A node image ships its images packed, and each is unpacked only when a pod is already waiting for it.
- * This unpacks them while the node is otherwise waiting. If it fails, the kubelet does it later.
+ * This unpacks them while the node is otherwise waiting.
  */
 export async function unpackImages(
   node: Node,
@@ -27,10 +27,10 @@ export async function unpackImages(
 ): Promise<void> {
   const controlPlane = node.role === "control-plane" && !options.isFirst ? ON_CONTROL_PLANES : [];
   const names = [...controlPlane, ...ON_EVERY_NODE, ...(options.isFirst ? ON_THE_FIRST_NODE : [])];
-  await node.exec({ argv: ["sh", "-c", `${UNPACK}; ${FLUSH}`, "sh", ...names] }, options);
+  await node.run({ argv: ["sh", "-c", `${UNPACK}; ${FLUSH}`, "sh", ...names] }, options);
 }
 
 /** For the first node, which needs these long before the rest. */
 export async function unpackControlPlane(node: Node, options: Cancel): Promise<void> {
-  await node.exec({ argv: ["sh", "-c", UNPACK, "sh", ...ON_CONTROL_PLANES] }, options);
+  await node.run({ argv: ["sh", "-c", UNPACK, "sh", ...ON_CONTROL_PLANES] }, options);
 }

@@ -36,6 +36,7 @@ export async function addNode(cluster: ClusterAccess, scope: Scope, options: Add
   const { signal, ready = false } = options;
   const addition = await checkBeforehand(cluster, scope, options);
   const { provider, api, token, members } = addition;
+  const { config } = addition.record;
   const image = ensureImageStep(provider, nextNode(addition, new Set()).image);
   const timeoutMs = typeof ready === "number" ? ready : DEFAULT_READY_TIMEOUT_MS;
   const node = new Slot<NodeHandle>();
@@ -68,19 +69,20 @@ export async function addNode(cluster: ClusterAccess, scope: Scope, options: Add
       {
         id: "pod-network",
         needs: ["join"],
-        skip: addition.record.config.cluster.networking.disableDefaultCNI,
-        // It only saves time, so it gives way to an API server that falters.
-        run: (context) =>
-          connectPods(api, { node: node.value, others: members.nodes }, context).catch(
-            ignoring("API_UNREACHABLE", "API_ERROR"),
-          ),
+        skip: config.cluster.networking.disableDefaultCNI || config.extensions.plain,
+        optional: true,
+        run: (context) => connectPods(api, { node: node.value, others: members.nodes }, context),
       },
       {
         id: "ready",
         title: "Waiting for the node and its DNS",
         needs: ["pod-network"],
         skip: ready === false,
-        run: (context) => waitFor(usable(api, [node.value]), { ...context, timeoutMs }),
+        run: (context) =>
+          waitFor(usable(api, [node.value, ...members.nodes.filter(({ running }) => running)]), {
+            ...context,
+            timeoutMs,
+          }),
       },
     ],
     { signal, emit: withoutRepeatedWarnings(emitterOf(options)) },

@@ -1,5 +1,6 @@
 import type { KubernetesApi, Node } from "../cluster/types.ts";
 import { ignoring } from "../errors.ts";
+import { KINDNET_PATH } from "../kubernetes/readiness.ts";
 import { addPodRoutes, configureCni } from "../node/kindnet.ts";
 import type { Cancel } from "../provider/index.ts";
 import { mapConcurrently, race } from "../steps/concurrency.ts";
@@ -8,7 +9,6 @@ import { sleep } from "../steps/wait.ts";
 /** A user's patch may have turned pod CIDRs off. */
 const POD_CIDR_PATIENCE_MS = 5000;
 const NODES_AT_ONCE = 8;
-const KINDNET = "/apis/apps/v1/namespaces/kube-system/daemonsets/kindnet";
 
 /** Left to kindnet, a new node is Ready up to ten seconds before the others have a route to its pods. */
 export async function connectPods(
@@ -16,7 +16,7 @@ export async function connectPods(
   { node, others }: { readonly node: Node; readonly others: readonly Node[] },
   { signal }: Cancel,
 ): Promise<void> {
-  const kindnet = await api.request({ path: KINDNET }, { signal }).catch(ignoring("NOT_FOUND"));
+  const kindnet = await api.request({ path: KINDNET_PATH }, { signal }).catch(ignoring("NOT_FOUND"));
   if (!kindnet) return;
   const giveUp = (signal: AbortSignal): Promise<undefined> =>
     sleep(POD_CIDR_PATIENCE_MS, { signal }).then(() => undefined);

@@ -36,7 +36,13 @@ export function revivalSteps(revival: Revival): Step[] {
   const timeoutMs = typeof ready === "number" ? ready : DEFAULT_READY_TIMEOUT_MS;
   let deadline = 0;
   return [
-    { id: "bridge", needs: ["nodes"], run: (context) => bridgeNodes(revival, context) },
+    {
+      id: "bridge",
+      needs: ["nodes"],
+      skip: record?.config.extensions.plain,
+      optional: true,
+      run: (context) => bridgeNodes(revival, context),
+    },
     {
       id: "api",
       title: "Waiting for the API server",

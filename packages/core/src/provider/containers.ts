@@ -23,6 +23,8 @@ export interface Containers {
    * stopped, whatever its restart policy. Stopping a stopped container succeeds.
    */
   stop(container: string, options: Cancel & { readonly graceSeconds: number }): Promise<void>;
+  /** Lets a paused container go on. It succeeds if the container is not paused. */
+  unpause?(container: string, options: Cancel): Promise<void>;
   /** Kills and removes a container, with its unnamed volumes. Removing one that is gone succeeds. */
   remove(container: string, options: Cancel): Promise<void>;
   /** Resolves with any exit code; a missing program gives 126 or 127. Rejects with `NOT_RUNNING`. */
@@ -109,6 +111,8 @@ export interface ContainerSummary {
   readonly name: string;
   readonly labels: Labels;
   readonly running: boolean;
+  /** Its processes are frozen. It still counts as running, but `exec` rejects with `NOT_RUNNING`. */
+  readonly paused?: boolean;
 }
 
 export interface Container extends ContainerSummary {

@@ -9,7 +9,10 @@ export const CONTRACT_VERSION = 1;
 export interface Provider {
   /** The engine's name. It appears in each Node's provider ID. */
   readonly name: string;
-  /** The cheapest call that proves the engine answers. Rejects with `ENGINE_UNAVAILABLE` and the reason. */
+  /**
+   * The cheapest call that proves the engine answers. Rejects with `ENGINE_UNAVAILABLE` and the reason.
+   * That error has `installed: true` if the engine is there but does not answer, and so may hold clusters.
+   */
   ping(options: Cancel): Promise<EngineVersion>;
   info(options: Cancel): Promise<EngineInfo>;
   readonly containers: Containers;

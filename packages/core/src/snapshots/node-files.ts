@@ -39,8 +39,10 @@ export async function listImage(
   const name = `kindred-snapshot-${randomBytes(4).toString("hex")}`;
   const argv = ["sleep", READER_LIFETIME_SECONDS];
   options.signal?.throwIfAborted();
+  // A machine, as nodes are, so that files have the same owners where the engine remaps users.
+  const spec = { name, image, argv, machine: true, labels: { [OWNER_LABEL]: cluster } };
   // Not cancellable, or the container could appear after its removal.
-  const id = await provider.containers.create({ name, image, argv, labels: { [OWNER_LABEL]: cluster } }, {});
+  const id = await provider.containers.create(spec, {});
   try {
     await provider.containers.start(id, options);
     return (await list((command) => provider.containers.exec(id, command, options), `image "${image}"`))

@@ -1,7 +1,8 @@
 import { setMaxListeners } from "node:events";
-import { messageOf } from "../errors.ts";
+import { hasCode, messageOf } from "../errors.ts";
 import type { Emit } from "../library/events.ts";
 import type { Cancel } from "../provider/index.ts";
+import { reportPassedOver } from "./optional.ts";
 
 /** One piece of work. It starts as soon as the steps that it needs are done. */
 export interface Step {
@@ -9,8 +10,13 @@ export interface Step {
   /** A step without a title only joins others together, and reports nothing. */
   readonly title?: string;
   readonly needs?: readonly string[];
-  /** A skipped step counts as done once its needs are. */
-  readonly skip?: boolean;
+  /** Steps that must wait for this one, so that they need not know of it. */
+  readonly before?: readonly string[];
+  /** A skipped step counts as done once its needs are. A function is asked at that moment. */
+  readonly skip?: boolean | (() => boolean);
+  /** It only saves time, so its failure is passed over, unless that has one of the `fatalCodes`. */
+  readonly optional?: boolean;
+  readonly fatalCodes?: readonly string[];
   run?(context: StepContext): unknown;
 }
 
@@ -25,6 +31,8 @@ export interface StepContext {
 
 export interface RunOptions extends Cancel {
   readonly emit: Emit;
+  /** Runs one step at a time, in the list's order where their needs allow. */
+  readonly oneAtATime?: boolean;
   /** Runs after a failure, once every step has stopped. Resolving with `false` prevents the rollback. */
   readonly beforeRollback?: (error: unknown) => Promise<boolean>;
 }
@@ -52,8 +60,10 @@ export async function runSteps(steps: readonly Step[], options: RunOptions): Pro
         onRollback: (undo) => undos.push(undo),
       });
     } catch (error) {
-      outcome = signal.aborted ? "cancelled" : "failed";
-      failure.abort(error);
+      const isPassedOver = step.optional && !signal.aborted && !hasCode(error, ...(step.fatalCodes ?? []));
+      outcome = signal.aborted || isPassedOver ? "cancelled" : "failed";
+      if (isPassedOver) reportPassedOver(id, error, emit);
+      else failure.abort(error);
     }
     if (title === undefined) return;
     const durationMs = performance.now() - started;
@@ -62,8 +72,9 @@ export async function runSteps(steps: readonly Step[], options: RunOptions): Pro
 
   const finished = new Map<string, Promise<void>>();
   for (const step of inDependencyOrder(steps)) {
-    const needs = Promise.all((step.needs ?? []).flatMap((id) => finished.get(id) ?? []));
-    const run = needs.then(() => (signal.aborted || step.skip ? undefined : execute(step)));
+    const awaited = options.oneAtATime ? [...finished.keys()] : step.needs;
+    const needs = Promise.all(awaited.flatMap((id) => finished.get(id) ?? []));
+    const run = needs.then(() => (signal.aborted || isSkipped(step) ? undefined : execute(step)));
     finished.set(
       step.id,
       run.catch((error: unknown) => failure.abort(error)),
@@ -82,18 +93,41 @@ export async function runSteps(steps: readonly Step[], options: RunOptions): Pro
   throw signal.reason;
 }
 
-function inDependencyOrder(steps: readonly Step[]): Step[] {
-  const byId = new Map(steps.map((step) => [step.id, step]));
+type OrderedStep = Step & { readonly needs: readonly string[] };
+
+function inDependencyOrder(steps: readonly Step[]): OrderedStep[] {
+  const earlier = (id: string): string[] =>
+    steps.filter(({ before }) => before?.includes(id)).map(({ id }) => id);
+  const byId = new Map(
+    steps.map((step) => [step.id, { ...step, needs: [...(step.needs ?? []), ...earlier(step.id)] }]),
+  );
   if (byId.size < steps.length) throw new Error("Two steps have the same ID");
-  const ordered = new Set<Step>();
+  const ordered = new Set<OrderedStep>();
   const visit = (id: string, path: readonly string[]): void => {
     const step = byId.get(id);
     if (!step) throw new Error(`Step "${path.at(-1) ?? ""}" needs "${id}", which does not exist`);
     if (path.includes(id)) throw new Error(`Steps need each other: ${[...path, id].join(" -> ")}`);
     if (ordered.has(step)) return;
-    for (const need of step.needs ?? []) visit(need, [...path, id]);
+    for (const need of step.needs) visit(need, [...path, id]);
     ordered.add(step);
   };
   for (const { id } of steps) visit(id, []);
   return [...ordered];
+}
+
+/** Adds an optional, earlier try at a step's work. The step itself then runs only if that did not succeed. */
+export function triedEarly(step: Step, early: Pick<Step, "needs" | "skip" | "run">): Step[] {
+  let isDone = false;
+  const run = async (context: StepContext): Promise<void> => {
+    await (early.run ? early : step).run?.(context);
+    isDone = true;
+  };
+  return [
+    { ...early, id: `early-${step.id}`, before: [step.id], optional: true, run },
+    { ...step, skip: () => isDone || isSkipped(step) },
+  ];
+}
+
+function isSkipped({ skip = false }: Step): boolean {
+  return typeof skip === "function" ? skip() : skip;
 }
