@@ -13,9 +13,14 @@ interface Affinity {
   };
 }
 
+interface PodSpec {
+  readonly affinity?: Affinity;
+  readonly containers: readonly { readonly resources?: object }[];
+}
+
 interface DaemonSet {
   readonly metadata: Metadata;
-  readonly spec: { readonly template: { readonly spec: { readonly affinity?: Affinity } } };
+  readonly spec: { readonly template: { readonly spec: PodSpec } };
   readonly status: { readonly observedGeneration?: number };
 }
 
@@ -31,16 +36,28 @@ async function restrict({ api, signal }: Connection, name: string): Promise<void
   const read = async (): Promise<DaemonSet | undefined> =>
     (await api.request({ path }, { signal }).catch(ignoring("NOT_FOUND"))) as DaemonSet | undefined;
   const daemonSet = await read();
-  const affinity = daemonSet && excludingSimulated(daemonSet.spec.template.spec.affinity);
-  if (!affinity) return;
+  const spec = daemonSet && podPatch(name, daemonSet.spec.template.spec);
+  if (!spec) return;
 
-  const body = { spec: { template: { spec: { affinity } } } };
+  const body = { spec: { template: { spec } } };
   const { metadata } = (await api.request({ method: "PATCH", path, body }, { signal })) as DaemonSet;
   // Until its controller has seen the change, it would still give new nodes a pod. That would only be waste.
   await poll(async () => ((await read())?.status.observedGeneration ?? 0) >= (metadata.generation ?? 0), {
     signal,
     limitMs: 30_000,
   });
+}
+
+/** A merge patch for the pods, or `undefined` if they have had it. Limits that a user sets later then stay. */
+export function podPatch(daemonSet: string, pod: PodSpec): Partial<PodSpec> | undefined {
+  const affinity = excludingSimulated(pod.affinity);
+  if (!affinity || daemonSet !== "kindnet") return affinity && { affinity };
+  // kindnetd keeps every pod in memory, simulated ones too, and many node images limit it to 50Mi.
+  const containers = pod.containers.map((container) => ({
+    ...container,
+    resources: { ...container.resources, limits: undefined },
+  }));
+  return { affinity, containers };
 }
 
 /** A merge patch for the affinity, or `undefined` if it needs none. A node need only match one term. */

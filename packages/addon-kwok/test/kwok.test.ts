@@ -2,7 +2,7 @@ import type { ApiRequest, ClusterAccess } from "@kindred/core";
 import fc from "fast-check";
 import ipaddr from "ipaddr.js";
 import { describe, expect, test } from "vitest";
-import { excludingSimulated } from "../src/daemon-sets.ts";
+import { excludingSimulated, podPatch } from "../src/daemon-sets.ts";
 import { scaleSimulatedNodes } from "../src/index.ts";
 import { controllerDeployment, DEFAULT_IMAGE, NOT_SIMULATED } from "../src/manifests.ts";
 import { nodeName, simulatedNode, type ApiNode } from "../src/node.ts";
@@ -67,6 +67,15 @@ test("a DaemonSet's own affinity is kept, and is narrowed only once", () => {
   const narrowed = excludingSimulated(affinity([zone], [NOT_SIMULATED]));
   expect(narrowed).toEqual(affinity([zone, NOT_SIMULATED], [NOT_SIMULATED]));
   expect(excludingSimulated(narrowed)).toBeUndefined();
+});
+
+test("kindnet loses its limits once, and kube-proxy keeps its own", () => {
+  const requests = { memory: "50Mi" };
+  const pod = { containers: [{ name: "cni", resources: { requests, limits: requests } }] };
+  const patch = podPatch("kindnet", pod);
+  expect(patch.containers).toEqual([{ name: "cni", resources: { requests } }]);
+  expect(podPatch("kindnet", { ...pod, affinity: patch.affinity })).toBeUndefined();
+  expect(podPatch("kube-proxy", pod)).toEqual({ affinity: patch.affinity });
 });
 
 test.each([
