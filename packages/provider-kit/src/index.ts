@@ -6,6 +6,7 @@ export { program, type Program, type RunOptions } from "./cli/program.ts";
 export { cliImages, cliNetworks, cliVolumes } from "./cli/resources.ts";
 export { copyingThroughVolumes, type VolumeExport } from "./copy/through-volumes.ts";
 export { readContainer } from "./dialect/containers.ts";
+export type { ErrorTexts } from "./dialect/error-texts.ts";
 export { needsDeviceMapper, readDockerInfo } from "./dialect/info.ts";
 export { parseRecords, parseReport, type Schema } from "./dialect/json.ts";
 export { redacted } from "./dialect/secrets.ts";

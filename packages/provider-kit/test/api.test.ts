@@ -26,6 +26,22 @@ test("says why a chosen address is no use", async () => {
   ).rejects.toThrow("ssh://***@engine.invalid is not a unix:// or tcp:// address");
 });
 
+test.for([
+  ["engine", true],
+  ["other", undefined],
+])("a dead engine.sock shows whether %s is installed: %s", async ([name, installed]) => {
+  const dead = await stubServer((request) => request.socket.destroy());
+  const addresses = [`unix://${scratchDirectory()}/${name}.sock`, dead];
+  const error = await findSocket({ name, addresses, ping }).catch((thrown) => thrown);
+  expect([error.code, error.installed]).toEqual(["ENGINE_UNAVAILABLE", installed]);
+});
+
+test("goes by a provider's own error texts", async () => {
+  const address = await stubServer((_, response) => response.writeHead(500).end('{"message":"berth taken"}'));
+  const api = engineApi(address, { PORT_IN_USE: /berth taken/ });
+  await expect(api.json("POST", "/start", {})).rejects.toMatchObject({ code: "PORT_IN_USE" });
+});
+
 test("pulls only the latest tag of a bare name, and fails on an error in mid-stream", async () => {
   const address = await stubServer((request, response) => {
     const status = new URLSearchParams(request.url?.split("?")[1]).get("fromImage");

@@ -60,10 +60,11 @@ test("tells a daemon that has gone from a command that failed", async () => {
 });
 
 test("says when the client is missing", async () => {
-  await expect(program("engine", { PATH: "/nonexistent" }).run(["ps"], {})).rejects.toMatchObject({
-    code: "ENGINE_UNAVAILABLE",
-    message: "engine is not on PATH",
-  });
+  const error = await program("engine", { PATH: "/nonexistent" })
+    .run(["ps"], {})
+    .catch((thrown) => thrown);
+  expect(error).toMatchObject({ code: "ENGINE_UNAVAILABLE", message: "engine is not on PATH" });
+  expect(error.installed).toBeUndefined();
 });
 
 test("names the field of an answer that it cannot read", async () => {
@@ -75,6 +76,21 @@ test("takes any failure to tell the version for an engine that is away", async (
   const { cli } = engine({ version: "echo 'context \"gone\" is unknown' >&2; exit 1" });
   await expect(cli.run(["version"], {})).rejects.toMatchObject({
     code: "ENGINE_UNAVAILABLE",
+    installed: true,
     message: 'engine version failed: context "gone" is unknown',
   });
+});
+
+test("goes by a provider's own error texts first, and then by docker's", async () => {
+  const stub = stubClient("engine", {
+    "container inspect": "echo 'unheard of' >&2; exit 1",
+    start: "echo 'No such container: it is asleep' >&2; exit 1",
+    stop: "echo 'No such container: app' >&2; exit 1",
+  });
+  const containers = cliContainers(
+    program("engine", stub.env, { NOT_FOUND: /unheard of/, NOT_RUNNING: /asleep/ }),
+  );
+  expect(await containers.inspect(["app"], {})).toEqual([]);
+  await expect(containers.start("app", {})).rejects.toMatchObject({ code: "NOT_RUNNING" });
+  await expect(containers.stop("app", { graceSeconds: 0 })).rejects.toMatchObject({ code: "NOT_FOUND" });
 });

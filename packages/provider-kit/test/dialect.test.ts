@@ -41,3 +41,16 @@ test("quotes an engine without its log format, warnings or credentials", () => {
     'nerdctl pull failed: bad proxy "http://***@proxy"',
   );
 });
+
+// Synthetic: in the forms that the engines' sources give them.
+test.for([
+  ["PORT_IN_USE", "Error starting userland proxy: listen tcp4 127.0.0.1:80: bind: address already in use"],
+  ["PORT_IN_USE", "failed to bind host port for 127.0.0.1:80:172.18.0.2:80/tcp: address already in use"],
+  ["PORT_IN_USE", "failed to bind host port 127.0.0.1:80/tcp: address already in use"],
+  ["ENGINE_ERROR", "failed to bind host port 192.0.2.1:80/tcp: cannot assign requested address"],
+  ["ADDRESS_IN_USE", "failed to set up container networking: Address already in use"],
+  ["NOT_FOUND", "app: image not known"],
+  ["NOT_RUNNING", "no running task found"],
+])("gives %s for: %s", ([code, complaint]) => {
+  expect(engineFailure("start", complaint).code).toBe(code);
+});

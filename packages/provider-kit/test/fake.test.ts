@@ -1,11 +1,12 @@
 import { setTimeout as delay } from "node:timers/promises";
+import { expect, test } from "vitest";
 import {
   describeConformance,
   fakeProvider,
   type FakeAnswer,
   type FakeCommand,
 } from "../src/testing/index.ts";
-import { entriesOf } from "../src/testing/archive.ts";
+import { archiveOf, entriesOf } from "../src/testing/archive.ts";
 
 /** The fake runs no programs, so this plays the few that the suite runs, from the container's state. */
 async function busybox({ container, argv, stdin, signal }: FakeCommand): Promise<FakeAnswer> {
@@ -55,7 +56,15 @@ async function busybox({ container, argv, stdin, signal }: FakeCommand): Promise
   }
 }
 
+const capabilities = {
+  copiesWhileStopped: true,
+  fixedAddresses: true,
+  picksHostPorts: true,
+  publishesLocally: false,
+};
+
 const provider = fakeProvider({
+  info: { capabilities },
   images: [{ names: ["busybox:1"], files: { "/etc/passwd": "root:x:0:0" } }, "other:1"],
   registry: ["registry.example/app:1"],
   exec: busybox,
@@ -72,4 +81,29 @@ describeConformance("the fake", {
   image: "busybox:1",
   otherImage: "other:1",
   registry: { present: "registry.example/app:1", absent: "registry.example/absent:1" },
+});
+
+test("refuses what its capabilities deny", async () => {
+  const lacking = { copiesWhileStopped: false, fixedAddresses: false, picksHostPorts: false };
+  const { containers, networks } = fakeProvider({
+    images: ["app"],
+    info: { capabilities: { ...capabilities, ...lacking } },
+  });
+  await networks.create({ name: "net", subnets: [{ cidr: "10.0.0.0/24" }] }, {});
+  const spec = { name: "app", image: "app" };
+  const ports = [{ containerPort: 80, protocol: "tcp", hostAddress: "" }] as const;
+  await expect(containers.create({ ...spec, ports }, {})).rejects.toThrow("cannot pick a host port");
+  await expect(
+    containers.create({ ...spec, network: { name: "net", ipv4: "10.0.0.9" } }, {}),
+  ).rejects.toMatchObject({ code: "FIXED_ADDRESS_UNSUPPORTED" });
+
+  await containers.create(spec, {});
+  const copies = () =>
+    Promise.allSettled([
+      containers.copyIn("app", "/", archiveOf([]), {}),
+      entriesOf(containers.copyOut("app", "/etc", {})),
+    ]);
+  expect(await copies()).toMatchObject(Array(2).fill({ reason: { code: "NOT_RUNNING" } }));
+  await containers.start("app", {});
+  expect(await copies()).toMatchObject(Array(2).fill({ status: "fulfilled" }));
 });

@@ -29,13 +29,14 @@ const AS_JSON = ["--format", "{{json .}}"];
 
 const Versions = z.object({
   Client: z.object({ Version: z.string(), NerdctlClient: z.optional(z.object({ Version: z.string() })) }),
+  Server: z.optional(z.unknown()),
 });
 
 export function nerdctlEngine(cli: Program): Engine {
   let lastVersion: string | undefined;
 
   async function ping(options: Cancel): Promise<EngineVersion> {
-    const { Client } = parseReport(
+    const { Client, Server } = parseReport(
       Versions,
       parseRecords(await cli.run(["version", ...AS_JSON], options))[0],
     );
@@ -46,6 +47,8 @@ export function nerdctlEngine(cli: Program): Engine {
         remedy: "Upgrade to nerdctl 1.7 or later.",
       });
     }
+    // For a user with no containerd, `version` succeeds and only leaves out the server. `info` fails, and says why.
+    if (!Server) await cli.run(["info"], options);
     lastVersion = version;
     return { version, via: cli.name };
   }

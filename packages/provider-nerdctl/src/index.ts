@@ -1,11 +1,12 @@
 import { cliImages, cliVolumes, program, type ProviderFactory } from "@kindred/provider-kit";
 import { nerdctlContainers } from "./containers.ts";
 import { nerdctlEngine } from "./engine.ts";
+import { errorTexts } from "./error-texts.ts";
 import { nerdctlNetworks } from "./networks.ts";
 
 /** Runs containers on containerd, through `nerdctl`, or through `finch` or `nerdctl.lima` if given that name. */
 const nerdctl: ProviderFactory = ({ name = "nerdctl", env = process.env } = {}) => {
-  const cli = program(name, env);
+  const cli = program(name, env, errorTexts);
   const engine = nerdctlEngine(cli);
   return {
     name,

@@ -86,6 +86,19 @@ test("as finch, runs that program and goes by the version of the nerdctl inside"
   expect([provider.name, await provider.ping({})]).toEqual(["finch", { version: "2.0.2", via: "finch" }]);
 });
 
+// Recorded from nerdctl 2.4, run by an ordinary user.
+test("is installed but not usable for a user whose containerd is not running", async () => {
+  const { provider } = overStub({
+    version: { Client: recorded("version").Client },
+    info: `echo 'time="" level=fatal msg="rootless containerd not running? (hint: …)"' >&2; exit 1`,
+  });
+  await expect(provider.ping({})).rejects.toMatchObject({
+    code: "ENGINE_UNAVAILABLE",
+    installed: true,
+    message: expect.stringContaining("rootless containerd not running"),
+  });
+});
+
 test("does not attach an input that turns out to be empty", async () => {
   const { provider, argsOf } = overStub({});
   await provider.containers.exec("node", { argv: ["cat"], stdin: Readable.from([Buffer.alloc(0)]) }, {});

@@ -26,6 +26,7 @@ import {
   readInfo,
   type Environment,
 } from "./engine.ts";
+import { errorTexts } from "./error-texts.ts";
 import { readNetwork } from "./networks.ts";
 import { podmanImages } from "./references.ts";
 import { isExportHelper } from "./volume-export.ts";
@@ -35,7 +36,7 @@ const Versions = z.object({ Client: Version, Server: z.nullish(Version) });
 
 export function overCli(env: Environment): Provider {
   // The warning would end up in the error output of every command that runs in a container.
-  const cli = program("podman", { ...env, PODMAN_IGNORE_CGROUPSV1_WARNING: "1" });
+  const cli = program("podman", { ...env, PODMAN_IGNORE_CGROUPSV1_WARNING: "1" }, errorTexts);
 
   const info = remembered(async (options) => {
     const [report] = parseRecords(await cli.run(["info", "--format", "json"], options));

@@ -18,6 +18,7 @@ const Report = z.object({
     cgroupControllers: z.nullish(z.array(z.string())),
     cpus: z.optional(z.number()),
     memTotal: z.optional(z.number()),
+    networkBackend: z.optional(z.string()),
     serviceIsRemote: z.optional(z.boolean()),
     security: z.object({ rootless: z.boolean() }),
   }),
@@ -29,9 +30,10 @@ const Report = z.object({
 });
 
 export function checkVersion(version: string): string {
-  if (parseInt(version, 10) >= 4) return version;
+  // 4.0 refuses a volume mount without a source.
+  if (!/^([0-3]|4\.0)\./.test(version)) return version;
   throw new KindredError("ENGINE_UNAVAILABLE", `podman ${version} is too old`, {
-    remedy: "Upgrade to podman 4.0 or later.",
+    remedy: "Upgrade to podman 4.1 or later.",
   });
 }
 
@@ -54,7 +56,8 @@ export function readInfo(
     memoryBytes: host.memTotal,
     capabilities: {
       copiesWhileStopped: true,
-      fixedAddresses: true,
+      // CNI refuses an address outside a network's dynamic range, which is where fixed ones lie.
+      fixedAddresses: host.networkBackend !== "cni",
       picksHostPorts: true,
       publishesLocally: publishesLocally(host.serviceIsRemote ?? false),
     },

@@ -16,6 +16,7 @@ import { createBindSources } from "./bind-sources.ts";
 import { containerBody } from "./container-body.ts";
 import { podmanContainers } from "./containers.ts";
 import { checkVersion, readInfo, type Environment } from "./engine.ts";
+import { errorTexts } from "./error-texts.ts";
 import { networkBody, readNetwork } from "./networks.ts";
 import { podmanImages } from "./references.ts";
 
@@ -28,7 +29,7 @@ const Version = z.object({
 });
 
 export async function overSocket(env: Environment, { signal }: Cancel): Promise<Provider> {
-  const api = await findSocket({ name: "podman", addresses: socketAddresses(env), ping, signal });
+  const api = await findSocket({ name: "podman", addresses: socketAddresses(env), ping, errorTexts, signal });
 
   const info = remembered(async (options) =>
     readInfo(await api.json("GET", `${LIBPOD}/info`, options), api.address, () =>

@@ -81,11 +81,25 @@ test("synthetic rootless host on cgroup v2 and btrfs", async () => {
   );
 });
 
-test("goes by the version of a remote engine, and refuses an old one", async () => {
-  const { provider } = overStub({ version: { ...recorded("version"), Server: { Version: "3.4.4" } } });
+test.for([
+  ["netavark", true],
+  ["cni", false],
+])("with the %s backend, fixed addresses: %s", async ([networkBackend, fixedAddresses]) => {
+  const info = recorded("info");
+  Object.assign(info.host, { networkBackend });
+  expect((await overStub({ info }).provider.info({})).capabilities).toMatchObject({ fixedAddresses });
+});
+
+test.for(["4.1.0", "4.10.0", "10.0.0"])("accepts podman %s", async (Version) => {
+  const { provider } = overStub({ version: { Client: { Version } } });
+  expect(await provider.ping({})).toMatchObject({ version: Version });
+});
+
+test.for(["3.4.4", "4.0.3"])("goes by the version of a remote engine, and refuses %s", async (Version) => {
+  const { provider } = overStub({ version: { ...recorded("version"), Server: { Version } } });
   await expect(provider.ping({})).rejects.toMatchObject({
     code: "ENGINE_UNAVAILABLE",
-    message: "podman 3.4.4 is too old",
+    message: `podman ${Version} is too old`,
   });
 });
 

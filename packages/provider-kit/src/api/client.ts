@@ -3,6 +3,7 @@ import type { Socket } from "node:net";
 import { text } from "node:stream/consumers";
 import { KindredError, messageOf, type Bytes, type Cancel } from "@kindred/core/provider";
 import * as z from "zod/mini";
+import type { ErrorTexts } from "../dialect/error-texts.ts";
 import { engineFailure } from "../dialect/failures.ts";
 import { parseJson } from "../dialect/json.ts";
 import { withoutCredentials } from "../dialect/secrets.ts";
@@ -21,6 +22,7 @@ export type Method = "GET" | "POST" | "PUT" | "DELETE";
 /** An engine's HTTP API. Its failures carry the contract's error codes. */
 export interface EngineApi {
   readonly address: string;
+  readonly errorTexts?: ErrorTexts | undefined;
   /** The parsed answer, or `undefined` for an empty one. */
   json(method: Method, path: string, request: ApiRequest): Promise<unknown>;
   bytes(method: Method, path: string, request: ApiRequest): Bytes;
@@ -28,8 +30,11 @@ export interface EngineApi {
   hijack(path: string, request: ApiRequest): Promise<Socket>;
 }
 
-/** The API at a `unix://` or `tcp://` address. Nothing connects until it is called. */
-export function engineApi(address: string): EngineApi {
+/**
+ * The API at a `unix://` or `tcp://` address. Nothing connects until it is called.
+ * `errorTexts` are the words in which its failures differ from docker's.
+ */
+export function engineApi(address: string, errorTexts?: ErrorTexts): EngineApi {
   const target = parseAddress(address);
 
   function send(
@@ -65,7 +70,7 @@ export function engineApi(address: string): EngineApi {
       outgoing.on("response", (response) => {
         response.on("close", () => outgoing.destroy());
         if ((response.statusCode ?? 0) < 400) resolve(response);
-        else refusal(`${method} ${path}`, response).then(reject, reject);
+        else refusal(`${method} ${path}`, response, errorTexts).then(reject, reject);
       });
       if (!archive) outgoing.end(body === undefined ? undefined : JSON.stringify(body));
       else {
@@ -92,6 +97,7 @@ export function engineApi(address: string): EngineApi {
 
   return {
     address,
+    errorTexts,
     bytes,
     async json(method, path, request) {
       const answer = await text(bytes(method, path, request));
@@ -147,10 +153,10 @@ function messageIn(body: string): string | undefined {
   }
 }
 
-async function refusal(action: string, response: IncomingMessage): Promise<KindredError> {
+async function refusal(action: string, response: IncomingMessage, texts?: ErrorTexts): Promise<KindredError> {
   const body = await text(response);
   const message = messageIn(body) ?? body;
-  const failure = engineFailure(action, message || `status ${response.statusCode ?? "unknown"}`);
+  const failure = engineFailure(action, message || `status ${response.statusCode ?? "unknown"}`, texts);
   const isMissing = failure.code === "ENGINE_ERROR" && response.statusCode === 404;
   return isMissing ? new KindredError("NOT_FOUND", failure.message) : failure;
 }

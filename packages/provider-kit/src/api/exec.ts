@@ -1,5 +1,5 @@
 import type { Socket } from "node:net";
-import { PassThrough, Writable } from "node:stream";
+import { PassThrough } from "node:stream";
 import { setTimeout as delay } from "node:timers/promises";
 import {
   hasCode,
@@ -41,7 +41,7 @@ export async function exec(
   signal?.addEventListener("abort", abort);
   try {
     signal?.throwIfAborted();
-    if (stdin !== undefined) feed(stdin, inputOf(socket)).catch(interrupt);
+    if (stdin !== undefined) feed(stdin, socket).catch(interrupt);
     for await (const { stream, data } of framesOf(outputOf(socket)))
       await outputs[stream].write(data, signal);
   } catch (error) {
@@ -56,14 +56,6 @@ export async function exec(
     stdout: outputs.stdout.text,
     stderr: outputs.stderr.text,
   };
-}
-
-/** Writes past the socket's own stream, which a failed write would destroy along with the unread output. */
-function inputOf(socket: Socket): Writable {
-  return new Writable({
-    write: (chunk, encoding, done) => socket._write(chunk, encoding, done),
-    final: (done) => (socket.destroyed ? done() : socket._final(done)),
-  });
 }
 
 /** An engine that closes the socket with input unread resets it. What had arrived by then is still good. */

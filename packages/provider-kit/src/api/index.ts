@@ -1,3 +1,4 @@
+export type { ErrorTexts } from "../dialect/error-texts.ts";
 export { engineApi, type ApiRequest, type EngineApi, type Method } from "./client.ts";
 export { containerBody, type ContainerBody } from "./container-body.ts";
 export { apiContainers, type CreateRequest } from "./containers.ts";

@@ -89,7 +89,7 @@ export function apiImages(api: EngineApi): Images {
           if (line.trim() === "") continue;
           const { id, status, error, errorDetail, progressDetail } = parseReport(Progress, parseJson(line));
           const complaint = errorDetail?.message ?? error;
-          if (complaint) throw engineFailure(`Pulling ${reference}`, complaint);
+          if (complaint) throw engineFailure(`Pulling ${reference}`, complaint, api.errorTexts);
           const { current = 0, total = 0 } = progressDetail ?? {};
           const share = total > 0 ? ` ${Math.floor((100 * current) / total)}%` : "";
           if (status) onProgress?.(`${id ? `${id}: ` : ""}${status}${share}`);

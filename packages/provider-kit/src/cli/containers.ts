@@ -83,7 +83,7 @@ export function cliContainers(cli: Program, dialect: ContainerDialect = {}): Con
       const args = ["exec", ...(stdin === undefined ? [] : ["--interactive"]), "--", container, ...argv];
       const result = await cli.attempt(args, { stdin, stdout, signal });
       if (result.exitCode === 0 || !CLIENT_MESSAGE.test(result.stderr)) return result;
-      const failure = engineFailure(`${cli.name} exec`, result.stderr);
+      const failure = engineFailure(`${cli.name} exec`, result.stderr, cli.errorTexts);
       if (failure.code === "ENGINE_ERROR" && !RUNTIME_FAILURE.test(result.stderr)) return result;
       // A program in the container can print the same words, so ask the engine.
       const [state] = await inspect([container], { signal });

@@ -13,7 +13,7 @@ export async function inspectAll(
   if (names.length === 0) return [];
   const { exitCode, stdout, stderr } = await cli.attempt([kind, "inspect", "--", ...names], { signal });
   if (exitCode === 0) return parseRecords(stdout);
-  const failure = engineFailure(`${cli.name} ${kind} inspect`, stderr);
+  const failure = engineFailure(`${cli.name} ${kind} inspect`, stderr, cli.errorTexts);
   if (failure.code !== "NOT_FOUND") throw failure;
   if (stdout.trim() !== "" || names.length === 1) return parseRecords(stdout);
   // Some clients print nothing at all when one is missing.

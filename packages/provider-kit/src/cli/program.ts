@@ -7,6 +7,7 @@ import {
   type ProviderOptions,
 } from "@kindred/core/provider";
 import { execa } from "execa";
+import type { ErrorTexts } from "../dialect/error-texts.ts";
 import { engineFailure } from "../dialect/failures.ts";
 import { linesOf } from "../lines.ts";
 import { feed, Output } from "../streams.ts";
@@ -23,6 +24,7 @@ export interface RunOptions extends Cancel {
 /** An engine's command-line client. Its failures carry the contract's error codes. */
 export interface Program {
   readonly name: string;
+  readonly errorTexts?: ErrorTexts | undefined;
   /** Resolves with the output, or rejects if the program fails. */
   run(args: readonly string[], options: RunOptions): Promise<string>;
   /** Resolves with any exit code. */
@@ -37,13 +39,20 @@ export interface Program {
 export const CLIENT_MESSAGE =
   /^(Error\b|error during connect|Cannot connect|failed to connect|time=".*" level=)/m;
 
-/** The program of that name on the `PATH` of `env`. Nothing runs until it is called. */
-export function program(name: string, env: ProviderOptions["env"] = process.env): Program {
+/**
+ * The program of that name on the `PATH` of `env`. Nothing runs until it is called.
+ * `errorTexts` are the words in which its failures differ from docker's.
+ */
+export function program(
+  name: string,
+  env: ProviderOptions["env"] = process.env,
+  errorTexts?: ErrorTexts,
+): Program {
   const failure = (args: readonly string[], { exitCode, stderr }: Exit): KindredError => {
     const verb = args.slice(0, /^(container|image|network|volume)$/.test(args[0] ?? "") ? 2 : 1);
     // An engine that cannot tell its version is of no use, whatever its excuse.
-    const code = args[0] === "version" ? "ENGINE_UNAVAILABLE" : undefined;
-    return engineFailure([name, ...verb].join(" "), stderr.trim() || `exit code ${exitCode}`, code);
+    const texts = args[0] === "version" ? { ENGINE_UNAVAILABLE: /^/ } : errorTexts;
+    return engineFailure([name, ...verb].join(" "), stderr.trim() || `exit code ${exitCode}`, texts);
   };
 
   async function attempt(args: readonly string[], options: RunOptions): Promise<CommandResult> {
@@ -57,6 +66,7 @@ export function program(name: string, env: ProviderOptions["env"] = process.env)
 
   return {
     name,
+    errorTexts,
     attempt,
     async run(args, options) {
       const result = await attempt(args, options);

@@ -1,4 +1,6 @@
 import { randomInt } from "node:crypto";
+import { once } from "node:events";
+import { createServer, type AddressInfo } from "node:net";
 import { test } from "vitest";
 import { code, type Subject } from "./subject.ts";
 
@@ -104,4 +106,21 @@ export function testNetworks(subject: Subject): void {
     expect(ports.find(({ protocol }) => protocol === "udp")?.hostPort).toBeGreaterThan(0);
     await expect(subject.started({ network, ports: [fixed] })).rejects.toMatchObject(code("PORT_IN_USE"));
   });
+
+  test.concurrent(
+    "refuses a port that a program on this machine holds",
+    async ({ expect, skip, onTestFinished }) => {
+      skip(
+        !(await provider.info({})).capabilities.publishesLocally,
+        "The provider publishes on another machine",
+      );
+      const holder = createServer().listen(0, "127.0.0.1");
+      onTestFinished(() => void holder.close());
+      await once(holder, "listening");
+      const { port: hostPort } = holder.address() as AddressInfo;
+      const ports = [{ containerPort: 80, protocol: "tcp", hostAddress: "127.0.0.1", hostPort }] as const;
+      const network = { name: await subject.network() };
+      await expect(subject.started({ network, ports })).rejects.toMatchObject(code("PORT_IN_USE"));
+    },
+  );
 }

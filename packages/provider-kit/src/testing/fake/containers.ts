@@ -2,7 +2,14 @@ import { once } from "node:events";
 import { posix } from "node:path";
 import { Readable } from "node:stream";
 import { buffer } from "node:stream/consumers";
-import { KindredError, type Container, type Containers, type PortMapping } from "@kindred/core/provider";
+import {
+  KindredError,
+  type Capabilities,
+  type Container,
+  type Containers,
+  type ContainerSpec,
+  type PortMapping,
+} from "@kindred/core/provider";
 import { hasLabels } from "../../dialect/labels.ts";
 import { checkSpec } from "../../dialect/spec.ts";
 import { Output } from "../../streams.ts";
@@ -16,11 +23,15 @@ import type { FakeOptions } from "./types.ts";
 const DIRECTORIES = { "/etc": 0o755, "/run": 0o755, "/tmp": 0o1777, "/var": 0o755 };
 const KILLED = 137;
 
-export function fakeContainers(state: State, script: FakeOptions): Containers {
+export function fakeContainers(state: State, script: FakeOptions, capabilities: Capabilities): Containers {
   function getRunning(name: string): StoredContainer {
     const container = state.get(name);
     if (!container.running) throw new KindredError("NOT_RUNNING", `Container "${name}" is not running`);
     return container;
+  }
+
+  function getForCopy(name: string): StoredContainer {
+    return capabilities.copiesWhileStopped ? state.get(name) : getRunning(name);
   }
 
   return {
@@ -40,6 +51,7 @@ export function fakeContainers(state: State, script: FakeOptions): Containers {
     async create(spec, options) {
       await turn(options);
       checkSpec(spec);
+      checkCapable(spec, capabilities);
       const image = findImage(state.images, spec.image);
       if (!image) throw new KindredError("NOT_FOUND", `There is no image "${spec.image}"`);
       if (state.find(spec.name)) throw new KindredError("NAME_IN_USE", `Container "${spec.name}" exists`);
@@ -128,7 +140,7 @@ export function fakeContainers(state: State, script: FakeOptions): Containers {
 
     async copyIn(name, directory, archive, options) {
       await turn(options);
-      const { files } = state.get(name);
+      const { files } = getForCopy(name);
       if (!files.get(directory)) throw new KindredError("NOT_FOUND", `"${name}" has no ${directory}`);
       for (const { name: path, ...file } of await entriesOf(archive))
         files.set(posix.join(directory, path), file);
@@ -136,13 +148,22 @@ export function fakeContainers(state: State, script: FakeOptions): Containers {
 
     async *copyOut(name, path, options) {
       await turn(options);
-      const found = state.get(name).files.under(path);
+      const found = getForCopy(name).files.under(path);
       if (found.length === 0) throw new KindredError("NOT_FOUND", `"${name}" has no ${path}`);
       yield* archiveOf(
         found.map(([below, file]) => ({ ...file, name: posix.join(posix.basename(path), below) })),
       );
     },
   };
+}
+
+function checkCapable({ network, ports = [] }: ContainerSpec, capabilities: Capabilities): void {
+  if (!capabilities.fixedAddresses && (network?.ipv4 ?? network?.ipv6) !== undefined) {
+    throw new KindredError("FIXED_ADDRESS_UNSUPPORTED", "This engine has no fixed addresses");
+  }
+  if (!capabilities.picksHostPorts && ports.some(({ hostPort }) => hostPort === undefined)) {
+    throw new KindredError("ENGINE_ERROR", "This engine cannot pick a host port");
+  }
 }
 
 function describe({

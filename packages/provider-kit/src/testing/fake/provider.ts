@@ -30,7 +30,7 @@ export function fakeProvider(options: FakeOptions = {}): FakeProvider {
     name: options.name ?? "fake",
     ping: (cancel) => turn(cancel).then(() => ({ version: info.version, via: info.via })),
     info: (cancel) => turn(cancel).then(() => info),
-    containers: fakeContainers(state, options),
+    containers: fakeContainers(state, options, info.capabilities),
     networks: fakeNetworks(state),
     volumes: fakeVolumes(state),
     images: fakeImages(state, options),

@@ -7,7 +7,7 @@ export interface FakeOptions {
   readonly images?: readonly (string | FakeImage)[];
   /** The images that can be pulled. */
   readonly registry?: readonly (string | FakeImage)[];
-  /** Laid over the facts of a rootful engine on cgroup v2 that has every capability. */
+  /** Laid over the facts of a rootful engine on cgroup v2 that has every capability. It refuses what it lacks. */
   readonly info?: Partial<EngineInfo>;
   /** Answers a command. What it leaves out is an exit code of 0 and no output. */
   readonly exec?: (command: FakeCommand) => FakeAnswer | undefined | Promise<FakeAnswer | undefined>;
