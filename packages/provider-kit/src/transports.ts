@@ -41,6 +41,7 @@ export function cliOrSocket({ name, env, cli, socket }: Transports): Provider {
       inspect: call(({ containers }) => containers.inspect.bind(containers)),
       create: call(({ containers }) => containers.create.bind(containers)),
       start: call(({ containers }) => containers.start.bind(containers)),
+      unpause: async (container, options) => (await chosen(options)).containers.unpause?.(container, options),
       stop: call(({ containers }) => containers.stop.bind(containers)),
       remove: call(({ containers }) => containers.remove.bind(containers)),
       exec: call(({ containers }) => containers.exec.bind(containers)),

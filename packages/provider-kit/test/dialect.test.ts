@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { engineFailure } from "../src/dialect/failures.ts";
 import { splitLabels } from "../src/dialect/labels.ts";
+import { readState } from "../src/dialect/states.ts";
 import { redacted } from "../src/index.ts";
 
 test("splits joined labels rightly or not at all", () => {
@@ -53,4 +54,15 @@ test.for([
   ["NOT_RUNNING", "no running task found"],
 ])("gives %s for: %s", ([code, complaint]) => {
   expect(engineFailure("start", complaint).code).toBe(code);
+});
+
+test.for([
+  [["running", "Up", "Up 2 seconds", "stopping"], { running: true }],
+  [["paused", "Paused", "pausing", "Up 2 seconds (Paused)"], { running: true, paused: true }],
+  [
+    ["created", "initialized", "restarting", "Exited (0)", "stopped", "removing", "dead", "unknown"],
+    { running: false },
+  ],
+])("reads the states %j", ([words, state]) => {
+  expect(words.map(readState)).toEqual(words.map(() => state));
 });

@@ -80,6 +80,7 @@ describeConformance("the fake", {
   provider,
   image: "busybox:1",
   otherImage: "other:1",
+  pause: async (name) => provider.container(name).pause(),
   registry: { present: "registry.example/app:1", absent: "registry.example/absent:1" },
 });
 

@@ -56,7 +56,7 @@ export function nerdctlNetworks(cli: Program): Networks {
   };
 }
 
-export function readNetwork(report: unknown): Network {
+function readNetwork(report: unknown): Network {
   const { CNI, NerdctlID, NerdctlLabels } = parseReport(Report, report);
   const { [RANGES_LABEL]: rangesText = "{}", ...labels } = NerdctlLabels ?? {};
   const ranges = parseReport(Strings, parseRecords(rangesText)[0]);

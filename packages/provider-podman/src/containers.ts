@@ -1,4 +1,4 @@
-import { copyingThroughVolumes, type Containers } from "@kindred/provider-kit";
+import { copyingThroughVolumes, hasCode, type Containers } from "@kindred/provider-kit";
 import { MACHINE_ENV } from "./engine.ts";
 import { withoutRedundantTag } from "./references.ts";
 import { volumeExport } from "./volume-export.ts";
@@ -8,6 +8,16 @@ export function podmanContainers(containers: Containers): Containers {
   return copyingThroughVolumes(
     {
       ...containers,
+      async stop(container, options) {
+        try {
+          await containers.stop(container, options);
+        } catch (error) {
+          // podman refuses to stop a paused container.
+          if (!hasCode(error, "NOT_RUNNING")) throw error;
+          await containers.unpause?.(container, options);
+          await containers.stop(container, options);
+        }
+      },
       create(spec, options) {
         const env = spec.machine ? { ...MACHINE_ENV, ...spec.env } : spec.env;
         return containers.create({ ...spec, env, image: withoutRedundantTag(spec.image) }, options);

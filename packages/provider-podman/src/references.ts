@@ -6,7 +6,7 @@ export function withoutRedundantTag(reference: string): string {
 }
 
 /** Reads a short name as docker does. podman would search its configured registries, or ask. */
-export function qualified(reference: string): string {
+function qualified(reference: string): string {
   const [first = "", ...rest] = reference.split("/");
   if (rest.length === 0) return `docker.io/library/${reference}`;
   return first === "localhost" || /[.:]/.test(first) ? reference : `docker.io/${reference}`;

@@ -12,6 +12,7 @@ import { optionalMap, parseReport } from "../dialect/json.ts";
 import { hasLabels, labelFilters } from "../dialect/labels.ts";
 import { removeContainer } from "../dialect/removal.ts";
 import { checkSpec } from "../dialect/spec.ts";
+import { ensureUnpaused, readState } from "../dialect/states.ts";
 import { linesOf } from "../lines.ts";
 import type { ApiRequest, EngineApi } from "./client.ts";
 import { exec } from "./exec.ts";
@@ -33,7 +34,7 @@ export type CreateRequest = (
 export function apiContainers(api: EngineApi, createRequest: CreateRequest): Containers {
   const at = (container: string): string => `/containers/${encodeURIComponent(container)}`;
 
-  return {
+  const containers: Containers = {
     async list(wanted, { signal }) {
       const query = { all: "true", filters: JSON.stringify({ label: labelFilters(wanted) }) };
       return parseReport(Rows, await api.json("GET", "/containers/json", { query, signal }))
@@ -41,16 +42,14 @@ export function apiContainers(api: EngineApi, createRequest: CreateRequest): Con
           id: Id,
           name: Names.find((name) => name.lastIndexOf("/") <= 0)?.replace(/^\//, "") ?? Id,
           labels: Labels ?? {},
-          running: State === "running" || State === "paused",
+          ...readState(State),
         }))
         .filter(({ labels }) => hasLabels(labels, wanted));
     },
 
-    async inspect(containers, { signal }) {
+    async inspect(names, { signal }) {
       const reports = await Promise.all(
-        containers.map((name) =>
-          api.json("GET", `${at(name)}/json`, { signal }).catch(ignoring("NOT_FOUND")),
-        ),
+        names.map((name) => api.json("GET", `${at(name)}/json`, { signal }).catch(ignoring("NOT_FOUND"))),
       );
       return reports.filter((report) => report !== undefined).map(readContainer);
     },
@@ -65,6 +64,11 @@ export function apiContainers(api: EngineApi, createRequest: CreateRequest): Con
     async start(container, { signal }) {
       await api.json("POST", `${at(container)}/start`, { signal });
     },
+
+    unpause: (container, { signal }) =>
+      ensureUnpaused(api.json("POST", `${at(container)}/unpause`, { signal }), () =>
+        containers.inspect([container], { signal }),
+      ),
 
     async stop(container, { graceSeconds, signal }) {
       await api.json("POST", `${at(container)}/stop`, {
@@ -99,6 +103,7 @@ export function apiContainers(api: EngineApi, createRequest: CreateRequest): Con
     copyOut: (container, path, { signal }) =>
       api.bytes("GET", `${at(container)}/archive`, { query: { path }, signal }),
   };
+  return containers;
 }
 
 async function* merged(bytes: Bytes): AsyncGenerator<Uint8Array> {

@@ -14,6 +14,7 @@ import { optionalMap, optionalText, parseRecords, parseReport } from "../dialect
 import { hasLabels, splitLabels } from "../dialect/labels.ts";
 import { removeContainer } from "../dialect/removal.ts";
 import { checkSpec } from "../dialect/spec.ts";
+import { ensureUnpaused, readState } from "../dialect/states.ts";
 import { withEnvFile } from "./env-file.ts";
 import { AS_JSON, containerFlags, filterFlags } from "./flags.ts";
 import { inspectAll } from "./inspect.ts";
@@ -50,7 +51,13 @@ export function cliContainers(cli: Program, dialect: ContainerDialect = {}): Con
       const found = [...rows.filter((row) => typeof row !== "string"), ...(await inspect(unclear, options))];
       return found
         .filter((container) => hasLabels(container.labels, labels))
-        .map(({ id, name, labels, running }) => ({ id, name, labels, running }));
+        .map(({ id, name, labels, running, paused }) => ({
+          id,
+          name,
+          labels,
+          running,
+          ...(paused && { paused }),
+        }));
     },
 
     async create(spec, options) {
@@ -68,6 +75,9 @@ export function cliContainers(cli: Program, dialect: ContainerDialect = {}): Con
     async start(container, options) {
       await cli.run(["start", "--", container], options);
     },
+
+    unpause: (container, options) =>
+      ensureUnpaused(cli.run(["unpause", "--", container], options), () => inspect([container], options)),
 
     async stop(container, { graceSeconds, signal }) {
       await cli.run(["stop", "-t", String(Math.ceil(graceSeconds)), "--", container], { signal });
@@ -88,8 +98,11 @@ export function cliContainers(cli: Program, dialect: ContainerDialect = {}): Con
       // A program in the container can print the same words, so ask the engine.
       const [state] = await inspect([container], { signal });
       if (!state) throw new KindredError("NOT_FOUND", `There is no container "${container}"`);
-      if (!state.running) throw new KindredError("NOT_RUNNING", `Container "${container}" is not running`);
-      return result;
+      if (state.running && !state.paused) return result;
+      throw new KindredError(
+        "NOT_RUNNING",
+        `Container "${container}" is ${state.paused ? "paused" : "not running"}`,
+      );
     },
 
     logs(container, { follow, since, signal }) {
@@ -128,6 +141,6 @@ function readRow(report: unknown): ContainerSummary | string {
   const id = row.ID ?? row.Id ?? "";
   const labels = typeof row.Labels === "string" ? splitLabels(row.Labels) : (row.Labels ?? {});
   const [name = ""] = [row.Names].flat();
-  const running = /^(running|paused|up)\b/i.test(row.State ?? row.Status ?? "");
-  return labels && !name.includes(",") ? { id, name, labels, running } : id;
+  const state = readState(row.State ?? row.Status ?? "");
+  return labels && !name.includes(",") ? { id, name, labels, ...state } : id;
 }

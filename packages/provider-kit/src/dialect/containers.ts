@@ -2,6 +2,7 @@ import type { Container, Labels, PortMapping } from "@kindred/core/provider";
 import * as z from "zod/mini";
 import { optionalMap, optionalText, parseReport } from "./json.ts";
 import { redacted } from "./secrets.ts";
+import { readState } from "./states.ts";
 
 const PortMap = z.nullish(
   z.record(z.string(), z.nullable(z.array(z.object({ HostIp: optionalText, HostPort: optionalText })))),
@@ -22,7 +23,6 @@ const Inspection = z.object({
     z.object({
       Status: optionalText,
       Running: z.optional(z.boolean()),
-
       StartedAt: optionalText,
       ExitCode: z.optional(z.number()),
     }),
@@ -41,18 +41,18 @@ export function readContainer(report: unknown): Container {
     report,
   );
   const labels = Config?.Labels ?? {};
-  const running = State?.Running === true && State.Status !== "restarting";
+  const state = readState(State?.Status ?? (State?.Running ? "running" : ""));
   const neverRan = ["", "created", "configured", "initialized"].includes(State?.Status ?? "");
   const published = readPorts(NetworkSettings?.Ports);
   return {
     id: Id,
     name: Name.replace(/^\//, ""),
     labels,
-    running,
+    ...state,
     image: present(Config?.Image) ?? Image,
     // Go writes an unset time as the year 1.
     startedAt: State?.StartedAt?.startsWith("0001") ? undefined : present(State?.StartedAt),
-    exitCode: running || neverRan ? undefined : State?.ExitCode,
+    exitCode: state.running || neverRan ? undefined : State?.ExitCode,
     networks: Object.entries(NetworkSettings?.Networks ?? {})
       .filter(([name]) => name !== "none")
       .map(([name, endpoint]) => ({

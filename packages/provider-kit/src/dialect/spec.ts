@@ -27,7 +27,7 @@ export function checkSpec(spec: ContainerSpec): void {
   }
 }
 
-export function bindOptions(mount: BindMount): string[] {
+function bindOptions(mount: BindMount): string[] {
   return [mount.readOnly && "ro", mount.selinuxRelabel && "Z", mount.propagation].filter(
     (option) => typeof option === "string",
   );

@@ -1,6 +1,6 @@
 import { describeConformance } from "@kindred/provider-kit/testing";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { BUSYBOX_IMAGE, docker, eventually } from "../../src/index.ts";
+import { BUSYBOX_IMAGE, docker, eventually, program } from "../../src/index.ts";
 import { allTransports } from "../../src/transports.ts";
 
 const REGISTRY = "localhost:5990";
@@ -25,11 +25,12 @@ beforeAll(async () => {
 
 afterAll(() => docker(["rm", "--force", "--volumes", "conformance-registry"]));
 
-for (const [index, { title, provider }] of transports.entries()) {
+for (const [index, { title, engine, provider }] of transports.entries()) {
   describeConformance(title, {
     provider,
     image: BUSYBOX_IMAGE,
     otherImage: REGISTRY_IMAGE,
+    pause: (name) => program(engine)(["pause", name]),
     registry: { present: pullable(index), absent: `${REGISTRY}/conformance/absent:1` },
   });
 }

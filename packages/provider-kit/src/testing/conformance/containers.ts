@@ -33,6 +33,37 @@ export function testContainers(subject: Subject): void {
     expect(await subject.inspect(name)).toBeUndefined();
   });
 
+  test.concurrent(
+    "reports a paused container, and can unpause, stop and remove it",
+    async ({ expect, skip }) => {
+      const { pause } = subject.options;
+      if (!pause) return skip("No way to pause was given");
+      const labels = { [`io.kindred.${subject.name()}`]: "paused" };
+      const name = await subject.started({ labels });
+      const states = async (): Promise<unknown[]> =>
+        [...(await containers.list(labels, {})), await subject.inspect(name)].map((found) => [
+          found?.running,
+          found?.paused,
+        ]);
+
+      await pause(name);
+      expect(await states()).toEqual(Array(2).fill([true, true]));
+      await expect(containers.exec(name, { argv: ["true"] }, {})).rejects.toMatchObject(code("NOT_RUNNING"));
+      await containers.unpause?.(name, {});
+      await containers.unpause?.(name, {});
+      expect(await states()).toEqual(Array(2).fill([true, undefined]));
+      expect(await subject.output(name, "echo", "again")).toBe("again");
+
+      await pause(name);
+      await containers.stop(name, { graceSeconds: 0 });
+      expect(await states()).toEqual(Array(2).fill([false, undefined]));
+      await containers.start(name, {});
+      await pause(name);
+      await containers.remove(name, {});
+      expect(await subject.inspect(name)).toBeUndefined();
+    },
+  );
+
   test.concurrent("lists containers by label, stopped ones too, with labels intact", async ({ expect }) => {
     const [key, awkward] = [`io.kindred.${subject.name()}`, 'a,b=c, "d"'];
     const [running, stopped] = await Promise.all([

@@ -14,6 +14,8 @@ export interface ConformanceOptions {
   readonly image: string;
   /** Another image in the store, with different content. */
   readonly otherImage: string;
+  /** Pauses a container, as a user would. Without it, the tests of paused containers are reported as skipped. */
+  readonly pause?: (container: string) => Promise<unknown>;
   /** A registry to pull from. Without it, the tests of `pull` are reported as skipped. */
   readonly registry?: {
     /** An image that the registry has and the engine lacks. The suite leaves it in the engine. */

@@ -17,7 +17,7 @@ import { archiveOf, entriesOf } from "../archive.ts";
 import type { File } from "./files.ts";
 import { findImage } from "./images.ts";
 import { attach } from "./networks.ts";
-import { newId, now, StoredContainer, turn, type State } from "./state.ts";
+import { newId, now, StoredContainer, beginCall, type State } from "./state.ts";
 import type { FakeOptions } from "./types.ts";
 
 const DIRECTORIES = { "/etc": 0o755, "/run": 0o755, "/tmp": 0o1777, "/var": 0o755 };
@@ -36,20 +36,26 @@ export function fakeContainers(state: State, script: FakeOptions, capabilities: 
 
   return {
     async list(wanted, options) {
-      await turn(options);
+      await beginCall(options);
       return [...state.containers]
         .map(describe)
         .filter(({ labels }) => hasLabels(labels, wanted))
-        .map(({ id, name, labels, running }) => ({ id, name, labels, running }));
+        .map(({ id, name, labels, running, paused }) => ({
+          id,
+          name,
+          labels,
+          running,
+          ...(paused && { paused }),
+        }));
     },
 
     async inspect(names, options) {
-      await turn(options);
+      await beginCall(options);
       return names.flatMap((name) => state.find(name) ?? []).map(describe);
     },
 
     async create(spec, options) {
-      await turn(options);
+      await beginCall(options);
       checkSpec(spec);
       checkCapable(spec, capabilities);
       const image = findImage(state.images, spec.image);
@@ -76,7 +82,7 @@ export function fakeContainers(state: State, script: FakeOptions, capabilities: 
     },
 
     async start(name, options) {
-      await turn(options);
+      await beginCall(options);
       const container = state.get(name);
       if (container.running) return;
       const { network, ports = [] } = container.spec;
@@ -89,13 +95,18 @@ export function fakeContainers(state: State, script: FakeOptions, capabilities: 
       for (const line of script.logs?.(container) ?? []) container.log(line);
     },
 
+    async unpause(name, options) {
+      await beginCall(options);
+      state.get(name).paused = false;
+    },
+
     async stop(name, options) {
-      await turn(options);
+      await beginCall(options);
       state.get(name).exit(options.graceSeconds === 0 ? KILLED : 0);
     },
 
     async remove(name, options) {
-      await turn(options);
+      await beginCall(options);
       const container = state.find(name);
       if (!container) return;
       container.exit(KILLED);
@@ -104,8 +115,9 @@ export function fakeContainers(state: State, script: FakeOptions, capabilities: 
     },
 
     async exec(name, { argv, stdin = "", stdout }, { signal }) {
-      await turn({ signal });
+      await beginCall({ signal });
       const container = getRunning(name);
+      if (container.paused) throw new KindredError("NOT_RUNNING", `Container "${name}" is paused`);
       const input = await buffer(Readable.from(stdin));
       const answer = await script.exec?.({ container, argv, stdin: input, signal });
       signal?.throwIfAborted();
@@ -115,7 +127,7 @@ export function fakeContainers(state: State, script: FakeOptions, capabilities: 
     },
 
     async *logs(name, { follow, since, signal }) {
-      await turn({ signal });
+      await beginCall({ signal });
       const container = state.get(name);
       const earliest = since === undefined ? 0 : Date.parse(since);
       for (let next = 0; ;) {
@@ -133,13 +145,13 @@ export function fakeContainers(state: State, script: FakeOptions, capabilities: 
     },
 
     async processes(name, options) {
-      await turn(options);
+      await beginCall(options);
       const container = getRunning(name);
       return [...(script.processes?.(container) ?? [container.spec.argv?.join(" ") ?? "/sbin/init"])];
     },
 
     async copyIn(name, directory, archive, options) {
-      await turn(options);
+      await beginCall(options);
       const { files } = getForCopy(name);
       if (!files.get(directory)) throw new KindredError("NOT_FOUND", `"${name}" has no ${directory}`);
       for (const { name: path, ...file } of await entriesOf(archive))
@@ -147,7 +159,7 @@ export function fakeContainers(state: State, script: FakeOptions, capabilities: 
     },
 
     async *copyOut(name, path, options) {
-      await turn(options);
+      await beginCall(options);
       const found = getForCopy(name).files.under(path);
       if (found.length === 0) throw new KindredError("NOT_FOUND", `"${name}" has no ${path}`);
       yield* archiveOf(
@@ -170,6 +182,7 @@ function describe({
   id,
   spec,
   running,
+  paused,
   startedAt,
   exitCode,
   attachment,
@@ -181,6 +194,7 @@ function describe({
     name: spec.name,
     labels: spec.labels ?? {},
     running,
+    ...(paused && { paused }),
     image: spec.image,
     startedAt,
     exitCode,

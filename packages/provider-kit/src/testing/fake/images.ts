@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { buffer } from "node:stream/consumers";
 import { KindredError, type Image, type Images } from "@kindred/core/provider";
 import { archiveOf, type Entry } from "../archive.ts";
-import { turn, type State } from "./state.ts";
+import { beginCall, type State } from "./state.ts";
 import type { FakeImage, FakeOptions } from "./types.ts";
 
 /** An image with the blobs that `save` writes for it. */
@@ -15,7 +15,7 @@ interface Built {
 export function fakeImages(state: State, { registry = [] }: FakeOptions): Images {
   return {
     async inspect(reference, options) {
-      await turn(options);
+      await beginCall(options);
       const seed = findImage(state.images, reference);
       if (!seed) return undefined;
       const { id, names, os, architecture, layers } = (await build(seed)).image;
@@ -23,7 +23,7 @@ export function fakeImages(state: State, { registry = [] }: FakeOptions): Images
     },
 
     async pull(reference, options) {
-      await turn(options);
+      await beginCall(options);
       const seed = findImage(registry.map(toSeed), reference);
       if (!seed) throw new KindredError("NOT_FOUND", `The registry has no image "${reference}"`);
       options.onProgress?.(`Pulled ${reference}`);
@@ -31,7 +31,7 @@ export function fakeImages(state: State, { registry = [] }: FakeOptions): Images
     },
 
     async *save(references, options) {
-      await turn(options);
+      await beginCall(options);
       const blobs = new Map<string, Entry>();
       const add = (content: string | Buffer): string => {
         const name = `blobs/sha256/${digest(content).slice("sha256:".length)}`;

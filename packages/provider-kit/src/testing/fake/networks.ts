@@ -1,6 +1,6 @@
 import { KindredError, type Attachment, type Networks, type Subnet } from "@kindred/core/provider";
 import ipaddr from "ipaddr.js";
-import { newId, turn, type State } from "./state.ts";
+import { newId, beginCall, type State } from "./state.ts";
 
 export function fakeNetworks(state: State): Networks {
   const isFree = (cidr: string): boolean =>
@@ -10,12 +10,12 @@ export function fakeNetworks(state: State): Networks {
 
   return {
     async inspect(name, options) {
-      await turn(options);
+      await beginCall(options);
       return state.networks.get(name);
     },
 
     async create({ name, subnets, labels = {}, options = {}, internal = false }, cancel) {
-      await turn(cancel);
+      await beginCall(cancel);
       if (state.networks.has(name)) throw new KindredError("NAME_IN_USE", `Network "${name}" exists`);
       const taken = subnets.find(({ cidr }) => !isFree(cidr));
       if (taken) throw new KindredError("SUBNET_IN_USE", `Another network overlaps ${taken.cidr}`);
@@ -39,7 +39,7 @@ export function fakeNetworks(state: State): Networks {
     },
 
     async remove(network, options) {
-      await turn(options);
+      await beginCall(options);
       const found = [...state.networks.values()].find(({ id, name }) => id === network || name === network);
       if (!found) return;
       if ([...state.containers].some(({ running, spec }) => running && spec.network?.name === found.name)) {

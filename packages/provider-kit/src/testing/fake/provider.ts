@@ -3,7 +3,7 @@ import { hasLabels } from "../../dialect/labels.ts";
 import { fakeContainers } from "./containers.ts";
 import { fakeImages, toSeed } from "./images.ts";
 import { fakeNetworks } from "./networks.ts";
-import { State, turn } from "./state.ts";
+import { State, beginCall } from "./state.ts";
 import type { FakeOptions, FakeProvider } from "./types.ts";
 
 const INFO: EngineInfo = {
@@ -28,8 +28,8 @@ export function fakeProvider(options: FakeOptions = {}): FakeProvider {
   const info = { ...INFO, ...options.info };
   return {
     name: options.name ?? "fake",
-    ping: (cancel) => turn(cancel).then(() => ({ version: info.version, via: info.via })),
-    info: (cancel) => turn(cancel).then(() => info),
+    ping: (cancel) => beginCall(cancel).then(() => ({ version: info.version, via: info.via })),
+    info: (cancel) => beginCall(cancel).then(() => info),
     containers: fakeContainers(state, options, info.capabilities),
     networks: fakeNetworks(state),
     volumes: fakeVolumes(state),
@@ -41,17 +41,17 @@ export function fakeProvider(options: FakeOptions = {}): FakeProvider {
 function fakeVolumes({ volumes, containers }: State): Volumes {
   return {
     async list(wanted, options) {
-      await turn(options);
+      await beginCall(options);
       return [...volumes].flatMap(([name, { labels }]) =>
         hasLabels(labels, wanted) ? [{ name, labels }] : [],
       );
     },
     async create({ name, labels }, options) {
-      await turn(options);
+      await beginCall(options);
       if (!volumes.has(name)) volumes.set(name, { labels, files: new Map() });
     },
     async remove(name, options) {
-      await turn(options);
+      await beginCall(options);
       if ([...containers].some((container) => container.volumes.some((volume) => volume.name === name))) {
         throw new KindredError("VOLUME_IN_USE", `A container uses volume "${name}"`);
       }

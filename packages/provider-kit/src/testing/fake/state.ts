@@ -39,6 +39,7 @@ export class StoredContainer implements FakeContainer {
   /** Emits `change` when there is more on the console, or no more to come. */
   readonly events = new EventEmitter().setMaxListeners(0);
   running = false;
+  paused = false;
   startedAt: string | undefined;
   exitCode: number | undefined;
   attachment: Attachment | undefined;
@@ -64,9 +65,13 @@ export class StoredContainer implements FakeContainer {
     this.events.emit("change");
   }
 
+  pause(): void {
+    this.paused = this.running;
+  }
+
   exit(code: number): void {
     if (!this.running) return;
-    this.running = false;
+    this.running = this.paused = false;
     this.exitCode = code;
     this.attachment = this.spec.network;
     this.ports = this.spec.ports ?? [];
@@ -87,7 +92,7 @@ export function now(): number {
 }
 
 /** Begins each call. Like a real engine's, it lets other calls run first. */
-export async function turn({ signal }: Cancel): Promise<void> {
+export async function beginCall({ signal }: Cancel): Promise<void> {
   await Promise.resolve();
   signal?.throwIfAborted();
 }

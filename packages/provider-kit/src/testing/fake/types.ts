@@ -45,6 +45,8 @@ export interface FakeContainer {
   writeFile(path: string, content: string | Uint8Array): void;
   /** Writes a line to the console. */
   log(line: string): void;
+  /** Freezes it, as a user's `docker pause` does. */
+  pause(): void;
   /** Ends the container's main process. */
   exit(code: number): void;
 }
