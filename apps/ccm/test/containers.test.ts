@@ -5,8 +5,8 @@ import { Helpers } from "../src/balancer/helpers.ts";
 import { publish } from "../src/balancer/publishers.ts";
 
 const { signal } = new AbortController();
-const site = { image: "node", network: "kind", restart: "once" };
-const request = { service: "default/web", site, required: {}, previous: {} };
+const setup = { image: "node", network: "kind", restart: "once" };
+const request = { service: "default/web", setup, required: {}, previous: {} };
 const listeners = [{ family: "ipv4", address: "172.18.90.1", protocol: "tcp", port: 80, nodes: [] }];
 
 async function engine(options = {}) {
@@ -63,7 +63,7 @@ test("a host port that is taken is replaced by a spare one, unless it was asked 
     const ports = [{ port: 80, protocol: "tcp", hostPort }];
     return publish(
       helpers,
-      { service, site, address: "172.18.90.1", listenAddress: "127.0.0.1", ports },
+      { service, setup, address: "172.18.90.1", listenAddress: "127.0.0.1", ports },
       signal,
     );
   };

@@ -2,7 +2,7 @@ import { KindredError } from "@kindred/core";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { Lease } from "../src/kubernetes/lease.ts";
 
-beforeEach(() => void vi.useFakeTimers({ toFake: ["Date"] }));
+beforeEach(() => void vi.useFakeTimers({ toFake: ["Date", "performance"] }));
 afterEach(() => void vi.useRealTimers());
 
 const { signal } = new AbortController();
@@ -31,6 +31,7 @@ test("a lease is kept while it is renewed, and passes on once it is not", async 
   const [a, b] = managers();
   for (let round = 0; round < 3; round++) {
     await a.claim(signal);
+    expect(await b.claim(signal)).toBe("a");
     vi.advanceTimersByTime(10_000);
     expect(await b.claim(signal)).toBe("a");
   }
@@ -48,12 +49,19 @@ test("only its holder can release a lease, and then it passes on at once", async
   expect(await b.claim(signal)).toBe("b");
 });
 
-test("a dead holder whose clock ran ahead does not keep the lease", async () => {
-  const [a] = managers({
-    metadata: { resourceVersion: "1" },
-    spec: { holderIdentity: "c", renewTime: "2999-01-01T00:00:00.000000Z" },
-  });
-  expect(await a.claim(signal)).toBe("c");
-  vi.advanceTimersByTime(16_000);
-  expect(await a.claim(signal)).toBe("a");
-});
+test.for(["1999", "2999"])(
+  "a holder whose clock says %s keeps the lease for its duration, by our clock",
+  async (year) => {
+    const [a] = managers({
+      metadata: { resourceVersion: "1" },
+      spec: { holderIdentity: "c", renewTime: `${year}-01-01T00:00:00.000000Z` },
+    });
+    expect(await a.claim(signal)).toBe("c");
+    // As when a laptop wakes, or its time is set.
+    vi.setSystemTime(Date.now() + 3_600_000);
+    vi.advanceTimersByTime(14_000);
+    expect(await a.claim(signal)).toBe("c");
+    vi.advanceTimersByTime(2000);
+    expect(await a.claim(signal)).toBe("a");
+  },
+);

@@ -40,6 +40,8 @@ test("the addresses of a kubelet that reports its own are left to it", () => {
 
 test("a Node whose container is gone is deleted, but not one whose container has stopped", () => {
   expect(planNode(node("a"), undefined, home)).toEqual([{ op: "delete" }]);
+  const renamed = node("solo", { spec: { providerID: "kind://docker/dev/a" } });
+  expect(planNode(renamed, undefined, home)).toEqual([{ op: "delete" }]);
   expect(planNode(node("a", { metadata: { labels } }), machine("a", 2, false), home)).toEqual([]);
 });
 

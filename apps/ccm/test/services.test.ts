@@ -8,7 +8,7 @@ import { describePublished, planIngress } from "../src/services/status.ts";
 import { machine, node, service, slice } from "./fixtures.ts";
 
 const addresses = { ipv4: "172.18.90.1", ipv6: "fc00::90" };
-const backends = planBackends((name) => node(name), [machine("a", 2), machine("b", 3)]);
+const backends = planBackends([node("a"), node("b")], [machine("a", 2), machine("b", 3)]);
 const listenersOf = (spec, slices = []) =>
   planListeners(readSettings(service(spec)), { addresses, backends, slices });
 
@@ -22,11 +22,30 @@ describe("backends", () => {
     ["being scaled away", { spec: { taints: [{ key: "ToBeDeletedByClusterAutoscaler" }] } }, false],
     ["cordoned", { spec: { unschedulable: true } }, true],
   ])("whether a node that is %s takes traffic", (_, fields, takes) => {
-    expect(planBackends(() => node("a", fields), [machine("a", 2)]).has("a")).toBe(takes);
+    expect(planBackends([node("a", fields)], [machine("a", 2)]).has("a")).toBe(takes);
+  });
+
+  test.each([
+    ["its provider ID", { spec: { providerID: "kind://docker/dev/b" } }],
+    [
+      "its address",
+      {
+        spec: { providerID: undefined },
+        status: { addresses: [{ type: "InternalIP", address: "172.18.0.3" }] },
+      },
+    ],
+  ])("a Node with a name of its own is matched to its container by %s", (_, fields) => {
+    const found = planBackends([node("solo", fields)], [machine("a", 2), machine("b", 3)]);
+    expect([...found]).toEqual([["solo", { ipv4: "172.18.0.3", ipv6: "fc00::3" }]]);
+  });
+
+  test("a Node whose container is gone is not matched to the one that has its address now", () => {
+    const stale = node("gone", { status: { addresses: [{ type: "InternalIP", address: "172.18.0.2" }] } });
+    expect(planBackends([stale], [machine("a", 2)]).size).toBe(0);
   });
 
   test("a Ready node whose container has stopped takes no traffic", () => {
-    expect(planBackends((name) => node(name), [machine("a", 2, false)]).size).toBe(0);
+    expect(planBackends([node("a")], [machine("a", 2, false)]).size).toBe(0);
   });
 });
 

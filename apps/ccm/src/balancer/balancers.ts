@@ -18,7 +18,7 @@ import {
   type Addresses,
   type Family,
 } from "./addresses.ts";
-import type { Helpers, Site } from "./helpers.ts";
+import type { Helpers, HelperSetup } from "./helpers.ts";
 import { EXTRA_ADDRESS_LABEL } from "./labels.ts";
 import { routingRuleset, type Listener } from "./routing.ts";
 
@@ -26,7 +26,7 @@ const PLACEMENT_ATTEMPTS = 8;
 
 export interface BalancerRequest {
   readonly service: string;
-  readonly site: Site;
+  readonly setup: HelperSetup;
   /** Addresses that it must have. */
   readonly required: Addresses;
   /** Addresses that it had, and keeps if they are still free. */
@@ -47,7 +47,7 @@ export class Balancers {
   }
 
   async ensure(request: BalancerRequest, signal: AbortSignal): Promise<Container> {
-    const { service, site, required } = request;
+    const { service, setup, required } = request;
     let found = await this.#helpers.find("lb", service, signal);
     if (found && !found.running) {
       // One that cannot start is replaced, and if the cause lasts, that reports it.
@@ -55,10 +55,10 @@ export class Balancers {
     }
     const held = found ? addressesOf(found) : {};
     const suits = FAMILIES.every((family) => (required[family] ?? held[family]) === held[family]);
-    if (found?.networks.some(({ name }) => name === site.network) && suits) return found;
+    if (found?.networks.some(({ name }) => name === setup.network) && suits) return found;
 
-    const network = await this.#helpers.provider.networks.inspect(site.network, { signal });
-    if (!network) throw new KindredError("NOT_FOUND", `the network ${site.network} does not exist`);
+    const network = await this.#helpers.provider.networks.inspect(setup.network, { signal });
+    if (!network) throw new KindredError("NOT_FOUND", `the network ${setup.network} does not exist`);
     // Before the old container goes, so that a mistyped address does not take a working Service down.
     for (const address of Object.values(required)) await this.#checkFree(address, network, request, signal);
     if (this.#helpers.has("lb", service)) await this.#helpers.remove("lb", service, signal);
@@ -88,7 +88,7 @@ export class Balancers {
       );
     }
     const { containers } = this.#helpers.provider;
-    const { name } = this.#helpers.spec("lb", request.service, request.site);
+    const { name } = this.#helpers.spec("lb", request.service, request.setup);
     const others = (await containers.list({}, { signal })).filter((other) => other.name !== name);
     const inspected = await containers.inspect(
       others.map(({ id }) => id),
@@ -99,8 +99,8 @@ export class Balancers {
   }
 
   async #place(request: BalancerRequest, network: Network, signal: AbortSignal): Promise<Container> {
-    const { service, site, required } = request;
-    const spec = withIpv6Forwarding(this.#helpers.spec("lb", service, site), network);
+    const { service, setup, required } = request;
+    const spec = withIpv6Forwarding(this.#helpers.spec("lb", service, setup), network);
     const previous = byFamily(Object.values(request.previous).filter((address) => mayKeep(address, network)));
     for (let attempt = 0; ; attempt++) {
       const wanted = {

@@ -15,7 +15,7 @@ export type Role = "lb" | "ports";
 const ROLES: readonly Role[] = ["lb", "ports"];
 
 /** Where a cluster's helper containers go, and what they are made from. */
-export interface Site {
+export interface HelperSetup {
   readonly image: string;
   readonly network: string;
   readonly restart: NonNullable<ContainerSpec["restart"]>;
@@ -26,7 +26,7 @@ interface Known {
   /** The digest of the ruleset that it was last given. */
   loaded?: string | undefined;
   /** The engine must be asked again. */
-  doubted?: boolean;
+  stale?: boolean;
 }
 
 /** One cluster's helper containers. It remembers what it saw, so that a steady Service costs no engine call. */
@@ -51,7 +51,7 @@ export class Helpers {
       const found = this.#listed.get(name);
       if (expected?.id === found?.id && expected?.running === found?.running) return [];
       // The listing may be older than what is remembered, so it proves nothing by itself.
-      this.#doubt(name);
+      this.#markStale(name);
       return (found ?? expected)?.labels[SERVICE_LABEL] ?? [];
     });
   }
@@ -62,23 +62,23 @@ export class Helpers {
   }
 
   /** Makes the next `find` ask the engine. */
-  doubt(service: string): void {
-    for (const role of ROLES) this.#doubt(this.#name(role, service));
+  markStale(service: string): void {
+    for (const role of ROLES) this.#markStale(this.#name(role, service));
   }
 
   async find(role: Role, service: string, signal: AbortSignal): Promise<Container | undefined> {
     if (!this.has(role, service)) return undefined;
     const known = this.#known.get(this.#name(role, service));
-    return known && !known.doubted ? known.container : this.#inspect(role, service, signal);
+    return known && !known.stale ? known.container : this.#inspect(role, service, signal);
   }
 
-  spec(role: Role, service: string, site: Site): ContainerSpec {
+  spec(role: Role, service: string, setup: HelperSetup): ContainerSpec {
     return {
       name: this.#name(role, service),
-      image: site.image,
+      image: setup.image,
       argv: IDLE_ARGV,
       labels: { [OWNER_LABEL]: this.#cluster, [SERVICE_LABEL]: service, [VERSION_LABEL]: "1" },
-      network: { name: site.network },
+      network: { name: setup.network },
       capabilities: ["NET_ADMIN"],
       sysctls: {
         "net.ipv4.ip_forward": "1",
@@ -86,7 +86,7 @@ export class Helpers {
         "net.ipv4.conf.all.send_redirects": "0",
         "net.ipv4.conf.default.send_redirects": "0",
       },
-      restart: site.restart,
+      restart: setup.restart,
     };
   }
 
@@ -104,6 +104,7 @@ export class Helpers {
     const [previous, next] = [known?.loaded, digest(ruleset, 32)];
     if (previous === next) return false;
     if (known) delete known.loaded;
+    if (container.paused) await this.provider.containers.unpause?.(container.id, { signal });
     const result = await this.provider.containers.exec(container.id, loadCommand(ruleset), { signal });
     if (result.exitCode !== 0) {
       const output = (result.stderr || result.stdout).trim();
@@ -140,9 +141,9 @@ export class Helpers {
     return container;
   }
 
-  #doubt(name: string): void {
+  #markStale(name: string): void {
     const known = this.#known.get(name);
-    if (known) known.doubted = true;
+    if (known) known.stale = true;
   }
 
   #name(role: Role, service: string): string {

@@ -1,7 +1,7 @@
 import { hasCode, type Container, type PortMapping } from "@kindred/core";
 import { digest } from "../digest.ts";
 import { forwardingRuleset, type Port } from "./forwarding.ts";
-import type { Helpers, Site } from "./helpers.ts";
+import type { Helpers, HelperSetup } from "./helpers.ts";
 import { REQUEST_LABEL } from "./labels.ts";
 
 const PORT_ATTEMPTS = 4;
@@ -15,7 +15,7 @@ export interface WantedPort extends Port {
 
 export interface PublishRequest {
   readonly service: string;
-  readonly site: Site;
+  readonly setup: HelperSetup;
   /** The Service's IPv4 address. */
   readonly address: string;
   readonly listenAddress: string;
@@ -57,8 +57,8 @@ async function ensurePublisher(
   request: PublishRequest,
   signal: AbortSignal,
 ): Promise<Container> {
-  const { service, site, ports, listenAddress } = request;
-  const wanted = digest([site.network, listenAddress, ports], 16);
+  const { service, setup, ports, listenAddress } = request;
+  const wanted = digest([setup.network, listenAddress, ports], 16);
   const found = await helpers.find("ports", service, signal);
   if (found?.labels[REQUEST_LABEL] === wanted) {
     const running = found.running
@@ -68,7 +68,7 @@ async function ensurePublisher(
   }
   if (found) await helpers.remove("ports", service, signal);
 
-  const spec = helpers.spec("ports", service, site);
+  const spec = helpers.spec("ports", service, setup);
   const labels = { ...spec.labels, [REQUEST_LABEL]: wanted };
   const free = ports.some(({ hostPort }) => hostPort === undefined);
   for (let attempt = 0; ; attempt++) {

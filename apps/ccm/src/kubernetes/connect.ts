@@ -1,11 +1,16 @@
 import { isIPv6 } from "node:net";
 import { KindredError, type ClusterAccess, type Node } from "@kindred/core";
 import { KubeConfig } from "@kubernetes/client-node";
-import { within } from "../control/time.ts";
+import { backoff, pause, within } from "../control/time.ts";
 import { createApi, type Api } from "./client.ts";
+import { isReachable } from "./reachability.ts";
 import { openTunnel } from "./tunnel.ts";
 
-const PROBE_LIMIT_MS = 3000;
+const API_PORT = 6443;
+const CONNECT_LIMIT_MS = 3000;
+/** Only the direct route decides anything. Without the published one, the tunnel does the same work. */
+const ANSWER_LIMITS_MS = { direct: 30_000, published: 3000, tunnel: 15_000 };
+const RETRY_DIRECT_MS = 10_000;
 
 /** How the API server is reached: at its container's address, at its published port, or through the engine. */
 export type Route = "direct" | "published" | "tunnel";
@@ -14,6 +19,8 @@ export interface Connection extends Disposable {
   readonly route: Route;
   readonly config: KubeConfig;
   readonly api: Api;
+  /** On another route: resolves once the direct one works after all, or the signal aborts. */
+  readonly whenDirect?: (signal: AbortSignal) => Promise<void>;
 }
 
 /** The direct route is preferred, since it also proves that container addresses can be reached from here. */
@@ -25,28 +32,39 @@ export async function connect(cluster: ClusterAccess, signal: AbortSignal): Prom
   const kubeconfig = await cluster.kubeconfig({ signal });
   const attempt = (route: Route, server?: string): Promise<Connection | undefined> =>
     probe({ kubeconfig, route, server }, signal);
-  const direct = async (): Promise<Connection | undefined> =>
-    (await Promise.all(serversOf(front).map((server) => attempt("direct", server)))).reduce(
-      keepFirst,
-      undefined,
-    );
 
   // The fallback is tried first. A server that starts in between then cannot make the direct route look dead.
   const fallback =
     (await attempt("published")) ?? (await tunnelled(controlPlane, (url) => attempt("tunnel", url)));
   if (!fallback) throw new KindredError("API_UNREACHABLE", "the API server does not answer yet");
-  return keepFirst(await direct(), fallback) ?? fallback;
+  const direct = await connectDirectly(front, kubeconfig, signal);
+  if (direct) fallback[Symbol.dispose]();
+  return direct ?? { ...fallback, whenDirect: (later) => waitForDirect(front, kubeconfig, later) };
 }
 
-function serversOf({ network: { ipv4, ipv6 } }: Node): string[] {
-  return [ipv4, ipv6].flatMap((address) =>
-    address ? `https://${isIPv6(address) ? `[${address}]` : address}:6443` : [],
-  );
+async function connectDirectly(
+  { network }: Node,
+  kubeconfig: string,
+  signal: AbortSignal,
+): Promise<Connection | undefined> {
+  const hosts = [network.ipv4, network.ipv6].filter((host) => host !== undefined);
+  const checks = hosts.map((host) => ({ host, reachable: isReachable(host, API_PORT, CONNECT_LIMIT_MS) }));
+  for (const { host, reachable } of checks) {
+    if (!(await reachable)) continue;
+    // Something else may listen at that address on this machine's own network, and only TLS can tell.
+    const server = `https://${isIPv6(host) ? `[${host}]` : host}:${API_PORT}`;
+    const connection = await probe({ kubeconfig, route: "direct", server }, signal);
+    if (connection) return connection;
+  }
+  return undefined;
 }
 
-function keepFirst(first: Connection | undefined, second: Connection | undefined): Connection | undefined {
-  if (first) second?.[Symbol.dispose]();
-  return first ?? second;
+async function waitForDirect(front: Node, kubeconfig: string, signal: AbortSignal): Promise<void> {
+  for (let failures = 1; !signal.aborted; failures++) {
+    await pause(backoff(failures, RETRY_DIRECT_MS, 30 * RETRY_DIRECT_MS), signal);
+    using connection = await connectDirectly(front, kubeconfig, signal);
+    if (connection) return;
+  }
 }
 
 async function tunnelled(
@@ -78,8 +96,9 @@ async function probe(
   }));
   const api = await createApi(config);
   try {
-    const limit = route === "tunnel" ? 5 * PROBE_LIMIT_MS : PROBE_LIMIT_MS;
-    await within(limit, signal, (limited) => api.request({ path: "/version" }, { signal: limited }));
+    await within(ANSWER_LIMITS_MS[route], signal, (limited) =>
+      api.request({ path: "/version" }, { signal: limited }),
+    );
     return { route, config, api, [Symbol.dispose]: api[Symbol.dispose] };
   } catch {
     api[Symbol.dispose]();

@@ -93,13 +93,12 @@ export class Lease {
     return (await reply.catch(ignoring("NOT_FOUND"))) as LeaseObject | undefined;
   }
 
-  /** By its own timestamp, or, as the holder's clock may run ahead, by how long it has been seen unchanged. */
+  /** By how long this process has seen it unchanged. Its own timestamp is by another machine's clock. */
   #expired({ metadata, spec }: LeaseObject): boolean {
-    const now = Date.now();
+    const now = performance.now();
     if (!this.#seen || this.#seen.version !== metadata.resourceVersion) {
       this.#seen = { version: metadata.resourceVersion, at: now };
     }
-    const since = Math.min(this.#seen.at, Date.parse(spec?.renewTime ?? "") || now);
-    return now - since > (spec?.leaseDurationSeconds ?? DURATION_SECONDS) * 1000;
+    return now - this.#seen.at > (spec?.leaseDurationSeconds ?? DURATION_SECONDS) * 1000;
   }
 }

@@ -104,6 +104,8 @@ export class ClusterManager {
     const { metrics } = this.#context;
     const labels = { engine: this.#provider.name, cluster: this.#cluster.name };
     metrics.leading.set(labels, 1);
+    // The route decides whether every Service is published, so one that was judged wrongly must not last.
+    connection.whenDirect?.(ending.signal).then(() => fail("container addresses can be reached now"), fail);
     const kept = lease.keep(ending.signal).catch(fail);
     try {
       this.#controllers = await startControllers({

@@ -1,6 +1,6 @@
 import { KindredError, type ClusterAccess, type Provider } from "@kindred/core";
 import { Balancers } from "../balancer/balancers.ts";
-import { Helpers, type Site } from "../balancer/helpers.ts";
+import { Helpers, type HelperSetup } from "../balancer/helpers.ts";
 import { SERVICE_LABEL } from "../balancer/labels.ts";
 import { WorkQueue, type QueueOptions } from "../control/queue.ts";
 import { explain } from "../explain.ts";
@@ -35,8 +35,8 @@ export async function startControllers(scope: ControllerScope): Promise<Controll
   const { cluster, provider, connection, signal, log, options } = scope;
   const { api } = connection;
   const machines = new Machines(cluster, signal);
-  const [site, engine, services, slices, nodes, ...metallb] = await Promise.all([
-    findSite(scope, machines),
+  const [setup, engine, services, slices, nodes, ...metallb] = await Promise.all([
+    findHelperSetup(scope, machines),
     provider.info({ signal }),
     watch<Service>(scope, "/api/v1/services"),
     watch<EndpointSlice>(scope, "/apis/discovery.k8s.io/v1/endpointslices"),
@@ -53,7 +53,7 @@ export async function startControllers(scope: ControllerScope): Promise<Controll
     record: createRecorder({ api, log, kind: "Node", component: "cloud-node-controller" }),
   };
   const serviceScope: ServiceScope = {
-    ...{ api, services, slices, nodes, machines, helpers, site, publishesAll },
+    ...{ api, services, slices, nodes, machines, helpers, setup, publishesAll },
     record: createRecorder({ api, log, kind: "Service", component: "service-controller" }),
     balancers: new Balancers(helpers),
     rival: () => rival,
@@ -109,7 +109,7 @@ export async function startControllers(scope: ControllerScope): Promise<Controll
     const node = nodes.get(name);
     machinesChanged(
       `node/${name}`,
-      node && [takesTraffic(node), node.status?.addresses, node.metadata?.annotations],
+      node && [takesTraffic(node), node.spec?.providerID, node.status?.addresses, node.metadata?.annotations],
     );
     queueNode(changed);
   });
@@ -153,10 +153,10 @@ function queueFor(
   });
 }
 
-async function findSite(
+async function findHelperSetup(
   { cluster, provider, options, signal }: ControllerScope,
   machines: Machines,
-): Promise<Site> {
+): Promise<HelperSetup> {
   const [[node], config] = await Promise.all([machines.list(), cluster.config({ signal })]);
   if (!node) throw new KindredError("CLUSTER_NOT_FOUND", "the cluster has no nodes");
   const { lbImage } = options;

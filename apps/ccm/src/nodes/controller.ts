@@ -3,6 +3,7 @@ import type { Cache } from "../kubernetes/cache.ts";
 import type { Api } from "../kubernetes/client.ts";
 import type { Recorder } from "../kubernetes/events.ts";
 import type { NodeObject } from "../kubernetes/objects.ts";
+import { containerNameOf, machineOf } from "./facts.ts";
 import type { Machines } from "./machines.ts";
 import { planNode, type NodeChange } from "./plan.ts";
 
@@ -18,7 +19,7 @@ export interface NodeScope {
 export async function reconcileNode(scope: NodeScope, name: string, signal: AbortSignal): Promise<void> {
   let node = scope.nodes.get(name);
   if (!node) return;
-  const machine = (await scope.machines.list()).find((candidate) => candidate.name === name);
+  const machine = machineOf(node, await scope.machines.list());
   for (const change of planNode(node, machine, { engine: scope.provider.name, cluster: scope.cluster })) {
     node = await apply(scope, node, change, signal);
   }
@@ -51,7 +52,8 @@ async function apply(
     }
     case "delete": {
       // The listing may be older than the container.
-      if ((await provider.containers.inspect([name], { signal })).length > 0) return node;
+      if ((await provider.containers.inspect([containerNameOf(node) ?? name], { signal })).length > 0)
+        return node;
       const body = { preconditions: { uid } };
       await api.request({ method: "DELETE", path, body }, { signal }).catch(ignoring("NOT_FOUND"));
       record(node, {

@@ -1,9 +1,8 @@
 import { byFamily, FAMILIES, parseAddress } from "../balancer/addresses.ts";
 import type { NodeObject, NodeAddress } from "../kubernetes/objects.ts";
-import { isSimulated, type Machine } from "./facts.ts";
+import { containerNameOf, isSimulated, PROVIDED_ADDRESS, type Machine } from "./facts.ts";
 
 const UNINITIALIZED = "node.cloudprovider.kubernetes.io/uninitialized";
-const PROVIDED_ADDRESS = "alpha.kubernetes.io/provided-node-ip";
 const TYPE_LABELS = ["node.kubernetes.io/instance-type", "beta.kubernetes.io/instance-type"];
 
 export type NodeChange =
@@ -15,21 +14,25 @@ export type NodeChange =
     }
   | { readonly op: "delete" };
 
-export interface Home {
+export interface ClusterIdentity {
   readonly engine: string;
   readonly cluster: string;
 }
 
 /** The addresses come before the taint goes, so that no pod lands on a node that has none. */
-export function planNode(node: NodeObject, machine: Machine | undefined, home: Home): NodeChange[] {
+export function planNode(
+  node: NodeObject,
+  machine: Machine | undefined,
+  identity: ClusterIdentity,
+): NodeChange[] {
   if (isSimulated(node) || node.metadata?.deletionTimestamp) return [];
-  if (!machine) return wasContainer(node, home) ? [{ op: "delete" }] : [];
-  return [...planAddresses(node, machine), ...planIdentity(node, machine, home)];
+  if (!machine) return wasContainer(node, identity) ? [{ op: "delete" }] : [];
+  return [...planAddresses(node, machine), ...planIdentity(node, machine, identity)];
 }
 
 /** The second form is the one that cloud-provider-kind writes. */
-function wasContainer(node: NodeObject, { engine, cluster }: Home): boolean {
-  const name = node.metadata?.name ?? "";
+function wasContainer(node: NodeObject, { engine, cluster }: ClusterIdentity): boolean {
+  const name = containerNameOf(node) ?? "";
   const forms = [`kind://${engine}/${cluster}/${name}`, `kind://${cluster}/kind/${name}`];
   return forms.includes(node.spec?.providerID ?? "");
 }
@@ -47,7 +50,7 @@ function planAddresses(node: NodeObject, machine: Machine): NodeChange[] {
   const internal = (asked.length > 0 ? asked : FAMILIES).flatMap((family) => held[family] ?? []);
   const addresses = [
     ...internal.map((address) => ({ type: "InternalIP", address })),
-    { type: "Hostname", address: machine.name },
+    { type: "Hostname", address: node.metadata?.name ?? machine.name },
   ];
   const summary = (list: readonly NodeAddress[]): string =>
     list.map(({ type, address }) => `${type} ${address}`).join();
@@ -55,7 +58,11 @@ function planAddresses(node: NodeObject, machine: Machine): NodeChange[] {
   return same || internal.length === 0 ? [] : [{ op: "set-addresses", addresses }];
 }
 
-function planIdentity(node: NodeObject, machine: Machine, { engine, cluster }: Home): NodeChange[] {
+function planIdentity(
+  node: NodeObject,
+  machine: Machine,
+  { engine, cluster }: ClusterIdentity,
+): NodeChange[] {
   const missing = TYPE_LABELS.filter((label) => node.metadata?.labels?.[label] === undefined);
   const initializes = machine.running && isUninitialized(node);
   if (missing.length === 0 && node.spec?.providerID && !initializes) return [];

@@ -1,7 +1,7 @@
 import { hasCode, ignoring, KindredError } from "@kindred/core";
 import type { Addresses } from "../balancer/addresses.ts";
 import { addressesOf, type Balancers } from "../balancer/balancers.ts";
-import type { Helpers, Site } from "../balancer/helpers.ts";
+import type { Helpers, HelperSetup } from "../balancer/helpers.ts";
 import { publish } from "../balancer/publishers.ts";
 import { INVALID_OBJECT } from "../control/queue.ts";
 import { explain } from "../explain.ts";
@@ -29,7 +29,7 @@ export interface ServiceScope {
   readonly machines: Pick<Machines, "list">;
   readonly helpers: Helpers;
   readonly balancers: Balancers;
-  readonly site: Site;
+  readonly setup: HelperSetup;
   readonly rival: () => Rival | undefined;
   /** Whether every Service's ports are published on the host, and not only those that ask. */
   readonly publishesAll: boolean;
@@ -58,7 +58,7 @@ export async function reconcileService(scope: ServiceScope, key: string, signal:
   try {
     await (duty === "serve" ? serve(task) : release(task, holdsFinalizer(service, rival)));
   } catch (error) {
-    if (!hasCode(error, INVALID_OBJECT)) scope.helpers.doubt(key);
+    if (!hasCode(error, INVALID_OBJECT)) scope.helpers.markStale(key);
     // What fails for a Service that has since changed is no news, and the change has queued it again.
     if (scope.services.get(name, namespace) === service && !hasCode(signal.reason, "STOPPED")) {
       const reason = duty === "serve" ? "SyncLoadBalancerFailed" : "DeleteLoadBalancerFailed";
@@ -69,7 +69,7 @@ export async function reconcileService(scope: ServiceScope, key: string, signal:
 }
 
 async function serve(task: Task): Promise<void> {
-  const { key, service, signal, site, balancers } = task;
+  const { key, service, signal, setup, balancers } = task;
   const tell = (reason: string, message: string): void =>
     task.record(service, { type: "Normal", reason, message });
   const writes = writesTo(task.api, service, signal);
@@ -79,7 +79,7 @@ async function serve(task: Task): Promise<void> {
 
   if (!hasFinalizer(service)) await writes.addFinalizer();
   if (!task.helpers.has("lb", key)) tell("EnsuringLoadBalancer", "Ensuring load balancer");
-  const request = { service: key, site, required: settings.required, previous: advertised(service) };
+  const request = { service: key, setup, required: settings.required, previous: advertised(service) };
   const balancer = await balancers.ensure(request, signal);
 
   const addresses = addressesOf(balancer);
@@ -87,7 +87,7 @@ async function serve(task: Task): Promise<void> {
   const slices = task.slices
     .list(namespace)
     .filter(({ metadata }) => metadata?.labels?.[SERVICE_NAME_LABEL] === name);
-  const backends = planBackends((node) => task.nodes.get(node), machines);
+  const backends = planBackends(task.nodes.list(), machines);
   const listeners = planListeners(settings, { addresses, backends, slices });
   if (await balancers.route(balancer, listeners, signal))
     tell("UpdatedLoadBalancer", "Updated load balancer");
@@ -106,7 +106,7 @@ async function serve(task: Task): Promise<void> {
 }
 
 async function syncPublished(task: Task, settings: Settings, { ipv4 }: Addresses): Promise<void> {
-  const { key, service, signal, helpers, site, listenAddress } = task;
+  const { key, service, signal, helpers, setup, listenAddress } = task;
   const asked = service.metadata?.annotations?.[HOST_PORTS_ANNOTATION];
   if (!task.publishesAll && asked === undefined) return unpublish(task);
   let published: string;
@@ -118,7 +118,7 @@ async function syncPublished(task: Task, settings: Settings, { ipv4 }: Addresses
     }
     const request = {
       service: key,
-      site,
+      setup,
       address: ipv4,
       listenAddress,
       ports: readHostPorts(asked, settings.ports),

@@ -3,22 +3,20 @@ import { byFamily, type Addresses, type Family } from "../balancer/addresses.ts"
 import type { Listener } from "../balancer/routing.ts";
 import { INVALID_OBJECT } from "../control/queue.ts";
 import type { Endpoint, EndpointSlice, NodeObject } from "../kubernetes/objects.ts";
-import { takesTraffic, type Machine } from "../nodes/facts.ts";
+import { machineOf, takesTraffic, type Machine } from "../nodes/facts.ts";
 import type { Settings } from "./settings.ts";
 
-/** The addresses of the nodes that take traffic, by name. */
+/** The addresses of the nodes that take traffic, by their Node's name. */
 export type Backends = ReadonlyMap<string, Addresses>;
 
 /** The engine knows of a stopped or moved node long before Kubernetes does. */
-export function planBackends(
-  nodeNamed: (name: string) => NodeObject | undefined,
-  machines: readonly Machine[],
-): Backends {
-  const eligible = machines.filter(({ name, running }) => {
-    const node = nodeNamed(name);
-    return running && node !== undefined && takesTraffic(node);
-  });
-  return new Map(eligible.map(({ name, network }) => [name, byFamily([network.ipv4, network.ipv6])]));
+export function planBackends(nodes: readonly NodeObject[], machines: readonly Machine[]): Backends {
+  const backends = new Map<string, Addresses>();
+  for (const node of nodes.filter(takesTraffic)) {
+    const { running, network } = machineOf(node, machines) ?? {};
+    if (running) backends.set(node.metadata?.name ?? "", byFamily([network?.ipv4, network?.ipv6]));
+  }
+  return backends;
 }
 
 export interface Surroundings {
