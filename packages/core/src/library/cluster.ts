@@ -1,12 +1,12 @@
-import type { Members } from "../cluster/members.ts";
-import type { ClusterAccess } from "../cluster/types.ts";
-import { imageOperations } from "../images/operations.ts";
-import { nodeOperations } from "../nodes/operations.ts";
-import { powerOperations } from "../power/operations.ts";
-import { snapshotOperations } from "../snapshots/operations.ts";
-import type { CallOptions } from "./events.ts";
-import type { Scope } from "./scope.ts";
-import type { Cluster } from "./types.ts";
+import type { Members } from "../parts/cluster/members.ts";
+import type { ClusterAccess } from "../contract/cluster.ts";
+import { imageOperations } from "./images.ts";
+import { nodeOperations } from "./nodes.ts";
+import { powerOperations } from "./power.ts";
+import { snapshotOperations } from "./snapshot.ts";
+import type { CallOptions } from "../base/events.ts";
+import type { Scope } from "../contract/scope.ts";
+import type { Cluster } from "../contract/api.ts";
 
 // Each operation imports its code on first use, so that a quick command stays quick.
 
@@ -19,7 +19,7 @@ export function clusterHandle(scope: Scope, name: string): Cluster {
     ...nodeOperations(access, scope),
     ...snapshotOperations(access, scope),
     async exportKubeconfig(options = {}) {
-      const { mergeKubeconfig } = await import("../kubeconfig/files.ts");
+      const { mergeKubeconfig } = await import("../parts/kubeconfig/files.ts");
       await mergeKubeconfig(
         await access.kubeconfig(options),
         { path: options.kubeconfig, env: scope.env },
@@ -27,11 +27,11 @@ export function clusterHandle(scope: Scope, name: string): Cluster {
       );
     },
     async exportLogs(directory, options = {}) {
-      const { exportLogs } = await import("../logs/export.ts");
+      const { exportLogs } = await import("../lifecycle/logs/export.ts");
       await exportLogs(access, scope, { ...options, directory });
     },
     async delete(options = {}) {
-      const { deleteCluster } = await import("../cluster/delete.ts");
+      const { deleteCluster } = await import("../lifecycle/teardown.ts");
       return deleteCluster(access, scope, options);
     },
     async [Symbol.asyncDispose]() {
@@ -43,7 +43,7 @@ export function clusterHandle(scope: Scope, name: string): Cluster {
 
 function clusterAccess(scope: Scope, name: string): ClusterAccess {
   async function members(options: CallOptions): Promise<Members> {
-    const { findMembers } = await import("../cluster/members.ts");
+    const { findMembers } = await import("../parts/cluster/members.ts");
     return findMembers(await scope.provider(options), name, options);
   }
 
@@ -51,20 +51,20 @@ function clusterAccess(scope: Scope, name: string): ClusterAccess {
     name,
     provider: (options) => scope.provider(options),
     async nodes(options = {}) {
-      const { listContainers } = await import("../cluster/members.ts");
+      const { listContainers } = await import("../parts/cluster/members.ts");
       return listContainers(await scope.provider(options), name, options);
     },
     internalNodes: async (options = {}) => [...(await members(options)).nodes],
     async config(options = {}) {
-      const { readRecord } = await import("../cluster/record.ts");
+      const { readRecord } = await import("../parts/cluster/record.ts");
       return (await readRecord((await members(options)).controlPlane, options))?.config;
     },
     async kubeconfig(options = {}) {
-      const { clusterKubeconfig } = await import("../cluster/credentials.ts");
+      const { clusterKubeconfig } = await import("../parts/cluster/credentials.ts");
       return clusterKubeconfig(name, await members(options), options);
     },
     async api(options = {}) {
-      const { connectApi } = await import("../kubernetes/api.ts");
+      const { connectApi } = await import("../parts/kubernetes/api.ts");
       return connectApi(await members(options), { signal: options.signal });
     },
   };

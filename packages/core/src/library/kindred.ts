@@ -1,12 +1,12 @@
-import { listClusters } from "../cluster/discovery.ts";
-import { DEFAULT_CLUSTER_NAME } from "../cluster/names.ts";
-import { doctorOperations } from "../doctor/operations.ts";
-import { chooseProvider } from "../plugins/index.ts";
-import { snapshotLibrary } from "../snapshots/library.ts";
+import { listClusters } from "../parts/cluster/discovery.ts";
+import { DEFAULT_CLUSTER_NAME } from "../contract/names.ts";
+import { doctorOperations } from "./doctor.ts";
+import { chooseProvider } from "../parts/plugins/index.ts";
+import { snapshotLibrary } from "./snapshots.ts";
 import { clusterHandle } from "./cluster.ts";
-import { emitterOf } from "./events.ts";
-import type { Scope } from "./scope.ts";
-import type { Cluster, Kindred, KindredOptions, KubeconfigOptions } from "./types.ts";
+import { emitterOf } from "../base/events.ts";
+import type { Scope } from "../contract/scope.ts";
+import type { Cluster, Kindred, KindredOptions, KubeconfigOptions } from "../contract/api.ts";
 
 /** The library's entry. It prints nothing, never exits the process, and reads no `KIND_*` variable. */
 export function createKindred(options: KindredOptions = {}): Kindred {
@@ -23,22 +23,22 @@ export function createKindred(options: KindredOptions = {}): Kindred {
     async create(options = {}) {
       const { fromSnapshot } = options;
       if (fromSnapshot !== undefined) {
-        const { restoreCluster } = await import("../snapshots/restore.ts");
+        const { restoreCluster } = await import("../operations/restore/restore.ts");
         return disposingWith(await restoreCluster(scope, { ...options, fromSnapshot }, cluster), options);
       }
-      const { createCluster } = await import("../create/create.ts");
+      const { createCluster } = await import("../operations/create/create.ts");
       return disposingWith(await createCluster(scope, options, cluster), options);
     },
     async renderConfig(options = {}) {
       const [{ loadConfig }, { renderConfig }] = await Promise.all([
-        import("../config/load.ts"),
-        import("../kubeadm/render.ts"),
+        import("../plan/config/load.ts"),
+        import("../plan/kubeadm/render.ts"),
       ]);
       const input = { ...options, addons, emit: emitterOf(options) };
       return renderConfig(await loadConfig(input), input);
     },
     async configSchema() {
-      const { configSchema } = await import("../config/json-schema.ts");
+      const { configSchema } = await import("../plan/config/json-schema.ts");
       return configSchema(addons);
     },
   };

@@ -7,11 +7,11 @@ import {
   needsBalancer,
   networkName,
   ROLE_LABEL,
-} from "../cluster/names.ts";
-import type { ClusterRecord } from "../cluster/record.ts";
-import type { Config, ExtraMount, ExtraPortMapping } from "../config/types.ts";
-import { ANY_STABLE_PORT } from "../network/host-ports.ts";
-import type { ContainerSpec, Mount, PortMapping } from "../provider/index.ts";
+} from "../contract/names.ts";
+import type { ClusterRecord } from "../parts/cluster/record.ts";
+import type { Config, ExtraMount, ExtraPortMapping } from "../contract/config.ts";
+import { ANY_STABLE_PORT } from "../parts/network/host-ports.ts";
+import type { ContainerSpec, Mount, PortMapping } from "../contract/provider/index.ts";
 
 export const BALANCER_IMAGE = "docker.io/library/haproxy:3.0-alpine";
 

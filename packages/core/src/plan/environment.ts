@@ -1,6 +1,6 @@
-import { endpointHost, nameNodes } from "../cluster/names.ts";
-import type { ClusterConfig } from "../config/types.ts";
-import type { ProxySettings } from "../provider/index.ts";
+import { endpointHost, nameNodes } from "../contract/names.ts";
+import type { ClusterConfig } from "../contract/config.ts";
+import type { ProxySettings } from "../contract/provider/index.ts";
 
 export interface EnvironmentInput {
   readonly cluster: ClusterConfig;

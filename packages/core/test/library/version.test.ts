@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { VERSION } from "../../src/library/version.ts";
+import { VERSION } from "../../src/base/version.ts";
 
 test("the version in exported logs is the package's", () => {
   expect(VERSION).toBe(

@@ -1,0 +1,79 @@
+import type { StandardJSONSchemaV1, StandardSchemaV1 } from "@standard-schema/spec";
+import type { ClusterAccess, Node, NodeFile } from "./cluster.ts";
+import type { ClusterConfig } from "./config.ts";
+import type { Emit } from "../base/events.ts";
+import type { EngineInfo, Provider } from "./provider/index.ts";
+
+/**
+ * An optional feature. It is on when its key in the Extensions document is set to anything but `false`.
+ * Containers and volumes that it labels with `OWNER_LABEL` are removed with the cluster.
+ */
+export interface Addon<Settings = unknown> {
+  /** Its key in the Extensions document. */
+  readonly key: string;
+  /** Checks that key's value; any zod schema fits. The result is stored as JSON on each node. */
+  readonly schema: StandardSchemaV1<unknown, Settings> & StandardJSONSchemaV1<unknown, Settings>;
+  /** What it changes in every node's configuration. Pure. A user's patches are applied after these. */
+  configure?(settings: Settings, cluster: ClusterConfig, network: string): NodeSettings;
+  /**
+   * Runs before any container exists: the place to refuse bad input. The files are on every node before
+   * its kubelet first starts, and are copied from there to nodes that are added later.
+   */
+  prepare?(context: PrepareContext<Settings>): Promise<readonly NodeFile[]>;
+  /** Runs for each new node once it has booted, before its kubelet starts. */
+  checkNode?(node: Node, context: AddonContext<Settings>): Promise<void>;
+  /** Its part in creating a cluster. */
+  readonly steps?: readonly AddonStep<Settings>[];
+  /** Runs once the API answers again, after a start or a restore. */
+  start?(context: AddonContext<Settings>): Promise<void>;
+  /** Runs before the nodes stop. */
+  stop?(context: AddonContext<Settings>): Promise<void>;
+  /** Runs before the nodes are removed, also when a create is undone. */
+  remove?(context: AddonContext<Settings>): Promise<void>;
+  /** The contents of its log files, by file name. */
+  logs?(context: AddonContext<Settings>): Promise<Readonly<Record<string, string>>>;
+}
+
+export interface NodeSettings {
+  readonly kubeletArgs?: Readonly<Record<string, string>>;
+  /** TOML merge patches, as in a cluster's `containerdConfigPatches`. */
+  readonly containerdConfigPatches?: readonly string[];
+  /** Host names that nodes must reach without a proxy. */
+  readonly noProxy?: readonly string[];
+}
+
+export interface PrepareContext<Settings> {
+  readonly settings: Settings;
+  readonly config: ClusterConfig;
+  readonly provider: Provider;
+  readonly engine: EngineInfo;
+  /** The name of the cluster's network, which may not exist yet. */
+  readonly network: string;
+  readonly signal: AbortSignal;
+  readonly emit: Emit;
+}
+
+export interface AddonContext<Settings> {
+  readonly settings: Settings;
+  readonly cluster: ClusterAccess;
+  readonly provider: Provider;
+  /** The name of the cluster's network. */
+  readonly network: string;
+  /** The proxy variables that the nodes have. Their values may hold passwords. */
+  readonly proxyEnv: Readonly<Record<string, string>>;
+  readonly signal: AbortSignal;
+  readonly emit: Emit;
+  /** Registers work to do if the create that this hook is part of is undone. Otherwise it is never run. */
+  readonly onUndo: (action: () => Promise<void>) => void;
+}
+
+/** `network`: the network exists. `api`: the API server takes writes. `nodes`: every node has joined. */
+export type Milestone = "network" | "api" | "nodes";
+
+export interface AddonStep<Settings> {
+  readonly id: string;
+  readonly title: string;
+  /** Milestones, or the IDs of this addon's other steps. */
+  readonly needs: readonly (Milestone | (string & {}))[];
+  run(context: AddonContext<Settings>): Promise<void>;
+}

@@ -1,0 +1,116 @@
+import type { Addon } from "./addon.ts";
+import type { ContainerRole } from "./names.ts";
+import type { ClusterAccess } from "./cluster.ts";
+import type { DoctorOperations } from "../library/doctor.ts";
+import type { ImageOperations } from "../library/images.ts";
+import type { NodeOperations } from "../library/nodes.ts";
+import type { PowerOperations } from "../library/power.ts";
+import type { Provider } from "./provider/index.ts";
+import type { SnapshotLibrary } from "../library/snapshots.ts";
+import type { SnapshotOperations } from "../library/snapshot.ts";
+import type { CallOptions } from "../base/events.ts";
+
+export interface KindredOptions {
+  /** A provider, or the name of an installed one. Without it, the first engine that answers is used. */
+  readonly provider?: Provider | string;
+  /** The optional features that configs may turn on. */
+  readonly addons?: readonly Addon[];
+  /** Where `KUBECONFIG`, `HOME` and the proxy variables are read from. Defaults to `process.env`. */
+  readonly env?: Readonly<Record<string, string | undefined>>;
+}
+
+export interface Kindred extends DoctorOperations, SnapshotLibrary {
+  provider(options?: CallOptions): Promise<Provider>;
+  /** Creates a cluster. If that fails or is cancelled, nothing is left, unless `retain` is set. */
+  create(options?: CreateOptions): Promise<Cluster>;
+  /** A handle on a cluster, which need not exist. The name defaults to `kind`. */
+  cluster(name?: string): Cluster;
+  /** Every cluster on the engine, made by kindred or by kind, sorted by name. */
+  list(options?: CallOptions): Promise<ClusterSummary[]>;
+  /** The kubeadm documents that each node would get, with placeholder addresses. It needs no engine. */
+  renderConfig(
+    options?: ConfigOptions & CallOptions & { readonly kubernetesVersion?: string },
+  ): Promise<RenderedConfig>;
+  /** A JSON Schema of config files, for editors. */
+  configSchema(): Promise<object>;
+}
+
+export interface RenderedConfig {
+  readonly nodes: readonly { readonly name: string; readonly kubeadm: readonly object[] }[];
+}
+
+export interface ClusterSummary {
+  readonly name: string;
+  /** `partial` when only some of its containers run. */
+  readonly state: "running" | "stopped" | "partial";
+  readonly nodes: readonly {
+    readonly name: string;
+    readonly role: ContainerRole;
+    readonly running: boolean;
+  }[];
+}
+
+/** A config file, the contents of one, or a Cluster document as an object. */
+export type ConfigSource =
+  | { readonly file: string }
+  | { readonly text: string | Uint8Array; readonly label?: string }
+  | { readonly object: Readonly<Record<string, unknown>> };
+
+/** A config, and the settings that override it. */
+export interface ConfigOptions {
+  readonly config?: ConfigSource;
+  readonly name?: string;
+  /** Replaces every node's image. */
+  readonly image?: string;
+  readonly workers?: number;
+  readonly controlPlanes?: number;
+  /** Keys of the Extensions document, merged over those in the config. */
+  readonly extensions?: Readonly<Record<string, unknown>>;
+}
+
+export interface KubeconfigOptions {
+  /** The file to change. Defaults to the one that kubectl would use; `false` changes none. */
+  readonly kubeconfig?: string | false;
+}
+
+export interface ReadyOptions {
+  /**
+   * Resolve only when the cluster is usable: every node Ready, DNS answering and the default
+   * ServiceAccount there. A number is the limit in milliseconds. Rejects with `NOT_READY`.
+   */
+  readonly ready?: boolean | number;
+}
+
+export interface CreateOptions extends ConfigOptions, KubeconfigOptions, ReadyOptions, CallOptions {
+  /** Restores this snapshot, under the name of the cluster that it was taken from. */
+  readonly fromSnapshot?: string;
+  /** Keeps the containers of a create that fails, for debugging. */
+  readonly retain?: boolean;
+  /** Waits up to this long for the control planes to be Ready, and only warns on expiry, as kind does. */
+  readonly waitMs?: number;
+  /** How long a node may take to boot. */
+  readonly bootTimeoutMs?: number;
+  /** Boots the nodes and writes their configuration, but does not run kubeadm. */
+  readonly stopBeforeKubernetes?: boolean;
+  /** Variables to set in every node. */
+  readonly nodeEnv?: Readonly<Record<string, string>>;
+}
+
+/** Disposing of it deletes the cluster. */
+export interface Cluster
+  extends
+    ClusterAccess,
+    ImageOperations,
+    PowerOperations,
+    NodeOperations,
+    SnapshotOperations,
+    AsyncDisposable {
+  /** Merges its entries into a kubeconfig file, and makes it the current context. */
+  exportKubeconfig(
+    options?: CallOptions & { readonly kubeconfig?: string; readonly internal?: boolean },
+  ): Promise<void>;
+  /** Collects what it can into the directory, then rejects with `LOGS_INCOMPLETE` if anything failed. */
+  exportLogs(directory: string, options?: CallOptions): Promise<void>;
+  /** Resolves with the names of the nodes that it removed. Deleting an absent cluster succeeds. */
+  delete(options?: CallOptions & KubeconfigOptions): Promise<string[]>;
+}

@@ -1,0 +1,79 @@
+import type { Config } from "./config.ts";
+import type { CallOptions } from "../base/events.ts";
+import type { Attachment, Cancel, Command, CommandResult, Provider } from "./provider/index.ts";
+import type { ContainerRole } from "./names.ts";
+
+/** A container of a cluster: a place to run commands. Its fields are as they were when it was listed. */
+export interface Node {
+  readonly name: string;
+  readonly role: ContainerRole;
+  readonly image: string;
+  readonly running: boolean;
+  /** The cluster's network, and the node's addresses on it. */
+  readonly network: Attachment;
+  /** Waits until the node has booted, then resolves with any exit code. */
+  exec(command: Command, options?: Cancel): Promise<CommandResult>;
+  /** Like `exec`, but resolves with the output and rejects with `COMMAND_FAILED` unless it exits 0. */
+  run(command: Command, options?: Cancel): Promise<string>;
+  /** Rejects with `NOT_FOUND`. It also works on a node that is stopped or does not boot. */
+  readFile(path: string, options?: Cancel): Promise<Buffer>;
+  /** Creates missing directories, and leaves existing ones as they are. */
+  writeFiles(files: readonly NodeFile[], options?: Cancel): Promise<void>;
+  /** What the node has printed on its console. */
+  serialLog(options?: Cancel): Promise<string>;
+}
+
+export interface NodeFile {
+  /** Absolute. */
+  readonly path: string;
+  readonly content: string | Uint8Array;
+  /** Defaults to 0o644. */
+  readonly mode?: number;
+}
+
+/** A cluster as addons see it. The engine is asked afresh on each call. */
+export interface ClusterAccess {
+  readonly name: string;
+  provider(options?: Cancel): Promise<Provider>;
+  /** Its containers, the API balancer included, sorted by name. Empty if there is no such cluster. */
+  nodes(options?: Cancel): Promise<Node[]>;
+  /** Its Kubernetes nodes, control planes first. Rejects with `CLUSTER_NOT_FOUND`. */
+  internalNodes(options?: Cancel): Promise<Node[]>;
+  /** What it was created from, or `undefined` if kind made it. */
+  config(options?: Cancel): Promise<Config | undefined>;
+  /** An administrator's kubeconfig. With `internal`, it is for use on the cluster's network. */
+  kubeconfig(options?: CallOptions & { readonly internal?: boolean }): Promise<string>;
+  /** Connects to its API server as an administrator. */
+  api(options?: Cancel): Promise<KubernetesApi>;
+}
+
+/** Just enough of a Kubernetes client to set a cluster up. */
+export interface KubernetesApi {
+  /**
+   * Resolves with the parsed reply. Rejects with `NOT_FOUND` for status 404, `CONFLICT` for 409,
+   * `API_ERROR` for any other failure status, and `API_UNREACHABLE` when there is no reply.
+   */
+  request(request: ApiRequest, options?: Cancel): Promise<unknown>;
+  /** Applies the objects on the server, one after another. */
+  apply(objects: readonly KubernetesObject[], options?: Cancel): Promise<void>;
+}
+
+export interface ApiRequest {
+  /** Defaults to GET. */
+  readonly method?: "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
+  readonly path: string;
+  readonly body?: unknown;
+  /** Defaults to a JSON merge patch for PATCH, and to JSON otherwise. */
+  readonly contentType?: string;
+}
+
+export interface KubernetesObject {
+  readonly apiVersion: string;
+  readonly kind: string;
+  readonly metadata: {
+    readonly name: string;
+    readonly namespace?: string;
+    readonly [field: string]: unknown;
+  };
+  readonly [field: string]: unknown;
+}

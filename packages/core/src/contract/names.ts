@@ -1,0 +1,44 @@
+import type { Config, NodeConfig, NodeRole } from "./config.ts";
+
+/** kind's labels. Only nodes and the API balancer may carry them, or clients take others for nodes. */
+export const CLUSTER_LABEL = "io.x-k8s.kind.cluster";
+export const ROLE_LABEL = "io.x-k8s.kind.role";
+/** Names the cluster that a helper container, volume or network is deleted with. */
+export const OWNER_LABEL = "io.kindred.owner";
+
+export const DEFAULT_CLUSTER_NAME = "kind";
+export const DEFAULT_NETWORK_NAME = "kind";
+export const API_PORT = 6443;
+
+export type ContainerRole = NodeRole | "external-load-balancer";
+
+export interface NamedNode extends NodeConfig {
+  readonly name: string;
+}
+
+/** `ordinal` counts from 1 within a role, and the first has no digit. */
+export function containerName(cluster: string, role: ContainerRole, ordinal = 1): string {
+  return `${cluster}-${role}${ordinal === 1 ? "" : ordinal}`;
+}
+
+export function nameNodes(cluster: string, nodes: readonly NodeConfig[]): NamedNode[] {
+  const counts = { "control-plane": 0, worker: 0 };
+  return nodes.map((node) => ({ ...node, name: containerName(cluster, node.role, ++counts[node.role]) }));
+}
+
+export function needsBalancer(nodes: readonly { readonly role: string }[]): boolean {
+  return nodes.filter(({ role }) => role === "control-plane").length > 1;
+}
+
+/** The container by whose name nodes reach the API server. */
+export function endpointHost(cluster: string, nodes: readonly { readonly role: string }[]): string {
+  return containerName(cluster, needsBalancer(nodes) ? "external-load-balancer" : "control-plane");
+}
+
+export function contextName(cluster: string): string {
+  return `kind-${cluster}`;
+}
+
+export function networkName({ extensions }: Config): string {
+  return extensions.network.name ?? DEFAULT_NETWORK_NAME;
+}

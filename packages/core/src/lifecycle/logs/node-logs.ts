@@ -1,0 +1,70 @@
+import { createWriteStream } from "node:fs";
+import { mkdir, writeFile } from "node:fs/promises";
+import { dirname, join, posix } from "node:path";
+import { PassThrough } from "node:stream";
+import { pipeline } from "node:stream/promises";
+import { archiveEntries } from "../../parts/node/archive.ts";
+import type { NodeHandle } from "../../parts/node/handle.ts";
+import type { Bytes } from "../../contract/provider/index.ts";
+
+export type Collector = (signal: AbortSignal) => Promise<void>;
+
+const JOURNAL = ["journalctl", "--no-pager"];
+const COMMANDS = {
+  "kubernetes-version.txt": ["cat", "/kind/version"],
+  "journal.log": JOURNAL,
+  "kubelet.log": [...JOURNAL, "--unit", "kubelet.service"],
+  "containerd.log": [...JOURNAL, "--unit", "containerd.service"],
+  "images.log": ["crictl", "images"],
+};
+// tar exits 1 when a file changes as it is read, as logs do.
+const VAR_LOG = [
+  "sh",
+  "-c",
+  "tar --dereference --hard-dereference --ignore-failed-read -C /var/log -cf - . ; [ $? -le 1 ]",
+];
+
+/** What the engine knows of a container, running or not. */
+export function engineCollectors(node: NodeHandle, directory: string): Collector[] {
+  return [
+    async (signal) => writeFile(join(directory, "serial.log"), await node.serialLog({ signal })),
+    () => writeFile(join(directory, "inspect.json"), redactedJson([node.container.raw])),
+  ];
+}
+
+/** What only a running node can tell. */
+export function nodeCollectors(node: NodeHandle, directory: string): Collector[] {
+  const streaming =
+    (argv: readonly string[], consume: (output: PassThrough) => Promise<void>): Collector =>
+    async (signal) => {
+      const stdout = new PassThrough();
+      const results = await Promise.allSettled([
+        node.run({ argv, stdout }, { signal }).finally(() => stdout.end()),
+        consume(stdout).finally(() => stdout.resume()),
+      ]);
+      for (const result of results) if (result.status === "rejected") throw result.reason;
+    };
+  return [
+    ...Object.entries(COMMANDS).map(([file, argv]) =>
+      streaming(argv, (output) => pipeline(output, createWriteStream(join(directory, file)))),
+    ),
+    streaming(VAR_LOG, (output) => extractFiles(output, directory)),
+  ];
+}
+
+/** Only regular files are written, and only inside the directory, whatever the archive says. */
+export async function extractFiles(archive: Bytes, directory: string): Promise<void> {
+  for await (const { name, isFile, content } of archiveEntries(archive)) {
+    if (!isFile) continue;
+    const path = join(directory, posix.resolve("/", name.replaceAll("\\", "/")));
+    await mkdir(dirname(path), { recursive: true });
+    await pipeline(content, createWriteStream(path));
+  }
+}
+
+/** Proxy URLs in a container's environment may hold passwords. */
+export function redactedJson(value: unknown): string {
+  const redact = (_: string, item: unknown): unknown =>
+    typeof item === "string" ? item.replace(/(\w+:\/\/|_proxy=(?!\w+:\/\/))[^\s/]*@/gi, "$1REDACTED@") : item;
+  return `${JSON.stringify(value, redact, 2)}\n`;
+}

@@ -1,0 +1,76 @@
+import type { KubernetesApi } from "../../contract/cluster.ts";
+import { ignoring } from "../../base/errors.ts";
+import type { Condition } from "../../parts/kubernetes/readiness.ts";
+import type { Cancel } from "../../contract/provider/index.ts";
+
+/** What the API says of a node dates from before its last start until its kubelet reports again. */
+export interface Boot {
+  readonly name: string;
+  readonly container: { readonly startedAt?: string | undefined };
+}
+
+interface NodeObject {
+  readonly status?: { readonly conditions?: readonly { type: string; lastHeartbeatTime?: string }[] };
+}
+
+interface Pod {
+  readonly metadata: { name: string; namespace: string; labels?: Record<string, string> };
+  readonly status?: { containerStatuses?: { state?: { running?: { startedAt?: string } } }[] };
+}
+
+interface Lease {
+  readonly metadata: { readonly resourceVersion: string };
+  readonly spec: { readonly renewTime?: string };
+}
+
+const LEADERS = ["kube-controller-manager", "kube-scheduler"];
+
+/** Both times are by the engine's clock. The API's are cut to whole seconds. */
+function isSince(time: string | undefined, { container }: Boot): boolean {
+  const started = Math.floor(Date.parse(container.startedAt ?? "") / 1000) * 1000;
+  return time !== undefined && !(Date.parse(time) < started);
+}
+
+export function kubeletReported(api: KubernetesApi, boot: Boot): Condition {
+  return async (signal) => {
+    const reply = api
+      .request({ path: `/api/v1/nodes/${boot.name}` }, { signal })
+      .catch(ignoring("NOT_FOUND"));
+    const ready = ((await reply) as NodeObject | undefined)?.status?.conditions?.find(
+      ({ type }) => type === "Ready",
+    );
+    return isSince(ready?.lastHeartbeatTime, boot) ? undefined : `node ${boot.name} to report`;
+  };
+}
+
+/** No pod still claims a container from before the start, and the control plane's own run again. */
+export function podsReported(api: KubernetesApi, boot: Boot): Condition {
+  const path = `/api/v1/pods?fieldSelector=spec.nodeName%3D${boot.name},status.phase%3DRunning`;
+  return async (signal) => {
+    const { items } = (await api.request({ path }, { signal })) as { items: Pod[] };
+    const pending = items.find(({ metadata, status }) => {
+      const isVital =
+        metadata.namespace === "kube-system" && LEADERS.includes(metadata.labels?.["component"] ?? "");
+      return status?.containerStatuses?.some(({ state }) =>
+        state?.running ? !isSince(state.running.startedAt, boot) : isVital,
+      );
+    });
+    return pending && `pod ${pending.metadata.namespace}/${pending.metadata.name} to restart`;
+  };
+}
+
+/** Spares the scheduler and the controllers from waiting out the leases of their former selves. */
+export async function releaseDeadLeases(
+  api: KubernetesApi,
+  controlPlanes: readonly Boot[],
+  options: Cancel,
+): Promise<void> {
+  for (const name of LEADERS) {
+    const path = `/apis/coordination.k8s.io/v1/namespaces/kube-system/leases/${name}`;
+    const lease = (await api.request({ path }, options).catch(ignoring("NOT_FOUND"))) as Lease | undefined;
+    // Only a lease last renewed before every control plane's start is sure to have no holder.
+    if (!lease || controlPlanes.some((boot) => isSince(lease.spec.renewTime, boot))) continue;
+    const body = { preconditions: { resourceVersion: lease.metadata.resourceVersion } };
+    await api.request({ method: "DELETE", path, body }, options).catch(ignoring("NOT_FOUND", "CONFLICT"));
+  }
+}

@@ -1,0 +1,41 @@
+import type { KubernetesApi, Node } from "../../contract/cluster.ts";
+import { ignoring } from "../../base/errors.ts";
+import { reverseQuery } from "../../parts/kubernetes/dns-probe.ts";
+import type { Condition } from "../../parts/kubernetes/readiness.ts";
+
+const DNS_FAILED = 53;
+// Each try leaves from a new port, so the node picks one of the Service's endpoints afresh.
+const MANY_TRIES = `for _ in {1..24}; do
+  exec 3<>"/dev/udp/$1/53" && printf %b "$2" >&3 && read -r -N 1 -t 0.5 -u 3 || exit ${DNS_FAILED}
+done
+timeout 2 bash -c 'for _ in {1..12}; do exec 3<>"/dev/tcp/$0/443" || exit; done' "$3"`;
+
+interface ServiceObject {
+  readonly spec: { readonly clusterIP: string };
+}
+
+/**
+ * One answer proves little after a start. A node may still send other queries to CoreDNS's former addresses,
+ * and an API server that has moved stays listed at its former one for some seconds.
+ */
+export function servicesSettled(api: KubernetesApi, node: Node): Condition {
+  return async (signal) => {
+    const addressOf = async (namespace: string, name: string): Promise<string | undefined> => {
+      const path = `/api/v1/namespaces/${namespace}/services/${name}`;
+      const service = await api.request({ path }, { signal }).catch(ignoring("NOT_FOUND"));
+      return (service as ServiceObject | undefined)?.spec.clusterIP;
+    };
+    const [dns, apiService] = await Promise.all([
+      addressOf("kube-system", "kube-dns"),
+      addressOf("default", "kubernetes"),
+    ]);
+    if (!dns || !apiService) return undefined;
+    // Only a reply's first byte is read, which repeats the query's, and bash cannot read a zero.
+    const query = reverseQuery(dns).fill("k", 0, 1);
+    const escaped = query.toString("hex").replaceAll(/../g, "\\x$&");
+    const argv = ["bash", "-c", MANY_TRIES, "bash", dns, escaped, apiService];
+    const { exitCode } = await node.exec({ argv }, { signal });
+    if (exitCode === 0) return undefined;
+    return `${exitCode === DNS_FAILED ? "DNS" : "the API's Service"} to answer every time on ${node.name}`;
+  };
+}

@@ -1,0 +1,29 @@
+import type { KubernetesObject } from "../../../contract/cluster.ts";
+import { setting, skips } from "../../../parts/node/kubeadm-settings.ts";
+import { runKubeadm } from "../../../parts/node/kubeadm.ts";
+import type { PreparedNode, ProvisionOptions } from "../../../lifecycle/provision/node.ts";
+import { DNS_PHASE } from "./control-plane.ts";
+import { parseManifest, type Workload } from "../../../plan/manifests.ts";
+
+/**
+ * kubeadm's own CoreDNS objects, with a readiness probe that looks every second, not every ten. Changing
+ * the Deployment after kubeadm had made it would start its pods twice.
+ */
+export async function renderCoreDns(
+  node: PreparedNode,
+  options: ProvisionOptions,
+): Promise<KubernetesObject[]> {
+  if (skips(node, DNS_PHASE) || setting(node, "ClusterConfiguration", "dns", "disabled") === true) return [];
+  const args = ["init", "phase", "addon", "coredns", "--print-manifest"];
+  const output = await runKubeadm(node.handle, args, options);
+  // kubeadm reports patches on the same stream, and leaves out the line break before a patched document.
+  const objects = parseManifest(output.replace(/^\[[a-z/-]+\] .*$/gm, "").replace(/^---(?=\S)/gm, "---\n"));
+
+  const deployment = objects.find(({ kind }) => kind === "Deployment") as Workload | undefined;
+  const [container] = deployment?.spec.template.spec.containers ?? [];
+  if (container?.readinessProbe) {
+    // It still takes half a minute of failures to turn unready. A user's kubeadm patch has the last word.
+    container.readinessProbe = { periodSeconds: 1, failureThreshold: 30, ...container.readinessProbe };
+  }
+  return objects;
+}

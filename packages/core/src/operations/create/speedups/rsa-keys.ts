@@ -1,0 +1,52 @@
+import { createPrivateKey, generateKeyPair } from "node:crypto";
+import { promisify } from "node:util";
+import { ADMIN_KUBECONFIG, readAdminKubeconfig } from "../../../parts/cluster/credentials.ts";
+import { planKubeadm } from "../../../plan/kubeadm/plan.ts";
+import { serializeDocuments } from "../../../plan/kubeadm/serialize.ts";
+import { parseAdminKubeconfig } from "../../../parts/kubeconfig/admin.ts";
+import { certificatesDirectory } from "../../../parts/node/kubeadm-settings.ts";
+import type { PreparedNode } from "../../../lifecycle/provision/node.ts";
+import type { Cancel } from "../../../contract/provider/index.ts";
+
+export interface KeyPair {
+  readonly privateKey: string;
+  readonly publicKey: string;
+}
+
+// A user may have mounted keys of their own.
+const WRITE_IF_ABSENT = `mkdir -p "$0" && cd "$0" && umask 077 &&
+  { [ -e sa.key ] || { cat >sa.key && printf %s "$1" >sa.pub; }; }`;
+
+/** kubeadm would make it ECDSA like the rest, but consumers of OIDC tokens depend on RS256. */
+export function newServiceAccountKey(): Promise<KeyPair> {
+  return promisify(generateKeyPair)("rsa", {
+    modulusLength: 2048,
+    privateKeyEncoding: { type: "pkcs1", format: "pem" },
+    publicKeyEncoding: { type: "spki", format: "pem" },
+  });
+}
+
+export async function placeServiceAccountKey(
+  node: PreparedNode,
+  pair: KeyPair,
+  options: Cancel,
+): Promise<void> {
+  const argv = ["sh", "-c", WRITE_IF_ABSENT, certificatesDirectory(node), pair.publicKey];
+  await node.handle.run({ argv, stdin: pair.privateKey }, options);
+}
+
+// Without the CA's key, the user has brought an external CA, and an admin.conf of their own.
+const REISSUE = `[ -e "$1/ca.key" ] || exit 0
+work=$(mktemp -d "$2.XXXXXX") && trap 'rm -rf "$work"' EXIT && cat >"$work/config" &&
+  kubeadm init phase kubeconfig admin --config="$work/config" --kubeconfig-dir="$work" && mv "$work/admin.conf" "$2"`;
+
+/** Has kubeadm issue admin.conf from the untuned config. Common Java clients can load only an RSA key. */
+export async function reissueAdminKubeconfig(node: PreparedNode, options: Cancel): Promise<void> {
+  const { key } = parseAdminKubeconfig(await readAdminKubeconfig(node.handle, options));
+  if (createPrivateKey(key).asymmetricKeyType === "rsa") return;
+  const stdin = serializeDocuments(planKubeadm({ ...node.kubeadmInput, plain: true }).documents);
+  await node.handle.run(
+    { argv: ["sh", "-c", REISSUE, "sh", certificatesDirectory(node), ADMIN_KUBECONFIG], stdin },
+    options,
+  );
+}

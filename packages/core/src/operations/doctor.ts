@@ -1,0 +1,107 @@
+import { CLUSTER_LABEL, networkName } from "../contract/names.ts";
+import { loadConfig } from "../plan/config/load.ts";
+import type { Config } from "../contract/config.ts";
+import { messageOf, type KindredError } from "../base/errors.ts";
+import { emitterOf, type CallOptions } from "../base/events.ts";
+import type { Scope } from "../contract/scope.ts";
+import type { ConfigOptions } from "../contract/api.ts";
+import type { Cancel, EngineInfo, Provider } from "../contract/provider/index.ts";
+import { checkCgroups } from "../parts/host/cgroups.ts";
+import type { Check } from "../parts/host/check.ts";
+import { checkDisk } from "../parts/host/disk.ts";
+import { checkInotify, recommendedInotify } from "../parts/host/inotify.ts";
+import { checkMemory } from "../parts/host/memory.ts";
+import type { DoctorReport } from "../library/doctor.ts";
+import { checkPorts } from "../parts/host/ports.ts";
+import { probeHost } from "../parts/host/probe.ts";
+import { checkIpv6, checkSubnets } from "../parts/host/subnets.ts";
+
+export async function doctor(scope: Scope, options: ConfigOptions & CallOptions): Promise<DoctorReport> {
+  const { signal } = options;
+  const config = await loadConfig({ ...options, addons: scope.addons, emit: emitterOf(options) });
+  let provider: Provider;
+  let engine: EngineInfo;
+  try {
+    provider = await scope.provider(options);
+    engine = await provider.info({ signal });
+  } catch (error) {
+    signal?.throwIfAborted();
+    const { remedy = "Start the engine, or choose another with --provider." } =
+      error as Partial<KindredError>;
+    return report([{ id: "engine", status: "failed", message: messageOf(error), remedy }]);
+  }
+  const mode = engine.rootless ? "rootless" : "rootful";
+  return report([
+    {
+      id: "engine",
+      status: "ok",
+      message: `${provider.name} ${engine.version} (${mode}, ${engine.architecture}), via ${engine.via}`,
+    },
+    checkCgroups(engine),
+    ...(await checkMachine({ provider, engine, config }, { signal })),
+  ]);
+}
+
+interface Subject {
+  readonly provider: Provider;
+  readonly engine: EngineInfo;
+  readonly config: Config;
+}
+
+async function checkMachine({ provider, engine, config }: Subject, options: Cancel): Promise<Check[]> {
+  const { cluster } = config;
+  const listed = await provider.containers.list({ [CLUSTER_LABEL]: "" }, options);
+  const ids = listed.map(({ id }) => id);
+  const existing = ids.length > 0 ? await provider.containers.inspect(ids, options) : [];
+  // A cluster that exists already has its disk space and, while it runs, its memory and ports.
+  const own = existing.filter(({ labels }) => labels[CLUSTER_LABEL] === cluster.name);
+  const ownRunning = own.filter(({ running }) => running);
+  const nodeCount =
+    cluster.nodes.length + existing.filter((each) => each.running && !own.includes(each)).length;
+
+  const [probe, network, ports] = await Promise.all([
+    probeHost(
+      provider,
+      [...cluster.nodes, ...existing].map(({ image }) => image),
+      options,
+    ),
+    provider.networks.inspect(networkName(config), options),
+    checkPorts(
+      cluster,
+      engine,
+      ownRunning.flatMap(({ ports }) => ports),
+    ),
+  ]);
+  const limits = probe.facts
+    ? [
+        checkInotify(probe.facts, nodeCount, recommendedInotify(nodeCount)),
+        checkDisk(probe.facts, own.length > 0 ? 0 : cluster.nodes.length),
+      ]
+    : ["inotify", "disk"].map((id) => unchecked(id, probe.obstacle));
+  const available = ownRunning.length > 0 ? undefined : probe.facts?.availableMemoryBytes;
+  return [
+    ...limits,
+    checkMemory(available ?? engine.memoryBytes, cluster.nodes),
+    ...ports,
+    ...checkSubnets({
+      network,
+      configuredSubnet: config.extensions.network.subnet,
+      networking: cluster.networking,
+      routes: probe.network?.routes,
+    }),
+    ...checkIpv6(cluster.networking.ipFamily, probe.network),
+  ];
+}
+
+function unchecked(id: string, obstacle: string): Check {
+  return {
+    id,
+    status: "skipped",
+    message: `Not checked, because ${obstacle}`,
+    remedy: "Run this again once a cluster exists, or name any local image that has a shell with --image.",
+  };
+}
+
+function report(checks: readonly Check[]): DoctorReport {
+  return { ok: checks.every(({ status }) => status !== "failed"), checks };
+}

@@ -1,0 +1,106 @@
+import { posix } from "node:path";
+import { Readable } from "node:stream";
+import { pipeline } from "node:stream/promises";
+import { createGunzip } from "node:zlib";
+import { extract } from "tar-stream";
+import { KindredError, messageOf } from "../../base/errors.ts";
+import type { Bytes } from "../../contract/provider/index.ts";
+import { compressionOf } from "./oci.ts";
+
+export interface RegularFile {
+  readonly path: string;
+  readonly size: number;
+  /** Its first bytes, which tell its format. */
+  readonly head: Buffer;
+  /** All of it. It must be read to its end before the next file is asked for. */
+  readonly content: Bytes;
+}
+
+export interface Link {
+  readonly path: string;
+  readonly target: string;
+}
+
+export function invalidArchive(reason: string, cause?: unknown): KindredError {
+  return new KindredError("INVALID_ARCHIVE", `The image archive ${reason}`, {
+    remedy: 'Make it again with "docker save" or "podman save". "export" writes a file system, not an image.',
+    cause,
+  });
+}
+
+/** The files of a tar archive, plain or gzipped, as they arrive. */
+export async function* archiveFiles(archive: Bytes): AsyncGenerator<RegularFile | Link> {
+  let sourceFailure: { error: unknown } | undefined;
+  const source = rethrowing(archive, (error) => (sourceFailure = { error }).error);
+  const blame = (error: unknown): unknown =>
+    sourceFailure
+      ? sourceFailure.error
+      : invalidArchive(`is damaged or is no tar file: ${messageOf(error)}`, error);
+
+  const { head, content } = await peek(source);
+  if (head.length === 0) throw invalidArchive("is empty");
+  const compression = compressionOf(head);
+  if (compression && compression !== "gzip") {
+    throw new KindredError("INVALID_ARCHIVE", `The image archive is compressed with ${compression}`, {
+      remedy: `Pipe it in: ${compression} -dc FILE | kindred load image-archive -`,
+    });
+  }
+
+  const entries = extract();
+  const stages = [
+    Readable.from(content, { objectMode: false }),
+    ...(compression ? [createGunzip({ chunkSize: 256 * 1024 })] : []),
+    entries as unknown as NodeJS.WritableStream,
+  ];
+  pipeline(stages).catch((error: unknown) => entries.destroy(error as Error));
+
+  for await (const entry of rethrowing(entries, blame)) {
+    const { name, type, size, linkname } = entry.header;
+    const path = cleanPath(name);
+    if (type === "file") {
+      yield { path, size, ...(await peek(rethrowing(entry as Bytes, blame))) };
+      continue;
+    }
+    entry.resume();
+    if (linkname) {
+      yield { path, target: cleanPath(type === "symlink" ? `${posix.dirname(path)}/${linkname}` : linkname) };
+    }
+  }
+}
+
+export function cleanPath(path: string): string {
+  return posix.join("/", path).slice(1);
+}
+
+async function* rethrowing<T>(
+  items: AsyncIterable<T>,
+  convert: (error: unknown) => unknown,
+): AsyncGenerator<T> {
+  try {
+    yield* items;
+  } catch (error) {
+    throw convert(error);
+  }
+}
+
+const HEAD_BYTES = 8;
+
+async function peek(chunks: AsyncGenerator<Uint8Array>): Promise<{ head: Buffer; content: Bytes }> {
+  const taken: Uint8Array[] = [];
+  let length = 0;
+  while (length < HEAD_BYTES) {
+    const next = await chunks.next();
+    if (next.done) break;
+    taken.push(next.value);
+    length += next.value.length;
+  }
+  async function* replay(): Bytes {
+    try {
+      yield* taken;
+      yield* chunks;
+    } finally {
+      await chunks.return(undefined);
+    }
+  }
+  return { head: Buffer.concat(taken, Math.min(length, HEAD_BYTES)), content: replay() };
+}

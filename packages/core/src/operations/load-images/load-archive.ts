@@ -1,0 +1,69 @@
+import { createReadStream } from "node:fs";
+import { access, constants, stat } from "node:fs/promises";
+import { Readable } from "node:stream";
+import type { ClusterAccess } from "../../contract/cluster.ts";
+import { hasCode, KindredError, messageOf } from "../../base/errors.ts";
+import type { Emit } from "../../base/events.ts";
+import type { Bytes } from "../../contract/provider/index.ts";
+import type { ArchiveImage } from "./archive-images.ts";
+import { digestOf } from "./oci.ts";
+import type { LoadOptions } from "../../library/images.ts";
+import { withoutLocalhost } from "../../base/image-reference.ts";
+import { describeSent } from "./sent.ts";
+import { surveyTargets } from "./targets.ts";
+import { transfer, type Delivery } from "./transfer.ts";
+
+export async function loadImageArchive(
+  cluster: ClusterAccess,
+  archive: string | Uint8Array | Bytes,
+  options: LoadOptions,
+): Promise<void> {
+  const { signal, onEvent: emit = () => undefined } = options;
+  if (typeof archive === "string") await requireReadable(archive);
+  const sent = await transfer({
+    stores: await surveyTargets(cluster, options),
+    open(signal) {
+      if (typeof archive === "string") return createReadStream(archive, { highWaterMark: 2 ** 20, signal });
+      return archive instanceof Uint8Array ? Readable.from([archive]) : archive;
+    },
+    select: (images) => deliveries(images, emit),
+    signal,
+    emit,
+  });
+  for (const each of sent) emit({ type: "debug", level: 1, message: describeSent(each) });
+}
+
+/** It does not open the file, since a pipe can be opened only once. */
+async function requireReadable(path: string): Promise<void> {
+  const unreadable = (reason: string, remedy: string): KindredError =>
+    new KindredError("ARCHIVE_UNREADABLE", `Cannot read the image archive "${path}": ${reason}`, { remedy });
+  const stats = await access(path, constants.R_OK)
+    .then(() => stat(path))
+    .catch((error: unknown) => {
+      throw hasCode(error, "ENOENT")
+        ? unreadable("no such file", 'Check the path. For an image in the engine, use "load docker-image".')
+        : unreadable(messageOf(error), "Check the path and its permissions.");
+    });
+  if (stats.isDirectory()) {
+    throw unreadable("it is a directory", "Pipe it in: tar -C DIRECTORY -c . | kindred load image-archive -");
+  }
+}
+
+function deliveries(images: readonly ArchiveImage[], emit: Emit): Delivery[] {
+  const taken = new Set(images.flatMap(({ names }) => names));
+  return images.map((image) => {
+    const short = image.names
+      .flatMap((name) => withoutLocalhost(name) ?? [])
+      .filter((name) => !taken.has(name));
+    const [variant] = image.variants;
+    const label = JSON.stringify(image.names[0] ?? (variant && digestOf(variant.config)));
+    if (image.names.length === 0) {
+      emit({
+        type: "warning",
+        message: `An image in the archive has no name, so pods can use it only by its ID, ${label}`,
+        remedy: "Save it by its name and tag.",
+      });
+    }
+    return { label, names: [...image.names, ...short], image };
+  });
+}

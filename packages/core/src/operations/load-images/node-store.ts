@@ -1,0 +1,85 @@
+import type { Node } from "../../contract/cluster.ts";
+import type { Cancel } from "../../contract/provider/index.ts";
+import { podSnapshotter } from "./snapshotter.ts";
+
+export const CTR = ["ctr", "--namespace=k8s.io"];
+
+/** A label on a manifest: the ID that an engine gave the image, where nothing else on the node has that digest. */
+export const SOURCE_LABEL = "io.kindred.source.v1";
+
+/** What a node's containerd held when it was asked. */
+export interface NodeStore {
+  readonly node: Node;
+  /** `linux/amd64` */
+  readonly platform: string;
+  readonly snapshotter: string;
+  /** Its `ctr` can import without the transfer service. */
+  readonly importsLocally: boolean;
+  readonly images: ReadonlyMap<string, StoredImage>;
+  /** The blobs that an image holds on to. Any other may be collected at any moment. */
+  readonly blobs: ReadonlySet<string>;
+}
+
+export interface StoredImage {
+  /** The digest of its manifest or index. */
+  readonly target: string;
+  /** Each digest by which an engine may identify it. */
+  readonly ids: ReadonlySet<string>;
+  /** An import that fails late leaves a name whose layers were never unpacked. */
+  readonly unpacked: boolean;
+}
+
+const DIVIDER = "--kindred--";
+// One exec, because starting it costs more than most of these do.
+const SURVEY = [
+  "uname -m",
+  "containerd config dump",
+  "ctr images import --help",
+  "ctr --namespace=k8s.io images ls",
+  "ctr --namespace=k8s.io content ls",
+].join(` && echo ${DIVIDER} && `);
+
+const ARCHITECTURES: Readonly<Record<string, string>> = { x86_64: "amd64", aarch64: "arm64", armv7l: "arm" };
+
+export async function surveyStore(node: Node, options: Cancel): Promise<NodeStore> {
+  const output = await node.run({ argv: ["sh", "-c", SURVEY] }, options);
+  const [machine = "", config = "", help = "", images = "", content = ""] = output.split(`${DIVIDER}\n`);
+  const snapshotter = podSnapshotter(config);
+  return {
+    node,
+    platform: `linux/${ARCHITECTURES[machine.trim()] ?? machine.trim()}`,
+    snapshotter,
+    importsLocally: /^\s*--local\b/m.test(help),
+    ...parseListings(images, content, snapshotter),
+  };
+}
+
+/** `ctr` has no structured output. Only its first columns and its labels are read, which hold no spaces. */
+function parseListings(
+  imageListing: string,
+  contentListing: string,
+  snapshotter: string,
+): Pick<NodeStore, "images" | "blobs"> {
+  const labels = new Map<string, string>();
+  for (const [, digest = "", rest = ""] of contentListing.matchAll(/^(sha256:\w+)\s(.*)$/gm))
+    labels.set(digest, rest);
+
+  const images = new Map<string, StoredImage>();
+  const blobs = new Set<string>();
+  for (const [, name = "", target = ""] of imageListing.matchAll(/^(\S+) +\S+ +(sha256:\w+)/gm)) {
+    const ids = new Set([target]);
+    let unpacked = false;
+    // A set's iterator also visits what is added on the way.
+    for (const digest of ids) {
+      const text = labels.get(digest);
+      if (text === undefined) continue;
+      blobs.add(digest);
+      for (const [, key = "", value = ""] of text.matchAll(/([^\s,=]+)=(sha256:\w+)/g)) {
+        if (key.startsWith("containerd.io/gc.ref.content") || key.startsWith(SOURCE_LABEL)) ids.add(value);
+        unpacked ||= key === `containerd.io/gc.ref.snapshot.${snapshotter}`;
+      }
+    }
+    images.set(name, { target, ids, unpacked });
+  }
+  return { images, blobs };
+}

@@ -1,0 +1,64 @@
+import { networkName } from "../../contract/names.ts";
+import { ignoring, KindredError } from "../../base/errors.ts";
+import { ensureNetwork, type NetworkOptions } from "../../parts/network/ensure.ts";
+import { suitsFixedAddresses } from "../../parts/network/fixed-address.ts";
+import { createContainer, type Placement } from "../../lifecycle/provision/placement.ts";
+import type { Cancel, ContainerSpec, Network, Provider } from "../../contract/provider/index.ts";
+import type { Manifest, SavedNode } from "../../parts/snapshot-store/manifest.ts";
+
+/** Finds the cluster's network, or makes it again with its former subnets if those are free. */
+export async function restoreNetwork(
+  provider: Provider,
+  manifest: Manifest,
+  options: NetworkOptions,
+): Promise<Network> {
+  const { config } = manifest.record;
+  if (manifest.subnets.length > 0 && !(await provider.networks.inspect(networkName(config), options))) {
+    const network = { ...config.extensions.network, subnet: manifest.subnets.join(",") };
+    const asBefore = { ...config, extensions: { ...config.extensions, network } };
+    await ensureNetwork(provider, asBefore, options).catch(ignoring("SUBNET_IN_USE", "NETWORK_MISMATCH"));
+  }
+  return (await ensureNetwork(provider, config, options)).network;
+}
+
+/** Creates a node's container at its former addresses if it can. Only etcd's peers must have theirs. */
+export async function placeNode(
+  placement: Placement,
+  {
+    manifest,
+    node,
+    spec,
+  }: { readonly manifest: Manifest; readonly node: SavedNode; readonly spec: ContainerSpec },
+  { signal }: Cancel,
+): Promise<string> {
+  const { network, engine } = placement;
+  const isStillThere = (family: 4 | 6): boolean =>
+    suitsFixedAddresses(network) &&
+    engine.capabilities.fixedAddresses &&
+    network.subnets.some(
+      ({ cidr }) => cidr.includes(":") === (family === 6) && manifest.subnets.includes(cidr),
+    );
+  const wanted = {
+    ipv4: isStillThere(4) ? node.ipv4 : undefined,
+    ipv6: isStillThere(6) ? node.ipv6 : undefined,
+  };
+
+  const isPeer = ({ role }: SavedNode): boolean => role === "control-plane";
+  if (!isPeer(node) || manifest.nodes.filter(isPeer).length === 1) {
+    const id = await createContainer(placement, spec, { signal, wanted }).catch(ignoring("ADDRESS_IN_USE"));
+    return id ?? createContainer(placement, spec, { signal });
+  }
+  const { ipFamily } = manifest.record.config.cluster.networking;
+  if ((ipFamily === "ipv6" || wanted.ipv4) && (ipFamily === "ipv4" || wanted.ipv6)) {
+    return createContainer(placement, spec, { signal, wanted });
+  }
+  throw new KindredError(
+    "ADDRESSES_MOVED",
+    `the snapshot's control planes know each other by addresses in ${manifest.subnets.join(", ")}, ` +
+      `which network "${network.name}" cannot give them`,
+    {
+      remedy:
+        "Remove that network and any other that uses those subnets. The restore then makes it as it was.",
+    },
+  );
+}

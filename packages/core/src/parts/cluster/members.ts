@@ -1,0 +1,49 @@
+import { KindredError } from "../../base/errors.ts";
+import { nodeHandle, type NodeHandle } from "../node/handle.ts";
+import type { Cancel, Provider } from "../../contract/provider/index.ts";
+import { byName, clusterNotFound } from "./discovery.ts";
+import { CLUSTER_LABEL } from "../../contract/names.ts";
+
+/** The containers of one cluster, by role, each list sorted by name. */
+export interface Members {
+  /** The first control plane that runs, or else the first. */
+  readonly controlPlane: NodeHandle;
+  readonly controlPlanes: readonly NodeHandle[];
+  /** Control planes, then workers. */
+  readonly nodes: readonly NodeHandle[];
+  readonly balancer: NodeHandle | undefined;
+}
+
+/** Empty if there is no such cluster. */
+export async function listContainers(
+  provider: Provider,
+  cluster: string,
+  options: Cancel,
+): Promise<NodeHandle[]> {
+  // An empty label value would match every cluster.
+  const found = cluster === "" ? [] : await provider.containers.list({ [CLUSTER_LABEL]: cluster }, options);
+  if (found.length === 0) return [];
+  const ids = found.map(({ id }) => id);
+  const containers = await provider.containers.inspect(ids, options);
+  return containers.map((container) => nodeHandle(provider, container)).sort(byName);
+}
+
+export async function findMembers(provider: Provider, cluster: string, options: Cancel): Promise<Members> {
+  const containers = await listContainers(provider, cluster, options);
+  if (containers.length === 0) throw await clusterNotFound(provider, cluster, options);
+  return membersOf(cluster, containers);
+}
+
+export function membersOf(cluster: string, containers: readonly NodeHandle[]): Members {
+  const withRole = (role: string): NodeHandle[] =>
+    containers.filter((node) => node.role === role).sort(byName);
+  const controlPlanes = withRole("control-plane");
+  const controlPlane = controlPlanes.find(({ running }) => running) ?? controlPlanes[0];
+  if (!controlPlane) {
+    throw new KindredError("NO_CONTROL_PLANE", `cluster "${cluster}" has no control-plane node`, {
+      remedy: `Delete what is left of it with \`kindred delete cluster --name ${cluster}\`.`,
+    });
+  }
+  const nodes = [...controlPlanes, ...withRole("worker")];
+  return { controlPlane, controlPlanes, nodes, balancer: withRole("external-load-balancer")[0] };
+}

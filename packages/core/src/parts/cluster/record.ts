@@ -1,0 +1,43 @@
+import type { Config } from "../../contract/config.ts";
+import { ignoring, KindredError } from "../../base/errors.ts";
+import type { Cancel } from "../../contract/provider/index.ts";
+import type { Node, NodeFile } from "../../contract/cluster.ts";
+
+const RECORD_PATH = "/kind/kindred.json";
+const FORMAT_VERSION = 1;
+
+/** What kindred must remember about a cluster. Every node holds a copy, since it may hold secrets. */
+export interface ClusterRecord {
+  readonly config: Config;
+  /** The variables that every node is given. */
+  readonly env: Readonly<Record<string, string>>;
+  /** The files that addons put on every node. */
+  readonly addonFiles: readonly { readonly path: string; readonly mode?: number | undefined }[];
+}
+
+export function recordFile(record: ClusterRecord): NodeFile {
+  const content = JSON.stringify({ ...record, formatVersion: FORMAT_VERSION });
+  return { path: RECORD_PATH, content, mode: 0o600 };
+}
+
+/** Resolves with `undefined` for a node that kind made. */
+export async function readRecord(node: Node, options: Cancel): Promise<ClusterRecord | undefined> {
+  const content = await node.readFile(RECORD_PATH, options).catch(ignoring("NOT_FOUND"));
+  if (!content) return undefined;
+  const { formatVersion, ...record } = parseObject(content.toString());
+  if (formatVersion === FORMAT_VERSION) return record as unknown as ClusterRecord;
+  const [problem, remedy] =
+    typeof formatVersion === "number"
+      ? [`has format version ${formatVersion}, from a newer kindred`, "Upgrade kindred."]
+      : ["is damaged", "Delete the cluster and create it again."];
+  throw new KindredError("UNREADABLE_RECORD", `${RECORD_PATH} in node "${node.name}" ${problem}`, { remedy });
+}
+
+function parseObject(text: string): Record<string, unknown> {
+  try {
+    return { ...(JSON.parse(text) as object) };
+  } catch {
+    // The parser's message would quote the text.
+    return {};
+  }
+}

@@ -1,0 +1,28 @@
+import { KindredError } from "../../base/errors.ts";
+import type { Emit } from "../../base/events.ts";
+
+/** The outcome of looking at one thing that a cluster depends on. */
+export interface Check {
+  /** What was looked at, such as `cgroups` or `ports`. New ones may be added, and one may repeat. */
+  readonly id: string;
+  /** `failed` stops a cluster from working; `skipped` could not be checked, and the message says why. */
+  readonly status: "ok" | "warning" | "failed" | "skipped";
+  readonly message: string;
+  readonly remedy?: string;
+}
+
+export function emitWarnings(checks: readonly Check[], emit: Emit): void {
+  for (const { status, message, remedy } of checks) {
+    if (status === "warning") emit({ type: "warning", message, ...(remedy && { remedy }) });
+  }
+}
+
+/** Rejects for all the failed checks at once, so that one attempt shows them all. */
+export function throwFailures(code: string, checks: readonly Check[]): void {
+  const failures = checks.filter(({ status }) => status === "failed");
+  if (failures.length === 0) return;
+  const remedies = new Set(failures.flatMap(({ remedy }) => remedy ?? []));
+  throw new KindredError(code, failures.map(({ message }) => message).join("\n"), {
+    remedy: [...remedies].join("\n"),
+  });
+}

@@ -1,0 +1,92 @@
+import { createSocket } from "node:dgram";
+import { once } from "node:events";
+import { createServer, isIPv6 } from "node:net";
+import type { ClusterConfig } from "../../contract/config.ts";
+import { hasCode } from "../../base/errors.ts";
+import type { EngineInfo, PortMapping } from "../../contract/provider/index.ts";
+import type { Check } from "./check.ts";
+
+interface FixedPort {
+  readonly address: string;
+  readonly port: number;
+  readonly protocol: "TCP" | "UDP";
+  /** Where the config asks for it. */
+  readonly setting: string;
+}
+
+const id = "ports";
+
+/** Tries each host port that the config names, apart from those that the cluster itself `holds`. */
+export async function checkPorts(
+  cluster: ClusterConfig,
+  engine: EngineInfo,
+  holds: readonly PortMapping[] = [],
+): Promise<Check[]> {
+  const ports = fixedPorts(cluster);
+  if (ports.length === 0) return [{ id, status: "ok", message: "The config names no host ports" }];
+  if (!engine.capabilities.publishesLocally) {
+    return [{ id, status: "skipped", message: "The engine publishes ports on another machine" }];
+  }
+  const problems: Check[] = [];
+  // One at a time, or two of these binds could collide with each other.
+  for (const port of ports) {
+    if (holds.some(({ hostPort }) => hostPort === port.port)) continue;
+    const problem = await bind(port).then(
+      () => undefined,
+      (error: unknown) => explain(error, port, engine),
+    );
+    if (problem) problems.push(problem);
+  }
+  return problems.length > 0
+    ? problems
+    : [{ id, status: "ok", message: "No host port in the config is taken" }];
+}
+
+function fixedPorts({ networking, nodes }: ClusterConfig): FixedPort[] {
+  const api: FixedPort = {
+    address: networking.apiServerAddress,
+    port: networking.apiServerPort,
+    protocol: "TCP",
+    setting: "networking.apiServerPort",
+  };
+  const extra = nodes.flatMap(({ extraPortMappings }, node) =>
+    extraPortMappings.flatMap(({ listenAddress: address, hostPort: port, protocol }, index) => {
+      const setting = `nodes[${node}].extraPortMappings[${index}].hostPort`;
+      // Node.js cannot open an SCTP socket.
+      return protocol === "SCTP" ? [] : [{ address, port, protocol, setting }];
+    }),
+  );
+  return [api, ...extra].filter(({ port }) => port > 0);
+}
+
+async function bind({ address, port, protocol }: FixedPort): Promise<void> {
+  const ipv6Only = isIPv6(address);
+  const socket =
+    protocol === "UDP"
+      ? createSocket({ type: ipv6Only ? "udp6" : "udp4", ipv6Only }).bind({ address, port, exclusive: true })
+      : createServer((client) => client.destroy()).listen({ host: address, port, ipv6Only, exclusive: true });
+  try {
+    await once(socket, "listening");
+  } finally {
+    await new Promise((resolve) => socket.close(() => resolve(undefined)));
+  }
+}
+
+function explain(error: unknown, fixed: FixedPort, engine: EngineInfo): Check | undefined {
+  const { address, port, protocol, setting } = fixed;
+  const name = `Host port ${port}/${protocol.toLowerCase()} on ${address}`;
+  if (hasCode(error, "EADDRINUSE")) {
+    const remedy = `Stop the program or cluster that holds port ${port}, or change ${setting}.`;
+    return { id, status: "failed", message: `${name} is already in use`, remedy };
+  }
+  if (hasCode(error, "EADDRNOTAVAIL", "EAFNOSUPPORT")) {
+    const remedy = `Change the address that goes with ${setting}.`;
+    return { id, status: "warning", message: `${name} is not on an address of this machine`, remedy };
+  }
+  // A rootful engine can open ports that this process cannot.
+  if (hasCode(error, "EACCES") && engine.rootless) {
+    const remedy = `Run "sudo sysctl net.ipv4.ip_unprivileged_port_start=${port}", or change ${setting}.`;
+    return { id, status: "warning", message: `${name} is too low for a rootless engine to open`, remedy };
+  }
+  return undefined;
+}

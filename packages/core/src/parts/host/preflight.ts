@@ -1,0 +1,31 @@
+import type { Config } from "../../contract/config.ts";
+import type { Emit } from "../../base/events.ts";
+import type { EngineInfo } from "../../contract/provider/index.ts";
+import { checkCgroups } from "./cgroups.ts";
+import { emitWarnings, throwFailures } from "./check.ts";
+import { checkMemory } from "./memory.ts";
+import { checkPorts } from "./ports.ts";
+import { attachedNetworks } from "./routes.ts";
+import { routeClashes } from "./subnets.ts";
+
+interface PreflightInput {
+  readonly config: Config;
+  readonly engine: EngineInfo;
+  readonly emit: Emit;
+  readonly signal: AbortSignal;
+}
+
+/** The checks that need no container. Rejects with `HOST_UNSUITABLE` or `PORT_IN_USE`, and warns of the rest. */
+export async function preflight({ config, engine, emit, signal }: PreflightInput): Promise<void> {
+  const { cluster, extensions } = config;
+  const cgroups = checkCgroups(engine);
+  throwFailures("HOST_UNSUITABLE", [cgroups]);
+  const ports = await checkPorts(cluster, engine);
+  signal.throwIfAborted();
+  throwFailures("PORT_IN_USE", ports);
+
+  const { subnet } = extensions.network;
+  const subnets =
+    subnet && engine.capabilities.publishesLocally ? routeClashes([subnet], attachedNetworks()) : [];
+  emitWarnings([cgroups, ...ports, checkMemory(engine.memoryBytes, cluster.nodes), ...subnets], emit);
+}

@@ -1,0 +1,119 @@
+import { existsSync } from "node:fs";
+import { mkdir, open, readFile, rm, stat, writeFile } from "node:fs/promises";
+import { basename, dirname, join } from "node:path";
+import { contextName } from "../../contract/names.ts";
+import { ignoring } from "../../base/errors.ts";
+import { editThatAdds } from "./admin.ts";
+import { editContents, mentions } from "./contents.ts";
+import type { Edit } from "./edit.ts";
+import { withLock, type LockOptions } from "./lock.ts";
+import { candidateFiles, fileToWrite, type KubeconfigTarget } from "./paths.ts";
+import { explained } from "./problems.ts";
+import { destinationOf, replaceFile, temporaryBeside } from "./replace-file.ts";
+
+export type { KubeconfigTarget } from "./paths.ts";
+
+/** Refuses a file that a merge would fail on: unwritable, unparsable or left locked. It changes nothing. */
+export async function checkKubeconfig(target: KubeconfigTarget, options: LockOptions): Promise<void> {
+  const file = fileToWrite(target);
+  await explaining(file, async () => {
+    if (await isStream(file)) return;
+    const destination = await destinationOf(file);
+    if (!existsSync(destination)) await probeCreation(destination);
+    if (!existsSync(dirname(destination))) return;
+    const contents = await withLocks(file, destination, options, async () => {
+      await checkWritable(destination);
+      return readIfThere(destination);
+    });
+    editContents(contents, { name: "" }, file);
+  });
+}
+
+/** Stores the kubeconfig's cluster, context and user in the target, and makes that context current. */
+export async function mergeKubeconfig(
+  kubeconfigText: string,
+  target: KubeconfigTarget,
+  options: LockOptions,
+): Promise<void> {
+  const file = fileToWrite(target);
+  const edit = editThatAdds(kubeconfigText);
+  await explaining(file, async () => {
+    await ((await isStream(file)) ? writeFile(file, kubeconfigText) : update(file, edit, options));
+  });
+}
+
+/** Takes the cluster's entries out of every file that has them. One file's failure does not spare the rest. */
+export async function removeFromKubeconfigs(
+  cluster: string,
+  target: KubeconfigTarget,
+  options: LockOptions,
+): Promise<void> {
+  const edit = { name: contextName(cluster) };
+  const failures: unknown[] = [];
+  for (const file of candidateFiles(target)) {
+    await explaining(file, async () => {
+      if (!existsSync(file) || !(await stat(file)).isFile()) return;
+      if (mentions(await readFile(file), edit.name)) await update(file, edit, options);
+    }).catch((error: unknown) => failures.push(error));
+  }
+  if (failures.length > 0) throw failures[0];
+}
+
+async function update(file: string, edit: Edit, options: LockOptions): Promise<void> {
+  const destination = await destinationOf(file);
+  await mkdir(dirname(destination), { recursive: true, mode: 0o755 });
+  await withLocks(file, destination, options, async () => {
+    const before = await readIfThere(destination);
+    const after = editContents(before, edit, file);
+    if (after.equals(before)) return;
+    // A rename would get past a mode that makes the file read-only.
+    await checkWritable(destination);
+    await replaceFile(destination, after);
+  });
+}
+
+/** kubectl locks the name that it was given, so a link and the file behind it each have a lock. */
+async function withLocks<T>(
+  file: string,
+  destination: string,
+  options: LockOptions,
+  action: () => Promise<T>,
+): Promise<T> {
+  const given = join(await destinationOf(dirname(file)), basename(file));
+  // Case is ignored because on many systems two spellings would be one lock, taken twice.
+  if (given.toLowerCase() === destination.toLowerCase()) return withLock(file, options, action);
+  return withLock(file, options, () => withLock(destination, options, action));
+}
+
+async function readIfThere(file: string): Promise<Buffer> {
+  return (await readFile(file).catch(ignoring("ENOENT"))) ?? Buffer.alloc(0);
+}
+
+async function checkWritable(file: string): Promise<void> {
+  const handle = await open(file, "r+").catch(ignoring("ENOENT"));
+  await handle?.close();
+}
+
+/** Permission bits do not tell the whole story, so this makes a file where the first missing part would be. */
+async function probeCreation(missing: string): Promise<void> {
+  const parent = dirname(missing);
+  if (!existsSync(parent) && parent !== missing) return probeCreation(parent);
+  const probe = temporaryBeside(missing);
+  try {
+    await writeFile(probe, "\n", { flag: "wx" });
+  } finally {
+    await rm(probe, { force: true });
+  }
+}
+
+/** Such as /dev/null, which has nothing to merge with and must never be replaced. */
+async function isStream(file: string): Promise<boolean> {
+  const stats = await stat(file).catch(ignoring("ENOENT"));
+  return stats !== undefined && (stats.isCharacterDevice() || stats.isFIFO());
+}
+
+async function explaining(file: string, action: () => Promise<void>): Promise<void> {
+  await action().catch((error: unknown) => {
+    throw explained(file, error);
+  });
+}

@@ -1,0 +1,115 @@
+import { apiEndpoint, readAdminKubeconfig } from "../cluster/credentials.ts";
+import type { Members } from "../cluster/members.ts";
+import type { ApiRequest, KubernetesApi, KubernetesObject } from "../../contract/cluster.ts";
+import { KindredError, messageOf } from "../../base/errors.ts";
+import { parseAdminKubeconfig } from "../kubeconfig/admin.ts";
+import type { Cancel } from "../../contract/provider/index.ts";
+import { directTransport, type HttpReply, type Transport, tunnelTransport } from "./transport.ts";
+
+const TUNNEL_RETRY_MS = 2000;
+
+export interface ClusterApi extends KubernetesApi {
+  /** Whether the last reply came through the published port. */
+  isDirect(): boolean;
+}
+
+/** It does not wait for the API server: a request that finds none rejects with `API_UNREACHABLE`. */
+export async function connectApi(
+  members: Members,
+  options: Cancel & { readonly kubeconfig?: string; readonly isStarting?: boolean },
+): Promise<ClusterApi> {
+  const kubeconfig = options.kubeconfig ?? (await readAdminKubeconfig(members.controlPlane, options));
+  const credentials = parseAdminKubeconfig(kubeconfig);
+  const endpoint = apiEndpoint(members);
+  const direct = endpoint && directTransport(endpoint, credentials);
+  const tunnel = tunnelTransport(members.controlPlane, credentials);
+  let route: Transport | undefined;
+  let nextTunnelTry = options.isStarting ? performance.now() + TUNNEL_RETRY_MS : 0;
+
+  // The published port is preferred. The tunnel is settled on only once it has shown that the server
+  // answers, and the port then still does not.
+  const transport: Transport = async (request, cancel) => {
+    if (route) return route(request, cancel);
+    const probe = (candidate: Transport): Promise<Transport> =>
+      candidate({ method: "GET", path: "/livez/ping", headers: {} }, cancel).then(() => candidate);
+    const tryTunnel = async (port: Transport, failure: unknown): Promise<Transport> => {
+      // Callers poll a server that is starting, and each try costs it the CPU time of an exec.
+      if (performance.now() < nextTunnelTry) throw failure;
+      await probe(tunnel).catch((error: unknown) => {
+        nextTunnelTry = performance.now() + TUNNEL_RETRY_MS;
+        throw error;
+      });
+      return probe(port).catch(() => tunnel);
+    };
+    const chosen = direct
+      ? await probe(direct).catch((failure: unknown) => tryTunnel(direct, failure))
+      : tunnel;
+    route = chosen;
+    return chosen(request, cancel);
+  };
+  return { ...apiOver(transport), isDirect: () => route !== undefined && route === direct };
+}
+
+export function apiOver(transport: Transport): KubernetesApi {
+  const resourceLists = new Map<string, readonly ApiResource[]>();
+
+  async function request(input: ApiRequest, options: Cancel = {}): Promise<unknown> {
+    const { method = "GET", path } = input;
+    const contentType = input.contentType ?? `application/${method === "PATCH" ? "merge-patch+" : ""}json`;
+    const headers = { accept: "application/json, */*", "content-type": contentType, "user-agent": "kindred" };
+    const body = input.body === undefined ? undefined : JSON.stringify(input.body);
+    const reply = await transport({ method, path, headers, body }, options).catch((cause: unknown) => {
+      options.signal?.throwIfAborted();
+      throw new KindredError("API_UNREACHABLE", `the API server does not answer: ${messageOf(cause)}`, {
+        remedy: "If the cluster is stopped, start it with `kindred start cluster`.",
+        cause,
+      });
+    });
+    const content = parseBody(reply);
+    if (reply.status < 300) return content;
+    const code = { 404: "NOT_FOUND", 409: "CONFLICT" }[reply.status] ?? "API_ERROR";
+    const reason = (content as { message?: string } | null)?.message ?? reply.body.trim();
+    throw new KindredError(code, `${method} ${path} failed with status ${reply.status}: ${reason}`);
+  }
+
+  async function applyOne(object: KubernetesObject, options: Cancel): Promise<void> {
+    const { apiVersion, kind, metadata } = object;
+    const root = apiVersion === "v1" ? "/api/v1" : `/apis/${apiVersion}`;
+    const find = (): ApiResource | undefined =>
+      resourceLists.get(root)?.find((resource) => resource.kind === kind && !resource.name.includes("/"));
+    if (!find()) {
+      const { resources } = (await request({ path: root }, options)) as { resources: ApiResource[] };
+      resourceLists.set(root, resources);
+    }
+    const resource = find();
+    if (!resource) throw new KindredError("NOT_FOUND", `the API server has no kind ${kind} in ${apiVersion}`);
+    // As kubectl does, it ignores a namespace where the kind has none: node images' manifests rely on that.
+    const namespace = resource.namespaced ? (metadata.namespace ?? "default") : undefined;
+    const parent = namespace === undefined ? root : `${root}/namespaces/${namespace}`;
+    const path = `${parent}/${resource.name}/${encodeURIComponent(metadata.name)}?fieldManager=kindred&force=true`;
+    const body = { ...object, metadata: { ...metadata, namespace } };
+    await request({ method: "PATCH", path, body, contentType: "application/apply-patch+yaml" }, options);
+  }
+
+  return {
+    request,
+    async apply(objects, options = {}) {
+      for (const object of objects) await applyOne(object, options);
+    },
+  };
+}
+
+interface ApiResource {
+  readonly name: string;
+  readonly kind: string;
+  readonly namespaced: boolean;
+}
+
+/** Health and log endpoints answer in plain text. */
+function parseBody({ body }: HttpReply): unknown {
+  try {
+    return JSON.parse(body);
+  } catch {
+    return body;
+  }
+}

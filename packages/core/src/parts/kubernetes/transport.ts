@@ -1,0 +1,91 @@
+import { Agent, request as httpsRequest, type RequestOptions } from "node:https";
+import { Duplex, PassThrough } from "node:stream";
+import { text } from "node:stream/consumers";
+import { type ConnectionOptions, createSecureContext, connect as tlsConnect } from "node:tls";
+import type { Endpoint } from "../cluster/credentials.ts";
+import { API_PORT } from "../../contract/names.ts";
+import type { Node } from "../../contract/cluster.ts";
+import type { Cancel } from "../../contract/provider/index.ts";
+
+export interface Credentials {
+  readonly ca: Buffer;
+  readonly certificate: Buffer;
+  readonly key: Buffer;
+}
+
+export interface HttpRequest {
+  readonly method: string;
+  readonly path: string;
+  readonly headers: Readonly<Record<string, string>>;
+  readonly body?: string | undefined;
+}
+
+export interface HttpReply {
+  readonly status: number;
+  readonly body: string;
+}
+
+/** Rejects only when there is no reply. */
+export type Transport = (request: HttpRequest, options: Cancel) => Promise<HttpReply>;
+
+const CONNECT_TIMEOUT_MS = 3000;
+// Longer than the API server's own limit of a minute, so that its explanation arrives first.
+const REPLY_TIMEOUT_MS = 70_000;
+
+function tlsOptions({ ca, certificate, key }: Credentials): ConnectionOptions {
+  // Every API server's certificate holds this name, whatever address it is reached by.
+  return { secureContext: createSecureContext({ ca, cert: certificate, key }), servername: "kubernetes" };
+}
+
+/** Through the published port. */
+export function directTransport(endpoint: Endpoint, credentials: Credentials): Transport {
+  const agent = new Agent({ keepAlive: true, maxSockets: 64, ...tlsOptions(credentials) });
+  return (request, { signal }) => send(request, { ...endpoint, agent, signal });
+}
+
+const RELAY = `exec 3<>/dev/tcp/localhost/${API_PORT} || exit; cat <&0 >&3 & cat <&3 & wait -n; kill $(jobs -p)`;
+
+/** Through the engine, for when the published port is out of this machine's reach. */
+export function tunnelTransport(node: Node, credentials: Credentials): Transport {
+  return async (request, { signal }) => {
+    const [stdin, stdout] = [new PassThrough(), new PassThrough()];
+    const relay = node.exec({ argv: ["bash", "-c", RELAY], stdin, stdout }, { signal });
+    const socket = Duplex.from({ readable: stdout, writable: stdin }).on("error", () => undefined);
+    const closed = relay.then(
+      () => stdout.end(),
+      (error: unknown) => socket.destroy(error as Error),
+    );
+    const createConnection = (): Duplex => tlsConnect({ socket, ...tlsOptions(credentials) });
+    try {
+      return await send(request, { host: "kubernetes", createConnection, signal });
+    } finally {
+      stdin.end();
+      stdout.resume();
+      await closed;
+    }
+  };
+}
+
+function send({ body, ...request }: HttpRequest, options: RequestOptions): Promise<HttpReply> {
+  return new Promise((resolve, reject) => {
+    const length = body === undefined ? {} : { "content-length": Buffer.byteLength(body) };
+    const outgoing = httpsRequest(
+      { ...options, ...request, headers: { ...request.headers, ...length } },
+      (reply) => {
+        text(reply).then((content) => resolve({ status: reply.statusCode ?? 0, body: content }), reject);
+      },
+    );
+    const giveUp = (ms: number): NodeJS.Timeout => {
+      const timer = setTimeout(() => outgoing.destroy(new Error("timed out")), ms);
+      outgoing.once("close", () => clearTimeout(timer));
+      return timer;
+    };
+    giveUp(REPLY_TIMEOUT_MS);
+    outgoing.once("socket", (socket) => {
+      if (!socket.connecting || !options.agent) return;
+      const timer = giveUp(CONNECT_TIMEOUT_MS);
+      socket.once("connect", () => clearTimeout(timer));
+    });
+    outgoing.on("error", reject).end(body);
+  });
+}

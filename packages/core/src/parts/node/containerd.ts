@@ -1,0 +1,69 @@
+import { stringify } from "smol-toml";
+import type { Node } from "../../contract/cluster.ts";
+import { patchContainerdConfig } from "../../plan/containerd.ts";
+import { ignoring, KindredError } from "../../base/errors.ts";
+import type { Emit } from "../../base/events.ts";
+import type { Cancel } from "../../contract/provider/index.ts";
+import { notANodeImage } from "./image-contract.ts";
+import { serviceErrors } from "./services.ts";
+
+const CONFIG = "/etc/containerd/config.toml";
+const CAP_SYS_RESOURCE = 1n << 24n;
+
+// A patch applies only to a file of its own version.
+const RESTRICT_OOM_SCORES = [2, 3, 4].map((version) => {
+  const plugin = version === 2 ? "io.containerd.grpc.v1.cri" : "io.containerd.cri.v1.runtime";
+  return stringify({ version, plugins: { [plugin]: { restrict_oom_score_adj: true } } });
+});
+
+export type ContainerdPatches = Parameters<typeof patchContainerdConfig>[1];
+
+type Options = Cancel & { readonly emit: Emit };
+
+export async function applyContainerdPatches(
+  node: Node,
+  patches: ContainerdPatches,
+  options: Options,
+): Promise<void> {
+  const current = await node.readFile(CONFIG, options).catch(ignoring("NOT_FOUND"));
+  if (!current) throw notANodeImage(node, CONFIG);
+  const { toml, warnings } = patchContainerdConfig(current.toString(), patches);
+  for (const message of warnings) options.emit({ type: "warning", message });
+  await node.writeFiles([{ path: CONFIG, content: toml }], options);
+}
+
+/**
+ * Without CAP_SYS_RESOURCE no pod can start, since the runtime may not lower its OOM score. containerd
+ * can be told not to try. Tells whether it changed the configuration.
+ */
+export async function adaptContainerdToHost(node: Node, options: Options): Promise<boolean> {
+  const argv = ["sh", "-c", 'grep ^CapEff: /proc/1/status && cat "$0"', CONFIG];
+  const [capabilities = "", ...config] = (await node.run({ argv }, options)).split("\n");
+  if (BigInt(`0x${capabilities.replace("CapEff:", "").trim()}`) & CAP_SYS_RESOURCE) return false;
+  const current = config.join("\n");
+  if (/^\s*restrict_oom_score_adj\s*=\s*true/m.test(current)) return false;
+  options.emit({
+    type: "debug",
+    level: 1,
+    message: `${node.name} lacks CAP_SYS_RESOURCE: restricting OOM scores`,
+  });
+  const { toml } = patchContainerdConfig(current, { merge: RESTRICT_OOM_SCORES, json: [] });
+  await node.writeFiles([{ path: CONFIG, content: toml }], options);
+  return true;
+}
+
+export async function restartContainerd(node: Node, options: Cancel): Promise<void> {
+  const { exitCode } = await node.exec({ argv: ["systemctl", "restart", "containerd"] }, options);
+  if (exitCode !== 0) throw await containerdFailed(node, options);
+}
+
+export async function containerdFailed(node: Node, options: Cancel): Promise<KindredError> {
+  const errors = await serviceErrors(node, "containerd", options);
+  return new KindredError(
+    "CONTAINERD_FAILED",
+    `containerd will not start in node "${node.name}":\n${errors}`,
+    {
+      remedy: "Check the config's containerdConfigPatches.",
+    },
+  );
+}

@@ -1,0 +1,98 @@
+import { createInterface } from "node:readline";
+import { PassThrough } from "node:stream";
+import type { Cancel, Command, CommandResult } from "../../contract/provider/index.ts";
+
+export type Execute = (command: Command, options: Cancel) => Promise<CommandResult>;
+
+const GREETING = "listening";
+
+// A request is a count, then that many fields, each ended by NUL: an ID, the input and the arguments.
+// A reply is one line: the ID, the exit code and both outputs. Input and outputs are in base64.
+const SERVE = `dir=$(mktemp -d) && command -v flock base64 >/dev/null || exit
+trap 'rm -rf "$dir"' EXIT
+answer() {
+  local id=$1 input=$2 reply
+  base64 -d <<<"$input" | (exec -- "\${@:3}") >"$dir/$id.out" 2>"$dir/$id.err"
+  reply="$id $? $(base64 -w 0 "$dir/$id.out") $(base64 -w 0 "$dir/$id.err")"
+  { flock 9 && echo "$reply"; } 9>"$dir/lock"
+}
+echo ${GREETING}
+while read -r -d '' count; do
+  fields=()
+  while ((count-- > 0)); do IFS= read -r -d '' field && fields+=("$field") || exit; done
+  answer "\${fields[@]}" &
+done`;
+
+/**
+ * Runs many commands through one of the engine's execs. Each exec costs a tenth of a second of CPU time or
+ * more, which a starting control plane cannot spare. Commands that stream, or that come before the session
+ * has answered or after it has ended, get an exec of their own.
+ */
+export class Session {
+  readonly #direct: Execute;
+  readonly #requests = new PassThrough();
+  readonly #unanswered = new Map<string, (result: CommandResult | Promise<CommandResult>) => void>();
+  readonly #abandon = new AbortController();
+  #ended: Promise<unknown> | undefined;
+  #listening = false;
+  #sent = 0;
+
+  constructor(direct: Execute) {
+    this.#direct = direct;
+  }
+
+  get isListening(): boolean {
+    return this.#listening;
+  }
+
+  async exec(command: Command, options: Cancel): Promise<CommandResult> {
+    const { argv, stdin = "", stdout } = command;
+    const { signal } = options;
+    signal?.throwIfAborted();
+    this.#ended ??= this.#serve();
+    if (!this.#listening || stdout || typeof stdin !== "string" || argv.some((word) => word.includes("\0")))
+      return this.#direct(command, options);
+
+    const id = String(this.#sent++);
+    const fields = [id, Buffer.from(stdin).toString("base64"), ...argv];
+    this.#requests.write(`${[fields.length, ...fields].join("\0")}\0`);
+    let abort = (): void => undefined;
+    return new Promise<CommandResult>((resolve, reject) => {
+      this.#unanswered.set(id, resolve);
+      abort = () => reject(signal?.reason as Error);
+      signal?.addEventListener("abort", abort);
+    }).finally(() => signal?.removeEventListener("abort", abort));
+  }
+
+  async close(): Promise<void> {
+    const isIdle = this.#listening && this.#unanswered.size === 0;
+    this.#listening = false;
+    this.#requests.end();
+    // An engine may wait for a cancelled command, which still runs.
+    if (!isIdle) this.#abandon.abort();
+    await (this.#ended ??= Promise.resolve());
+  }
+
+  async #serve(): Promise<void> {
+    const replies = new PassThrough();
+    createInterface(replies).on("line", (line) => this.#receive(line));
+    const command = { argv: ["bash", "-c", SERVE], stdin: this.#requests, stdout: replies };
+    const outcome = this.#direct(command, { signal: this.#abandon.signal }).then((result) => ({
+      ...result,
+      exitCode: result.exitCode || 1,
+    }));
+    await outcome.catch(() => undefined);
+    this.#listening = false;
+    this.#requests.end();
+    // Whatever ended the session, such as the node's death, ended these too.
+    for (const settle of this.#unanswered.values()) settle(outcome);
+  }
+
+  #receive(line: string): void {
+    if (line === GREETING) this.#listening = !this.#requests.writableEnded;
+    const [id = "", code, stdout = "", stderr = ""] = line.split(" ");
+    const decode = (text: string): string => Buffer.from(text, "base64").toString();
+    this.#unanswered.get(id)?.({ exitCode: Number(code), stdout: decode(stdout), stderr: decode(stderr) });
+    this.#unanswered.delete(id);
+  }
+}

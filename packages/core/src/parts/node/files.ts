@@ -1,0 +1,50 @@
+import { posix } from "node:path";
+import { Readable } from "node:stream";
+import type { NodeFile } from "../../contract/cluster.ts";
+import { KindredError } from "../../base/errors.ts";
+import type { Cancel, Command, CommandResult, Container, Provider } from "../../contract/provider/index.ts";
+import { packFiles, unpackFiles } from "./archive.ts";
+
+/** The two ways to a container's files. `exec` is absent while nothing may run in it. */
+export interface FileAccess {
+  readonly provider: Provider;
+  readonly container: Pick<Container, "id" | "name">;
+  readonly exec?: ((command: Command, options: Cancel) => Promise<CommandResult>) | undefined;
+}
+
+// For each copy, docker mounts all of a container's binds anew, which fails if a source has gone or the
+// engine is rootless. So a booted node does the work itself, and the engine copies only for the rest.
+
+const MISSING = 44;
+const PACK = `[ -e "$1/$2" ] || exit ${MISSING}
+set -o pipefail
+tar --directory="$1" --dereference --hard-dereference --create --file=- -- "$2" | base64`;
+const UNPACKED = "unpacked";
+const UNPACK = `umask 022 && tar --directory=/ --touch --extract --file=- && cat >/dev/null && echo ${UNPACKED}`;
+
+/** The regular files at or under a path, by their names from its last part on. Rejects with `NOT_FOUND`. */
+export async function readFiles(
+  { provider, container, exec }: FileAccess,
+  path: string,
+  options: Cancel,
+): Promise<Map<string, Buffer>> {
+  const argv = ["bash", "-c", PACK, "bash", posix.dirname(path), posix.basename(path)];
+  const result = await exec?.({ argv }, options);
+  if (result?.exitCode === MISSING)
+    throw new KindredError("NOT_FOUND", `node "${container.name}" has no ${path}`);
+  return unpackFiles(
+    result?.exitCode === 0 && result.stdout !== ""
+      ? Readable.from([Buffer.from(result.stdout, "base64")])
+      : provider.containers.copyOut(container.id, path, options),
+  );
+}
+
+export async function writeFiles(
+  { provider, container, exec }: FileAccess,
+  files: readonly NodeFile[],
+  options: Cancel,
+): Promise<void> {
+  const result = await exec?.({ argv: ["sh", "-c", UNPACK], stdin: packFiles(files) }, options);
+  if (result?.stdout.trim() === UNPACKED) return;
+  await provider.containers.copyIn(container.id, "/", packFiles(files), options);
+}

@@ -1,0 +1,134 @@
+import { posix } from "node:path";
+import { type ContainerRole, DEFAULT_NETWORK_NAME, ROLE_LABEL } from "../../contract/names.ts";
+import type { Node } from "../../contract/cluster.ts";
+import { ignoring, KindredError } from "../../base/errors.ts";
+import { reservedAddresses } from "../network/address-label.ts";
+import type { Attachment, Cancel, Command, CommandResult, Container, Provider } from "../../contract/provider/index.ts";
+import { type BootOptions, waitForBoot } from "./boot-gate.ts";
+import { type FileAccess, readFiles, writeFiles } from "./files.ts";
+import type { Session } from "./exec-multiplexer.ts";
+
+/** A Node with what core's own code also needs. */
+export interface NodeHandle extends Node {
+  readonly container: Container;
+  /** The regular files under a directory, by their path relative to it. */
+  readDirectory(path: string, options?: Cancel): Promise<Map<string, Buffer>>;
+}
+
+export interface HandleOptions {
+  /** Carries the node's commands. */
+  readonly session?: Session | undefined;
+  /** Has the engine copy files, so that they need not wait for the boot. */
+  readonly isBooting?: boolean;
+}
+
+const OUTPUT_LINES_QUOTED = 25;
+/** A node that takes longer may never boot, and its files must still be within reach. */
+const FILE_BOOT_PATIENCE_MS = 4000;
+
+/** The only way in which core runs anything in a node, so that nothing can pass the boot gate. */
+export function nodeHandle(
+  provider: Provider,
+  container: Container,
+  { session, isBooting }: HandleOptions = {},
+): NodeHandle {
+  const { id, name } = container;
+  const role = container.labels[ROLE_LABEL] as ContainerRole;
+
+  const execBooted = (command: Command, options: Cancel): Promise<CommandResult> =>
+    session ? session.exec(command, options) : provider.containers.exec(id, command, options);
+
+  async function passBootGate(options: BootOptions): Promise<void> {
+    // A session ends with its node's boot. Otherwise the node may have restarted since it was listed.
+    if (session?.isListening) return;
+    const current = await inspectContainer(provider, id, options);
+    if (!current.running) {
+      throw new KindredError("NOT_RUNNING", `node "${name}" is not running`, {
+        remedy: "Start its cluster with `kindred start cluster`.",
+      });
+    }
+    if (role !== "external-load-balancer") await waitForBoot(provider, current, options);
+  }
+
+  async function exec(command: Command, options: Cancel = {}): Promise<CommandResult> {
+    await passBootGate(options);
+    return execBooted(command, options);
+  }
+
+  async function fileAccess({ signal }: Cancel): Promise<FileAccess> {
+    if (isBooting || role === "external-load-balancer") return { provider, container };
+    const hasBooted = await passBootGate({ signal, timeoutMs: FILE_BOOT_PATIENCE_MS }).then(
+      () => true as const,
+      ignoring("NOT_RUNNING", "BOOT_TIMEOUT", "NODE_DIED"),
+    );
+    return { provider, container, exec: hasBooted && execBooted };
+  }
+
+  return {
+    name,
+    role,
+    container,
+    image: container.image,
+    running: container.running,
+    network: clusterAttachment(container),
+    exec,
+    async run(command, options) {
+      const result = await exec(command, options);
+      if (result.exitCode !== 0) throw commandFailed(name, command, result);
+      return result.stdout;
+    },
+    async readFile(path, options = {}) {
+      const files = await readFiles(await fileAccess(options), path, options);
+      const content = files.get(posix.basename(path));
+      if (!content) throw new KindredError("NOT_FOUND", `node "${name}" has no regular file ${path}`);
+      return content;
+    },
+    async readDirectory(path, options = {}) {
+      const files = await readFiles(await fileAccess(options), path, options);
+      return new Map(
+        [...files].map(([file, content]) => [posix.relative(posix.basename(path), file), content]),
+      );
+    },
+    async writeFiles(files, options = {}) {
+      if (files.length > 0) await writeFiles(await fileAccess(options), files, options);
+    },
+    async serialLog(options = {}) {
+      let text = "";
+      for await (const line of provider.containers.logs(id, options)) text += `${line}\n`;
+      return text;
+    },
+  };
+}
+
+export async function inspectContainer(
+  provider: Provider,
+  name: string,
+  options: Cancel,
+): Promise<Container> {
+  const [container] = await provider.containers.inspect([name], options);
+  if (!container) throw new KindredError("NOT_FOUND", `container "${name}" no longer exists`);
+  return container;
+}
+
+/** Starts a node, if it is stopped, and resolves with a fresh handle once it has booted. */
+export async function bootNode(provider: Provider, name: string, options: BootOptions): Promise<NodeHandle> {
+  await provider.containers.start(name, options);
+  const node = nodeHandle(provider, await inspectContainer(provider, name, options));
+  if (node.role !== "external-load-balancer") await waitForBoot(provider, node.container, options);
+  return node;
+}
+
+/** Users may attach a node to further networks. */
+function clusterAttachment({ networks, labels }: Container): Attachment {
+  const reserved = reservedAddresses(labels);
+  const name = reserved?.name ?? DEFAULT_NETWORK_NAME;
+  const live = networks.find((network) => network.name === name) ?? networks[0];
+  return { name: live?.name ?? name, ipv4: live?.ipv4 ?? reserved?.ipv4, ipv6: live?.ipv6 ?? reserved?.ipv6 };
+}
+
+function commandFailed(node: string, { argv }: Command, result: CommandResult): KindredError {
+  const output = `${result.stdout}\n${result.stderr}`.split("\n").filter((line) => line.trim() !== "");
+  const quoted = output.slice(-OUTPUT_LINES_QUOTED).join("\n");
+  const summary = `command "${argv.join(" ")}" failed in node "${node}" with exit status ${result.exitCode}`;
+  return new KindredError("COMMAND_FAILED", quoted ? `${summary}\nCommand Output:\n${quoted}` : summary);
+}

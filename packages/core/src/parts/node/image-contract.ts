@@ -1,0 +1,12 @@
+import type { Node } from "../../contract/cluster.ts";
+import { KindredError } from "../../base/errors.ts";
+
+export function notANodeImage({ image }: Node, missing: string): KindredError {
+  return new KindredError(
+    "NOT_A_NODE_IMAGE",
+    `image "${image}" is not a kind node image: it has no ${missing}`,
+    {
+      remedy: "Use kindest/node, or an image made with `kind build node-image`.",
+    },
+  );
+}

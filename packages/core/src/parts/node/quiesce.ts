@@ -1,0 +1,44 @@
+import { ROLE_LABEL } from "../../contract/names.ts";
+import type { Cancel, ContainerSummary, Provider } from "../../contract/provider/index.ts";
+import { mapConcurrently, race } from "../../base/steps/concurrency.ts";
+import { sleep } from "../../base/steps/wait.ts";
+import { nodeHandle } from "./handle.ts";
+
+const PATIENCE_MS = 3000;
+const NODES_AT_ONCE = 16;
+
+const HALT_AND_THAW = `
+  pkill -STOP -x 'kubelet|containerd|containerd-shim'
+  pkill -KILL -x runc
+  echo THAWED | find /sys/fs/cgroup/freezer/kubelet* -name freezer.state -exec tee {} +`;
+
+/**
+ * Makes nodes safe to kill. On cgroup v1, runc freezes a container for a moment as it starts it, and a
+ * frozen process cannot be killed: a node that is removed just then stays for ever. It never fails.
+ */
+export async function quiesceNodes(
+  provider: Provider,
+  containers: readonly ContainerSummary[],
+  options: Cancel,
+): Promise<void> {
+  const ids = containers
+    .filter(
+      ({ running, labels }) => running && ["control-plane", "worker"].includes(labels[ROLE_LABEL] ?? ""),
+    )
+    .map(({ id }) => id);
+  if (ids.length === 0) return;
+
+  const quiesce = async (signal: AbortSignal): Promise<void> => {
+    if ((await provider.info({ signal })).cgroupVersion !== 1) return;
+    await mapConcurrently(
+      await provider.containers.inspect(ids, { signal }),
+      (node, signal) =>
+        nodeHandle(provider, node)
+          .exec({ argv: ["sh", "-c", HALT_AND_THAW] }, { signal })
+          .catch(() => undefined),
+      { signal, limit: NODES_AT_ONCE },
+    );
+  };
+  // A node that never booted would keep it waiting, and runs no pods anyway.
+  await race([quiesce, (signal) => sleep(PATIENCE_MS, { signal })], options).catch(() => undefined);
+}

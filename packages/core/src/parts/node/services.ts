@@ -1,0 +1,43 @@
+import type { Node } from "../../contract/cluster.ts";
+import type { Cancel } from "../../contract/provider/index.ts";
+
+const ERROR_LINE =
+  /^[EF]\d{4} |^(error|containerd|panic):|level=(fatal|error)|"level":"(fatal|error|panic)"/i;
+const LINES_QUOTED = 3;
+const LINE_WIDTH = 700;
+
+/** The lines of a program's log that most likely say why it stopped, indented for quoting. */
+export function lastErrors(log: string): string {
+  const lines = log.split("\n").filter((line) => line.trim() !== "");
+  const errors = lines.filter((line) => ERROR_LINE.test(line));
+  // A program that is restarted repeats itself, with only the time and process ID changed.
+  const distinct = new Map(
+    (errors.length > 0 ? errors : lines).map((line) => [
+      line.replace(/^\w\d{4} \S+ +\d+ |^time="[^"]*" /, ""),
+      0,
+    ]),
+  );
+  return [...distinct.keys()]
+    .slice(-LINES_QUOTED)
+    .map((line) => `  ${line.slice(0, LINE_WIDTH)}`)
+    .join("\n");
+}
+
+export async function serviceLog(node: Node, unit: string, options: Cancel): Promise<string> {
+  const argv = ["journalctl", "--unit", unit, "--lines", "300", "--output", "cat", "--no-pager"];
+  return (await node.exec({ argv }, options)).stdout;
+}
+
+export async function serviceErrors(node: Node, unit: string, options: Cancel): Promise<string> {
+  return lastErrors(await serviceLog(node, unit, options));
+}
+
+/** How often systemd has had to restart each of the units. */
+export async function restartCounts(
+  node: Node,
+  units: readonly string[],
+  options: Cancel,
+): Promise<number[]> {
+  const argv = ["systemctl", "show", "--property", "NRestarts", "--value", ...units];
+  return (await node.exec({ argv }, options)).stdout.trim().split(/\s+/).map(Number);
+}

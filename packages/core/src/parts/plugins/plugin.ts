@@ -1,0 +1,113 @@
+import { realpathSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { KindredError, messageOf } from "../../base/errors.ts";
+import type { KindredEvent } from "../../base/events.ts";
+import { CONTRACT_VERSION } from "../../contract/provider/contract.ts";
+import type { Installation } from "./installation.ts";
+import { findPluginPackages, isFields, strings, type PluginPackage } from "./packages.ts";
+
+const ID_FIELD = { provider: "name", addon: "key" } as const;
+type PluginKind = keyof typeof ID_FIELD;
+
+// Manifests are checked by hand: every command reads them, and a schema library would slow each start.
+export interface Plugin {
+  readonly package: PluginPackage;
+  /** A provider's name or an addon's key. */
+  readonly id: string;
+  readonly aliases: readonly string[];
+  readonly priority: number;
+  readonly entry: string;
+  /** Why it cannot be used, if its manifest alone shows that. */
+  readonly fault: string | undefined;
+}
+
+/** In order of preference: kindred's own before third parties, and then by priority. */
+export function findPlugins(kind: PluginKind, installation: Installation): Plugin[] {
+  const own = (plugin: Plugin): number => Number(plugin.package.name.startsWith("@kindred/"));
+  const plugins = findPluginPackages(installation)
+    .filter(({ kindred }) => kindred[kind] !== undefined)
+    .map((found) => readManifest(kind, found))
+    .sort((a, b) => own(b) - own(a) || b.priority - a.priority);
+  return plugins.map((plugin) => {
+    const first = plugins.find(({ id, fault }) => id === plugin.id && fault === undefined);
+    if (plugin.fault !== undefined || !first || first === plugin) return plugin;
+    return { ...plugin, fault: `${first.package.name} already provides "${plugin.id}"` };
+  });
+}
+
+function readManifest(kind: PluginKind, found: PluginPackage): Plugin {
+  const declared = found.kindred[kind];
+  const manifest = isFields(declared) ? declared : {};
+  const { [ID_FIELD[kind]]: id, contract, entry, priority, aliases } = manifest;
+  const named = typeof id === "string" && id !== "";
+  let fault: string | undefined;
+  if (!named) fault = `its package.json lacks kindred.${kind}.${ID_FIELD[kind]}`;
+  else if (typeof contract !== "number")
+    fault = `its package.json lacks a number at kindred.${kind}.contract`;
+  else if (contract !== CONTRACT_VERSION) {
+    fault = `it is written for contract ${contract}, and this kindred has contract ${CONTRACT_VERSION}`;
+  }
+  return {
+    package: found,
+    id: named ? id : found.name,
+    aliases: strings(aliases),
+    priority: typeof priority === "number" ? priority : 0,
+    entry: typeof entry === "string" ? entry : mainExport(found),
+    fault,
+  };
+}
+
+// Node.js can resolve an ES module only from the importing file, which may not be able to see the plugin.
+function mainExport({ json }: PluginPackage): string {
+  return exportTarget(json.exports) ?? (typeof json.main === "string" ? json.main : "index.js");
+}
+
+function exportTarget(exports: unknown): string | undefined {
+  if (typeof exports === "string") return exports;
+  if (Array.isArray(exports)) return exports.map(exportTarget).find(Boolean);
+  if (!isFields(exports)) return undefined;
+  const applies = ([key]: [string, unknown]): boolean => [".", "node", "import", "default"].includes(key);
+  return exportTarget(
+    Object.entries(exports)
+      .filter(applies)
+      .map(([, target]) => target),
+  );
+}
+
+/** Calls the plugin's factory. Rejects with `PLUGIN_BROKEN`, also if the result lacks a required member. */
+export async function loadPlugin<T>(
+  plugin: Plugin,
+  members: readonly (keyof T & string)[],
+  options?: unknown,
+): Promise<T> {
+  try {
+    if (plugin.fault !== undefined) throw new Error(plugin.fault);
+    const file = join(realpathSync(plugin.package.directory), plugin.entry);
+    const { default: factory } = (await import(pathToFileURL(file).href)) as { default?: unknown };
+    if (typeof factory !== "function") throw new Error("its default export is not a function");
+    const made = (factory as (options: unknown) => unknown)(options);
+    const missing = members.filter((member) => !isFields(made) || made[member] === undefined);
+    if (missing.length > 0) throw new Error(`what its factory returns lacks ${missing.join(", ")}`);
+    return made as T;
+  } catch (cause) {
+    const { message, remedy } = describeBroken(plugin, messageOf(cause));
+    throw new KindredError("PLUGIN_BROKEN", message, { cause, remedy });
+  }
+}
+
+export function brokenWarning(plugin: Plugin, reason: string): KindredEvent {
+  return { type: "warning", ...describeBroken(plugin, reason) };
+}
+
+function describeBroken({ package: { name } }: Plugin, reason: string): { message: string; remedy: string } {
+  return {
+    message: `the plugin ${name} cannot be used: ${reason.split("\n")[0] ?? ""}`,
+    remedy: `Install a version of ${name} that suits this kindred, or uninstall it.`,
+  };
+}
+
+/** The reason alone, for a failure of `loadPlugin`. */
+export function faultOf(error: unknown): string {
+  return messageOf(error instanceof Error ? error.cause : error).split("\n")[0] ?? "";
+}

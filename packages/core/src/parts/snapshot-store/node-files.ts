@@ -1,0 +1,128 @@
+import { randomBytes } from "node:crypto";
+import { PassThrough, pipeline, Readable, type Writable } from "node:stream";
+import { buffer } from "node:stream/consumers";
+import tar from "tar-stream";
+import { OWNER_LABEL } from "../../contract/names.ts";
+import type { Node } from "../../contract/cluster.ts";
+import { KindredError } from "../../base/errors.ts";
+import type { Bytes, Cancel, Command, CommandResult, Provider } from "../../contract/provider/index.ts";
+import {
+  changesBetween,
+  foreignPaths,
+  type Listing,
+  listingCommand,
+  nullSeparated,
+  parseListing,
+} from "./changes.ts";
+
+type Exec = (command: Command) => Promise<CommandResult>;
+
+// The node's own tar does the work, since an engine's copy loses the attributes that overlayfs relies on.
+const TAR = [
+  "tar",
+  "--directory=/",
+  "--numeric-owner",
+  "--xattrs",
+  "--xattrs-include=*",
+  "--xattrs-exclude=security.selinux",
+];
+const DELIVERY = "kindred-snapshot.tar";
+/** Of a container that is left behind by a killed call. */
+const READER_LIFETIME_SECONDS = "600";
+
+/** Lists the files of an image, in a short-lived container. */
+export async function listImage(
+  provider: Provider,
+  { image, cluster }: { readonly image: string; readonly cluster: string },
+  options: Cancel,
+): Promise<Listing> {
+  const name = `kindred-snapshot-${randomBytes(4).toString("hex")}`;
+  const argv = ["sleep", READER_LIFETIME_SECONDS];
+  options.signal?.throwIfAborted();
+  // A machine, as nodes are, so that files have the same owners where the engine remaps users.
+  const spec = { name, image, argv, machine: true, labels: { [OWNER_LABEL]: cluster } };
+  // Not cancellable, or the container could appear after its removal.
+  const id = await provider.containers.create(spec, {});
+  try {
+    await provider.containers.start(id, options);
+    return (await list((command) => provider.containers.exec(id, command, options), `image "${image}"`))
+      .listing;
+  } finally {
+    await provider.containers.remove(id, {});
+  }
+}
+
+/** Writes an archive of all that differs from the node's image, and resolves with the paths that are gone. */
+export async function packChanges(
+  node: Node,
+  { image, output }: { readonly image: Listing; readonly output: Writable },
+  options: Cancel,
+): Promise<readonly string[]> {
+  const { listing, foreign } = await list((command) => node.exec(command, options), `node "${node.name}"`);
+  const { changed, removed } = changesBetween(image, listing, foreign);
+  const argv = [...TAR, "--create", "--file=-", "--format=posix", "--sparse", "--blocking-factor=256"];
+  const selection = ["--no-recursion", "--null", "--files-from=-"];
+  const stdin = Readable.from([nullSeparated(changed)]);
+  const result = await node.exec({ argv: [...argv, ...selection], stdin, stdout: output }, options);
+  // 1 says that a file changed as it was read, which with every pod paused can only be the system's own log.
+  if (result.exitCode > 1) throw unreadable(`node "${node.name}"`, result);
+  return removed;
+}
+
+/** Puts an archive in a node as one file. That needs no boot, and costs an engine half of what a command's input does. */
+export async function deliverArchive(
+  provider: Provider,
+  container: string,
+  { archive, sizeBytes, signal }: Cancel & { readonly archive: Bytes; readonly sizeBytes: number },
+): Promise<void> {
+  const pack = tar.pack();
+  const entry = pack.entry({ name: DELIVERY, size: sizeBytes, mode: 0o600, uid: 0, gid: 0 });
+  const source = Readable.from(archive, { highWaterMark: 1 });
+  pipeline(source, entry as unknown as Writable, (error) => (error ? pack.destroy(error) : pack.finalize()));
+  // The same failure reaches the provider, if it is still reading.
+  pack.on("error", () => undefined);
+  await provider.containers
+    .copyIn(container, "/var", pack as Bytes, { signal })
+    .finally(() => source.destroy());
+}
+
+/** Turns the files of a node that is fresh from the image into those of the delivered archive. */
+export async function unpackChanges(node: Node, removed: readonly string[], options: Cancel): Promise<void> {
+  const script = `systemctl stop containerd kubelet
+cd /
+xargs -0 -r rm -rf --one-file-system
+"$@" --file=/var/${DELIVERY}
+rm /var/${DELIVERY}`;
+  const extraction = [
+    "--extract",
+    "--preserve-permissions",
+    "--warning=no-timestamp",
+    "--blocking-factor=256",
+  ];
+  const stdin = Readable.from([nullSeparated(removed)]);
+  await node.run({ argv: ["sh", "-ec", script, "sh", ...TAR, ...extraction], stdin }, options);
+}
+
+async function list(exec: Exec, subject: string): Promise<{ listing: Listing; foreign: string[] }> {
+  const mounts = await exec({ argv: ["cat", "/proc/self/mountinfo"] });
+  if (mounts.exitCode !== 0) throw unreadable(subject, mounts);
+  const foreign = foreignPaths(mountPoints(mounts.stdout));
+  const stdout = new PassThrough();
+  const [result, output] = await Promise.all([
+    exec({ argv: listingCommand(foreign), stdout }).finally(() => stdout.end()),
+    buffer(stdout),
+  ]);
+  if (result.exitCode !== 0) throw unreadable(subject, result);
+  return { listing: parseListing(output), foreign };
+}
+
+function mountPoints(mountinfo: string): string[] {
+  const unescape = (field: string): string =>
+    field.replaceAll(/\\([0-7]{3})/g, (_, octal: string) => String.fromCharCode(parseInt(octal, 8)));
+  return mountinfo.split("\n").flatMap((line) => line.split(" ").slice(4, 5).map(unescape));
+}
+
+function unreadable(subject: string, { stderr, exitCode }: CommandResult): KindredError {
+  const reason = stderr.trim().split("\n").slice(-5).join("\n") || `exit status ${exitCode}`;
+  return new KindredError("SNAPSHOT_FAILED", `could not read the files of ${subject}: ${reason}`);
+}

@@ -1,0 +1,54 @@
+import type { Addon } from "../../contract/addon.ts";
+import type { Emit } from "../../base/events.ts";
+import type { ConfigOptions, ConfigSource } from "../../contract/api.ts";
+import { resolveCluster } from "./cluster.ts";
+import { checkHeader, CLUSTER_HEADER, findDocuments, type Documents } from "./find-documents.ts";
+import { resolveExtensions } from "./extensions.ts";
+import { Place, Problems } from "./problems.ts";
+import { decodeConfig, readConfigFile } from "./source.ts";
+import { LimitError } from "../yaml/text-error.ts";
+import type { Config } from "../../contract/config.ts";
+import { overlay, treeFromValue } from "../yaml/from-value.ts";
+
+export interface LoadOptions extends ConfigOptions {
+  readonly addons: readonly Addon[];
+  readonly emit: Emit;
+}
+
+/** Reads and checks a config, and applies overrides and defaults. Rejects with one `INVALID_CONFIG` for all faults. */
+export async function loadConfig(options: LoadOptions): Promise<Config> {
+  const problems = await openSource(options.config);
+  const documents = readDocuments(options, problems);
+  const cluster = resolveCluster(new Place(problems, documents.cluster), options);
+  const extensions = await resolveExtensions(
+    new Place(problems, documents.extensions),
+    cluster.networking,
+    options.addons,
+  );
+  problems.report(options.emit);
+  return { cluster, extensions };
+}
+
+async function openSource(source: ConfigSource | undefined): Promise<Problems> {
+  if (source === undefined || "object" in source) return new Problems("config");
+  const label = "file" in source ? source.file : (source.label ?? "config");
+  const content = "file" in source ? await readConfigFile(source.file) : source.text;
+  return new Problems(label, decodeConfig(content, label));
+}
+
+function readDocuments({ config, extensions = {} }: ConfigOptions, problems: Problems): Documents {
+  try {
+    let documents: Documents = {};
+    if (config !== undefined && "object" in config) {
+      const cluster = treeFromValue({ ...CLUSTER_HEADER, ...config.object });
+      if (checkHeader(new Place(problems, cluster), CLUSTER_HEADER)) documents = { cluster };
+    } else if (config !== undefined) {
+      documents = findDocuments(problems);
+    }
+    return { ...documents, extensions: overlay(documents.extensions, treeFromValue(extensions)) };
+  } catch (error) {
+    if (!(error instanceof LimitError)) throw error;
+    problems.error(error.offset, error.message);
+    throw problems.toError();
+  }
+}

@@ -1,0 +1,16 @@
+import { expect, test } from "vitest";
+import { publishedEndpoint, serverUrl } from "../../../src/parts/cluster/credentials.ts";
+
+test.each([
+  ["", "https://127.0.0.1:33843"],
+  ["0.0.0.0", "https://127.0.0.1:33843"],
+  ["::", "https://[::1]:33843"],
+  ["::1", "https://[::1]:33843"],
+  ["192.0.2.7", "https://192.0.2.7:33843"],
+])("a port published on %j is dialled as %s", (hostAddress, url) => {
+  const ports = [
+    { containerPort: 80, protocol: "tcp", hostAddress, hostPort: 8080 },
+    { containerPort: 6443, protocol: "tcp", hostAddress, hostPort: 33843 },
+  ];
+  expect(serverUrl(publishedEndpoint(ports))).toBe(url);
+});
