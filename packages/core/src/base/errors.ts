@@ -1,3 +1,5 @@
+import type { ErrorCode } from "./error-codes.ts";
+
 export interface KindredErrorOptions extends ErrorOptions {
   /** What the user can do about it. */
   readonly remedy?: string;
@@ -10,10 +12,11 @@ export interface KindredErrorOptions extends ErrorOptions {
  */
 export class KindredError extends Error {
   override readonly name = "KindredError";
-  readonly code: string;
+  /** Plugins may add codes of their own. */
+  readonly code: ErrorCode | (string & {});
   readonly remedy: string | undefined;
 
-  constructor(code: string, message: string, options: KindredErrorOptions = {}) {
+  constructor(code: ErrorCode | (string & {}), message: string, options: KindredErrorOptions = {}) {
     super(message, options);
     this.code = code;
     this.remedy = options.remedy;
@@ -21,6 +24,11 @@ export class KindredError extends Error {
 }
 
 /** Whether `error` carries one of the codes. Also works for Node's own errors, such as `ENOENT`. */
+export function hasCode<Code extends ErrorCode>(
+  error: unknown,
+  ...codes: readonly Code[]
+): error is KindredError & { readonly code: Code };
+export function hasCode(error: unknown, ...codes: readonly string[]): boolean;
 export function hasCode(error: unknown, ...codes: readonly string[]): boolean {
   return typeof error === "object" && error !== null && "code" in error && codes.includes(String(error.code));
 }
