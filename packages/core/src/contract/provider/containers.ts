@@ -1,5 +1,6 @@
 import type { Writable } from "node:stream";
-import type { Bytes, Cancel, Labels } from "./engine.ts";
+import type { Cancel } from "../../base/cancel.ts";
+import type { Bytes, Labels } from "./engine.ts";
 
 /** Each `container` argument is a name or an ID. A missing one rejects with `NOT_FOUND`, unless noted. */
 export interface Containers {
@@ -25,6 +26,11 @@ export interface Containers {
   stop(container: string, options: Cancel & { readonly graceSeconds: number }): Promise<void>;
   /** Lets a paused container go on. It succeeds if the container is not paused. */
   unpause?(container: string, options: Cancel): Promise<void>;
+  /**
+   * Attaches a stopped container anew to a network that was removed and made again. An engine that finds
+   * networks by name at each start does not need it.
+   */
+  reattach?(container: string, attachment: Attachment, options: Cancel): Promise<void>;
   /** Kills and removes a container, with its unnamed volumes. Removing one that is gone succeeds. */
   remove(container: string, options: Cancel): Promise<void>;
   /** Resolves with any exit code; a missing program gives 126 or 127. Rejects with `NOT_RUNNING`. */
@@ -99,6 +105,8 @@ export interface VolumeMount {
   readonly type: "volume";
   readonly name?: string;
   readonly target: string;
+  /** For one without a name, so that it can be found if a prune takes its container and leaves it. */
+  readonly labels?: Labels;
 }
 
 export interface TmpfsMount {

@@ -1,7 +1,10 @@
-import type { Bytes, Cancel, Labels } from "./engine.ts";
+import type { Cancel } from "../../base/cancel.ts";
+import type { Bytes, Labels } from "./engine.ts";
 
 export interface Networks {
   inspect(name: string, options: Cancel): Promise<Network | undefined>;
+  /** Networks that have all the labels. An empty value matches any value. */
+  list?(labels: Labels, options: Cancel): Promise<Network[]>;
   /** Creates a bridge network. Rejects with `NAME_IN_USE` or `SUBNET_IN_USE`. */
   create(spec: NetworkSpec, options: Cancel): Promise<void>;
   /** Takes a name or an ID. Removing one that is gone succeeds. Rejects with `NETWORK_IN_USE`. */
@@ -22,6 +25,11 @@ export interface NetworkSpec {
 export interface Network extends Required<NetworkSpec> {
   readonly id: string;
   readonly driver: string;
+  /**
+   * Apart from its subnets, labels and `internal`, it is just as `create` makes a network by default, so
+   * making it again would lose nothing. Absent if the provider cannot tell.
+   */
+  readonly hasDefaultSettings?: boolean;
 }
 
 export interface Subnet {
