@@ -1,6 +1,7 @@
 import js from "@eslint/js";
 import { defineConfig, globalIgnores } from "eslint/config";
 import typescript from "typescript-eslint";
+import { layers } from "./tools/lint/layers.js";
 
 /** Lets the files import only the named @kindred packages, and never by a path into another package. */
 function mayImport(files, allowed) {
@@ -36,6 +37,11 @@ export default defineConfig(
     },
   },
   mayImport(["packages/core/src/**"], []),
+  {
+    files: ["packages/core/src/**"],
+    plugins: { kindred: { rules: { layers } } },
+    rules: { "kindred/layers": "error" },
+  },
   mayImport(["packages/provider-*/src/**", "examples/*/src/**"], ["provider-kit"]),
   mayImport(["packages/provider-kit/src/**", "packages/addon-*/src/**"], ["core"]),
   mayImport(["apps/*/src/**"], ["core", "addon-[a-z]+"]),

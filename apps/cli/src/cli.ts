@@ -1,7 +1,6 @@
 import type { Command, CommandUnknownOpts } from "@commander-js/extra-typings";
-import type { Cluster, Emit, Kindred } from "@kindred/core";
+import type { Cli, GlobalOptions } from "./context.ts";
 import type { Host } from "./host.ts";
-import type { LibraryNeeds } from "./library.ts";
 import type { Reporter } from "./output/reporter.ts";
 import { formatTable } from "./output/table.ts";
 
@@ -18,34 +17,6 @@ const GROUPS: Readonly<Record<string, string>> = {
   start: "Start a stopped cluster",
   stop: "Stop a cluster and keep its state",
 };
-
-export interface GlobalOptions {
-  readonly provider?: string;
-  readonly quiet?: true;
-  readonly verbosity?: number;
-}
-
-/** What a command is given. To fail, it throws. */
-export interface Cli {
-  /** Adds a command by its whole path, such as `create cluster`. */
-  command(path: string): Command;
-  /** Loads the library. Commands import only types from it, so that starting stays quick. */
-  kindred(needs?: LibraryNeeds): Promise<Kindred>;
-  /** The cluster that `--name` picks. */
-  cluster(name: string | undefined, needs?: LibraryNeeds): Promise<Cluster>;
-  /** For every library call: cancels it on a signal, and shows its progress. */
-  readonly call: { readonly signal: AbortSignal; readonly onEvent: Emit };
-  readonly host: Host;
-  globals(): GlobalOptions;
-  /** Data, to stdout. */
-  print(line: string): void;
-  printJson(value: unknown): void;
-  /** The first row is the heading. */
-  printTable(rows: readonly (readonly string[])[]): void;
-  /** Messages, to stderr. */
-  info(message: string): void;
-  warn(message: string, remedy?: string): void;
-}
 
 interface Parts {
   readonly host: Host;

@@ -1,16 +1,10 @@
 import { chooseProvider, createKindred, hasCode, type Kindred, type Provider } from "@kindred/core";
-import type { Cli } from "./cli.ts";
+import type { Cli, LibraryNeeds } from "./context.ts";
 
 export { listProviders } from "@kindred/core";
 
 const KIND_VARIABLE = "KIND_EXPERIMENTAL_PROVIDER";
 const KNOWN_TO_KIND = ["docker", "podman", "nerdctl", "finch", "nerdctl.lima"];
-
-/** What a command can do without. */
-export interface LibraryNeeds {
-  readonly addons?: false;
-  readonly engine?: false;
-}
 
 export async function openLibrary(cli: Cli, needs: LibraryNeeds): Promise<Kindred> {
   const [provider, addons] = await Promise.all([

@@ -1,6 +1,6 @@
 import { Command, type CommandUnknownOpts } from "@commander-js/extra-typings";
 import { parseCount } from "./arguments/values.ts";
-import { createCli, type Cli } from "./cli.ts";
+import { createCli } from "./cli.ts";
 import { registerBuild } from "./commands/build.ts";
 import { registerCompletion } from "./commands/completion.ts";
 import { registerConfig } from "./commands/config.ts";
@@ -11,11 +11,14 @@ import { registerDoctor } from "./commands/doctor.ts";
 import { registerExport } from "./commands/export.ts";
 import { registerGet } from "./commands/get.ts";
 import { registerInstall } from "./commands/install.ts";
-import { registerLasting } from "./commands/lasting.ts";
 import { registerLoad } from "./commands/load.ts";
+import { registerNodes } from "./commands/nodes.ts";
+import { registerPower } from "./commands/power.ts";
 import { registerRegistry } from "./commands/registry.ts";
 import { registerScale } from "./commands/scale.ts";
+import { registerSnapshots } from "./commands/snapshots.ts";
 import { registerVersion } from "./commands/version.ts";
+import type { Cli } from "./context.ts";
 import type { Environment, Host } from "./host.ts";
 import { identify } from "./identity.ts";
 import { createReporter, type Reporter } from "./output/reporter.ts";
@@ -26,7 +29,9 @@ const COMMANDS = [
   registerGet,
   registerExport,
   registerLoad,
-  registerLasting,
+  registerPower,
+  registerNodes,
+  registerSnapshots,
   registerScale,
   registerRegistry,
   registerConfig,

@@ -1,17 +1,19 @@
-export type * from "./contract/addon.ts";
-export { CLUSTER_LABEL, OWNER_LABEL, type ContainerRole } from "./contract/names.ts";
-export type * from "./contract/cluster.ts";
-export type * from "./contract/config.ts";
-export type { Check, DoctorOperations, DoctorReport } from "./library/doctor.ts";
-export type { ImageOperations, LoadImagesOptions, LoadOptions } from "./library/images.ts";
 export type { CallOptions, Emit, KindredEvent, StepEnded } from "./base/events.ts";
-export { createKindred } from "./library/kindred.ts";
+export type * from "./contract/addon.ts";
 export type * from "./contract/api.ts";
-export { createWithFixedAddress, type FixedAddressOptions } from "./parts/network/fixed-address.ts";
-export type { AddNodeOptions, NodeOperations, RemoveNodeOptions } from "./library/nodes.ts";
-export * from "./parts/plugins/index.ts";
-export type { PowerOperations, StartOptions, StopOptions } from "./library/power.ts";
+export type {
+  ApiRequest,
+  ClusterAccess,
+  KubernetesApi,
+  KubernetesObject,
+  Node,
+  NodeFile,
+} from "./contract/cluster.ts";
+export type * from "./contract/config.ts";
+export { CLUSTER_LABEL, OWNER_LABEL, type ContainerRole } from "./contract/names.ts";
+export type * from "./contract/operations.ts";
 export * from "./contract/provider/index.ts";
-export type { SnapshotLibrary } from "./library/snapshots.ts";
-export type { SnapshotOperations } from "./library/snapshot.ts";
 export type * from "./contract/snapshot.ts";
+export { createKindred } from "./library/kindred.ts";
+export { createWithFixedAddress, type FixedAddressOptions } from "./parts/network/fixed-address.ts";
+export * from "./parts/plugins/index.ts";

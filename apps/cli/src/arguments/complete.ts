@@ -1,5 +1,5 @@
 import type { CommandUnknownOpts } from "@commander-js/extra-typings";
-import type { Cli } from "../cli.ts";
+import type { Cli } from "../context.ts";
 import { normalize, type CommandLine } from "./normalize.ts";
 
 /** The last line of an answer tells the shell whether to offer files. */

@@ -1,7 +1,7 @@
 import { addAbortSignal } from "node:stream";
 import type { Command } from "@commander-js/extra-typings";
 import type { ConfigOptions, ConfigSource } from "@kindred/core";
-import type { Cli } from "../cli.ts";
+import type { Cli } from "../context.ts";
 import { nameOption } from "./options.ts";
 import { parseCount, parsePort } from "./values.ts";
 

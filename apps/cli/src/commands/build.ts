@@ -1,5 +1,5 @@
 import { KindredError } from "@kindred/core/provider";
-import type { Cli } from "../cli.ts";
+import type { Cli } from "../context.ts";
 
 export function registerBuild(cli: Cli): void {
   cli

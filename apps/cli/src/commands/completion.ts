@@ -1,4 +1,4 @@
-import type { Cli } from "../cli.ts";
+import type { Cli } from "../context.ts";
 import { identify } from "../identity.ts";
 
 const SHELLS = ["bash", "fish", "powershell", "zsh"];

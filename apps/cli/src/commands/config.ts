@@ -1,6 +1,6 @@
 import { Option } from "@commander-js/extra-typings";
 import { configOptions, withConfigFlags } from "../arguments/config.ts";
-import type { Cli } from "../cli.ts";
+import type { Cli } from "../context.ts";
 
 export function registerConfig(cli: Cli): void {
   withConfigFlags(cli.command("config render"))

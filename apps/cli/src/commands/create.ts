@@ -2,7 +2,7 @@ import type { Kindred, KindredEvent, StepEnded } from "@kindred/core";
 import { configOptions, withConfigFlags } from "../arguments/config.ts";
 import { kubeconfigOption, readyOption } from "../arguments/options.ts";
 import { parseDuration, parseLimit } from "../arguments/values.ts";
-import type { Cli } from "../cli.ts";
+import type { Cli } from "../context.ts";
 import { announceContext } from "../output/messages.ts";
 import { shellWord } from "../output/shell.ts";
 import { formatWaterfall } from "../output/waterfall.ts";

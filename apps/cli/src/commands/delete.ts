@@ -1,7 +1,7 @@
 import type { Cluster } from "@kindred/core";
 import { KindredError, messageOf } from "@kindred/core/provider";
 import { kubeconfigOption, nameOption } from "../arguments/options.ts";
-import type { Cli } from "../cli.ts";
+import type { Cli } from "../context.ts";
 import { mentionOtherClusters, quotedList } from "../output/messages.ts";
 
 export function registerDelete(cli: Cli): void {

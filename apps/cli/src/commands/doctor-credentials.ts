@@ -1,7 +1,7 @@
 import type { CredentialsCheck, CredentialsDiagnosis } from "@kindred/addon-credentials";
 import { KindredError } from "@kindred/core/provider";
 import { nameOption, outputOption } from "../arguments/options.ts";
-import type { Cli } from "../cli.ts";
+import type { Cli } from "../context.ts";
 
 const MARKS = { ok: "✓", skipped: "-", warning: "!", failed: "✗" };
 

@@ -3,7 +3,7 @@ import type { Check } from "@kindred/core";
 import { KindredError } from "@kindred/core/provider";
 import { configOptions, withConfigFlags } from "../arguments/config.ts";
 import { outputOption } from "../arguments/options.ts";
-import type { Cli } from "../cli.ts";
+import type { Cli } from "../context.ts";
 
 const MARKS = { ok: "✓", skipped: "-", warning: "!", failed: "✗" };
 const ID_WIDTH = 9;

@@ -2,7 +2,7 @@ import { mkdtemp } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { internalOption, kubeconfigOption, nameOption } from "../arguments/options.ts";
-import type { Cli } from "../cli.ts";
+import type { Cli } from "../context.ts";
 import { announceContext } from "../output/messages.ts";
 
 export function registerExport(cli: Cli): void {

@@ -1,6 +1,6 @@
 import type { ProviderStatus } from "@kindred/core";
 import { internalOption, nameOption, outputOption } from "../arguments/options.ts";
-import type { Cli } from "../cli.ts";
+import type { Cli } from "../context.ts";
 import { mentionOtherClusters } from "../output/messages.ts";
 
 const PROVIDER_HEADING = ["NAME", "PACKAGE", "ENGINE", "STATUS"];

@@ -1,4 +1,4 @@
-import type { Cli } from "../cli.ts";
+import type { Cli } from "../context.ts";
 
 export function registerInstall(cli: Cli): void {
   cli

@@ -3,7 +3,7 @@ import { Option } from "@commander-js/extra-typings";
 import { KindredError, type Bytes } from "@kindred/core/provider";
 import { nameOption } from "../arguments/options.ts";
 import { parseList } from "../arguments/values.ts";
-import type { Cli } from "../cli.ts";
+import type { Cli } from "../context.ts";
 
 const STDIN_NAMES = ["-", "/dev/stdin"];
 

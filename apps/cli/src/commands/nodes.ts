@@ -1,7 +1,7 @@
 import { Option } from "@commander-js/extra-typings";
 import { nameOption, readyOption } from "../arguments/options.ts";
 import { parseLimit } from "../arguments/values.ts";
-import type { Cli } from "../cli.ts";
+import type { Cli } from "../context.ts";
 
 export function registerNodes(cli: Cli): void {
   cli

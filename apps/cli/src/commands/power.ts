@@ -1,6 +1,6 @@
 import { nameOption, readyOption } from "../arguments/options.ts";
 import { parseDuration, parseLimit } from "../arguments/values.ts";
-import type { Cli } from "../cli.ts";
+import type { Cli } from "../context.ts";
 
 export function registerPower(cli: Cli): void {
   cli

@@ -1,5 +1,5 @@
 import { parsePort } from "../arguments/values.ts";
-import type { Cli } from "../cli.ts";
+import type { Cli } from "../context.ts";
 import { quotedList } from "../output/messages.ts";
 
 export function registerRegistry(cli: Cli): void {

@@ -1,7 +1,7 @@
 import { InvalidArgumentError } from "@commander-js/extra-typings";
 import { nameOption } from "../arguments/options.ts";
 import { parseCount } from "../arguments/values.ts";
-import type { Cli } from "../cli.ts";
+import type { Cli } from "../context.ts";
 
 export function registerScale(cli: Cli): void {
   cli

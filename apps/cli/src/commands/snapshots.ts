@@ -1,6 +1,6 @@
 import type { Snapshot, UnreadableSnapshot } from "@kindred/core";
 import { nameOption, outputOption } from "../arguments/options.ts";
-import type { Cli } from "../cli.ts";
+import type { Cli } from "../context.ts";
 
 export function registerSnapshots(cli: Cli): void {
   cli

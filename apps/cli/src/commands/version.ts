@@ -1,4 +1,4 @@
-import type { Cli } from "../cli.ts";
+import type { Cli } from "../context.ts";
 import { identify, versionLine } from "../identity.ts";
 
 export function registerVersion(cli: Cli): void {

@@ -1,5 +1,5 @@
 import type { Kindred } from "@kindred/core";
-import type { Cli } from "../cli.ts";
+import type { Cli } from "../context.ts";
 
 export function announceContext(cli: Cli, cluster: string): void {
   cli.info(`Set kubectl context to "kind-${cluster}"`);

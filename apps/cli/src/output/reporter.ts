@@ -1,7 +1,7 @@
 import { inspect } from "node:util";
 import type { Emit } from "@kindred/core";
 import { messageOf } from "@kindred/core/provider";
-import type { GlobalOptions } from "../cli.ts";
+import type { GlobalOptions } from "../context.ts";
 import type { Host } from "../host.ts";
 import { liveProgress } from "./live-progress.ts";
 import { plainProgress, type Progress } from "./progress.ts";

@@ -1,4 +1,4 @@
-import type { Cancel } from "../contract/provider/index.ts";
+import type { Cancel } from "./cancel.ts";
 
 /** What a call reports while it works. New types may be added, so ignore unknown ones. */
 export type KindredEvent =
@@ -40,4 +40,10 @@ export function withoutRepeatedWarnings(emit: Emit): Emit {
     }
     emit(event);
   };
+}
+
+/** What long work is given: a signal that ends it, and somewhere to report. */
+export interface Reporting {
+  readonly signal: AbortSignal;
+  readonly emit: Emit;
 }

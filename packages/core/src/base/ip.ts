@@ -1,36 +1,56 @@
 import { isIP } from "node:net";
 import ipaddr from "ipaddr.js";
-import { variableAdvice } from "../plan/config/fields.ts";
-import type { Place } from "../plan/config/problems.ts";
-import { quote } from "./wording.ts";
 
-export type Address = ipaddr.IPv4 | ipaddr.IPv6;
-
-export interface Subnet {
-  readonly address: Address;
-  readonly bits: number;
+/** A CIDR as numbers. An address is a range of one. */
+export interface Range {
+  readonly family: 4 | 6;
+  readonly first: bigint;
+  readonly size: bigint;
+  readonly prefix: number;
 }
 
-/** ipaddr.js alone would take `10.1` for an address. */
-export function parseAddress(text: string): Address | undefined {
-  return isIP(text) !== 0 && ipaddr.isValid(text) ? ipaddr.parse(text) : undefined;
+/** For a CIDR or an address that is known to be valid. Host bits are cleared. */
+export function rangeOf(text: string): Range {
+  const [address, bits] = text.includes("/") ? ipaddr.parseCIDR(text) : [ipaddr.parse(text)];
+  const bytes = Buffer.from(address.toByteArray());
+  const prefix = bits ?? bytes.length * 8;
+  const size = 1n << BigInt(bytes.length * 8 - prefix);
+  const value = BigInt(`0x${bytes.toString("hex")}`);
+  return { family: bytes.length === 4 ? 4 : 6, first: value - (value % size), size, prefix };
 }
 
-export function parseSubnet(text: string): Subnet | undefined {
+/** Takes only a complete address: ipaddr.js alone would take `10.1`. */
+export function parseAddress(text: string): Range | undefined {
+  return isIP(text) !== 0 && ipaddr.isValid(text) ? rangeOf(text) : undefined;
+}
+
+export function parseCidr(text: string): Range | undefined {
   const [, base = "", bits] = /^([^/]+)\/(\d{1,3})$/.exec(text) ?? [];
-  const address = parseAddress(base);
-  if (address === undefined || Number(bits) > address.toByteArray().length * 8) return undefined;
-  return { address, bits: Number(bits) };
+  return Number(bits) <= (parseAddress(base)?.prefix ?? -1) ? rangeOf(text) : undefined;
 }
 
-export function isWildcard(address: Address): boolean {
-  return address.toByteArray().every((byte) => byte === 0);
+/** In its canonical form. */
+export function addressAt(range: Range, offset = 0n): string {
+  return addressOfBytes([...bytesOf({ ...range, first: range.first + offset })]);
 }
 
-/** Engines publish ports on addresses only, not on names. */
-export function checkHostAddress(text: string | undefined, place: Place): void {
-  if (text === undefined || parseAddress(text)) return;
-  const meant = text === "localhost" ? "127.0.0.1" : text.replace(/^\[(.*)\]$/, "$1");
-  const advice = parseAddress(meant) ? `did you mean "${meant}"?` : "expected one such as 127.0.0.1 or ::1";
-  place.error(`${quote(text)} is not an IP address; ${variableAdvice(text) ?? advice}`);
+export function cidrOf(range: Range): string {
+  return `${addressAt(range)}/${range.prefix}`;
+}
+
+/** The bytes of a range's first address. */
+export function bytesOf({ family, first }: Range): Buffer {
+  return Buffer.from(first.toString(16).padStart(family === 4 ? 8 : 32, "0"), "hex");
+}
+
+export function addressOfBytes(bytes: readonly number[]): string {
+  return ipaddr.fromByteArray([...bytes]).toString();
+}
+
+export function overlaps(a: Range, b: Range): boolean {
+  return a.family === b.family && a.first < b.first + b.size && b.first < a.first + a.size;
+}
+
+export function isSameRange(a: Range, b: Range): boolean {
+  return overlaps(a, b) && a.size === b.size;
 }

@@ -1,7 +1,7 @@
 import type { StandardJSONSchemaV1, StandardSchemaV1 } from "@standard-schema/spec";
+import type { Emit } from "../base/events.ts";
 import type { ClusterAccess, Node, NodeFile } from "./cluster.ts";
 import type { ClusterConfig } from "./config.ts";
-import type { Emit } from "../base/events.ts";
 import type { EngineInfo, Provider } from "./provider/index.ts";
 
 /**
@@ -47,6 +47,8 @@ export interface PrepareContext<Settings> {
   readonly config: ClusterConfig;
   readonly provider: Provider;
   readonly engine: EngineInfo;
+  /** The library's environment. Read variables here, not from `process.env`. */
+  readonly env: Readonly<Record<string, string | undefined>>;
   /** The name of the cluster's network, which may not exist yet. */
   readonly network: string;
   readonly signal: AbortSignal;
@@ -57,6 +59,8 @@ export interface AddonContext<Settings> {
   readonly settings: Settings;
   readonly cluster: ClusterAccess;
   readonly provider: Provider;
+  /** The library's environment. Read variables here, not from `process.env`. */
+  readonly env: Readonly<Record<string, string | undefined>>;
   /** The name of the cluster's network. */
   readonly network: string;
   /** The proxy variables that the nodes have. Their values may hold passwords. */

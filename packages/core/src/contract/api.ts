@@ -1,14 +1,19 @@
-import type { Addon } from "./addon.ts";
-import type { ContainerRole } from "./names.ts";
-import type { ClusterAccess } from "./cluster.ts";
-import type { DoctorOperations } from "../library/doctor.ts";
-import type { ImageOperations } from "../library/images.ts";
-import type { NodeOperations } from "../library/nodes.ts";
-import type { PowerOperations } from "../library/power.ts";
-import type { Provider } from "./provider/index.ts";
-import type { SnapshotLibrary } from "../library/snapshots.ts";
-import type { SnapshotOperations } from "../library/snapshot.ts";
 import type { CallOptions } from "../base/events.ts";
+import type { Addon } from "./addon.ts";
+import type { ClusterAccess } from "./cluster.ts";
+import type { ContainerRole } from "./names.ts";
+import type {
+  ConfigOptions,
+  DoctorOperations,
+  ImageOperations,
+  KubeconfigOptions,
+  NodeOperations,
+  PowerOperations,
+  ReadyOptions,
+  SnapshotLibrary,
+  SnapshotOperations,
+} from "./operations.ts";
+import type { Provider } from "./provider/index.ts";
 
 export interface KindredOptions {
   /** A provider, or the name of an installed one. Without it, the first engine that answers is used. */
@@ -48,37 +53,6 @@ export interface ClusterSummary {
     readonly role: ContainerRole;
     readonly running: boolean;
   }[];
-}
-
-/** A config file, the contents of one, or a Cluster document as an object. */
-export type ConfigSource =
-  | { readonly file: string }
-  | { readonly text: string | Uint8Array; readonly label?: string }
-  | { readonly object: Readonly<Record<string, unknown>> };
-
-/** A config, and the settings that override it. */
-export interface ConfigOptions {
-  readonly config?: ConfigSource;
-  readonly name?: string;
-  /** Replaces every node's image. */
-  readonly image?: string;
-  readonly workers?: number;
-  readonly controlPlanes?: number;
-  /** Keys of the Extensions document, merged over those in the config. */
-  readonly extensions?: Readonly<Record<string, unknown>>;
-}
-
-export interface KubeconfigOptions {
-  /** The file to change. Defaults to the one that kubectl would use; `false` changes none. */
-  readonly kubeconfig?: string | false;
-}
-
-export interface ReadyOptions {
-  /**
-   * Resolve only when the cluster is usable: every node Ready, DNS answering and the default
-   * ServiceAccount there. A number is the limit in milliseconds. Rejects with `NOT_READY`.
-   */
-  readonly ready?: boolean | number;
 }
 
 export interface CreateOptions extends ConfigOptions, KubeconfigOptions, ReadyOptions, CallOptions {

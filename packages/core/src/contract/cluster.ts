@@ -1,7 +1,8 @@
-import type { Config } from "./config.ts";
+import type { Cancel } from "../base/cancel.ts";
 import type { CallOptions } from "../base/events.ts";
-import type { Attachment, Cancel, Command, CommandResult, Provider } from "./provider/index.ts";
+import type { Config } from "./config.ts";
 import type { ContainerRole } from "./names.ts";
+import type { Attachment, Command, CommandResult, Provider } from "./provider/index.ts";
 
 /** A container of a cluster: a place to run commands. Its fields are as they were when it was listed. */
 export interface Node {
@@ -76,4 +77,13 @@ export interface KubernetesObject {
     readonly [field: string]: unknown;
   };
   readonly [field: string]: unknown;
+}
+
+/** What kindred must remember about a cluster. Every node holds a copy, since it may hold secrets. */
+export interface ClusterRecord {
+  readonly config: Config;
+  /** The variables that every node is given. */
+  readonly env: Readonly<Record<string, string>>;
+  /** The files that addons put on every node. */
+  readonly addonFiles: readonly { readonly path: string; readonly mode?: number | undefined }[];
 }

@@ -1,6 +1,6 @@
+import type { CallOptions } from "../base/events.ts";
 import type { Addon } from "./addon.ts";
 import type { Provider } from "./provider/index.ts";
-import type { CallOptions } from "../base/events.ts";
 
 /** What every operation of one library instance shares. */
 export interface Scope {

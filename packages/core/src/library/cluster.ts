@@ -1,12 +1,8 @@
-import type { Members } from "../parts/cluster/members.ts";
-import type { ClusterAccess } from "../contract/cluster.ts";
-import { imageOperations } from "./images.ts";
-import { nodeOperations } from "./nodes.ts";
-import { powerOperations } from "./power.ts";
-import { snapshotOperations } from "./snapshot.ts";
 import type { CallOptions } from "../base/events.ts";
-import type { Scope } from "../contract/scope.ts";
 import type { Cluster } from "../contract/api.ts";
+import type { ClusterAccess } from "../contract/cluster.ts";
+import type { Scope } from "../contract/scope.ts";
+import type { Members } from "../parts/cluster/members.ts";
 
 // Each operation imports its code on first use, so that a quick command stays quick.
 
@@ -14,10 +10,23 @@ export function clusterHandle(scope: Scope, name: string): Cluster {
   const access = clusterAccess(scope, name);
   const cluster: Cluster = {
     ...access,
-    ...imageOperations(access, scope),
-    ...powerOperations(access, scope),
-    ...nodeOperations(access, scope),
-    ...snapshotOperations(access, scope),
+    loadImages: async (references, options = {}) =>
+      (await import("../operations/load.ts")).loadImages(access, scope, { ...options, references }),
+    loadImageArchive: async (archive, options = {}) =>
+      (await import("../operations/load.ts")).loadImageArchive(access, scope, { ...options, archive }),
+    stop: async (options = {}) => (await import("../operations/stop.ts")).stopCluster(access, scope, options),
+    start: async (options = {}) =>
+      (await import("../operations/start/start.ts")).startCluster(access, scope, options),
+    addNode: async (options = {}) =>
+      (await import("../operations/add-node.ts")).addNode(access, scope, options),
+    removeNode: async (name, options = {}) =>
+      (await import("../operations/remove-node.ts")).removeNode(access, scope, { ...options, name }),
+    snapshot: async (name, options = {}) =>
+      (await import("../operations/snapshot.ts")).takeSnapshot(access, scope, { ...options, name }),
+    delete: async (options = {}) =>
+      (await import("../operations/delete.ts")).deleteCluster(access, scope, options),
+    exportLogs: async (directory, options = {}) =>
+      (await import("../lifecycle/logs/export.ts")).exportLogs(access, scope, { ...options, directory }),
     async exportKubeconfig(options = {}) {
       const { mergeKubeconfig } = await import("../parts/kubeconfig/files.ts");
       await mergeKubeconfig(
@@ -25,14 +34,6 @@ export function clusterHandle(scope: Scope, name: string): Cluster {
         { path: options.kubeconfig, env: scope.env },
         options,
       );
-    },
-    async exportLogs(directory, options = {}) {
-      const { exportLogs } = await import("../lifecycle/logs/export.ts");
-      await exportLogs(access, scope, { ...options, directory });
-    },
-    async delete(options = {}) {
-      const { deleteCluster } = await import("../lifecycle/teardown.ts");
-      return deleteCluster(access, scope, options);
     },
     async [Symbol.asyncDispose]() {
       await cluster.delete();

@@ -1,12 +1,11 @@
-import { listClusters } from "../parts/cluster/discovery.ts";
-import { DEFAULT_CLUSTER_NAME } from "../contract/names.ts";
-import { doctorOperations } from "./doctor.ts";
-import { chooseProvider } from "../parts/plugins/index.ts";
-import { snapshotLibrary } from "./snapshots.ts";
-import { clusterHandle } from "./cluster.ts";
 import { emitterOf } from "../base/events.ts";
+import type { Cluster, Kindred, KindredOptions } from "../contract/api.ts";
+import { DEFAULT_CLUSTER_NAME } from "../contract/names.ts";
+import type { KubeconfigOptions } from "../contract/operations.ts";
 import type { Scope } from "../contract/scope.ts";
-import type { Cluster, Kindred, KindredOptions, KubeconfigOptions } from "../contract/api.ts";
+import { listClusters } from "../parts/cluster/discovery.ts";
+import { chooseProvider } from "../parts/plugins/providers.ts";
+import { clusterHandle } from "./cluster.ts";
 
 /** The library's entry. It prints nothing, never exits the process, and reads no `KIND_*` variable. */
 export function createKindred(options: KindredOptions = {}): Kindred {
@@ -15,8 +14,10 @@ export function createKindred(options: KindredOptions = {}): Kindred {
   const cluster = (name = DEFAULT_CLUSTER_NAME): Cluster => clusterHandle(scope, name);
 
   return {
-    ...doctorOperations(scope),
-    ...snapshotLibrary(scope),
+    doctor: async (options = {}) => (await import("../operations/doctor.ts")).doctor(scope, options),
+    snapshots: async () => (await import("../parts/snapshot-store/store.ts")).listSnapshots(scope.env),
+    deleteSnapshot: async (name) =>
+      (await import("../parts/snapshot-store/store.ts")).deleteSnapshot(scope.env, name),
     provider: (options) => scope.provider(options),
     cluster,
     list: async (options = {}) => listClusters(await scope.provider(options), options),

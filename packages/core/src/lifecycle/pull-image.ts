@@ -1,27 +1,29 @@
+import type { Cancel } from "../base/cancel.ts";
 import { hasCode, KindredError, messageOf } from "../base/errors.ts";
-import type { Provider } from "../contract/provider/index.ts";
-import type { Step, StepContext } from "../base/steps/runner.ts";
+import type { Step } from "../base/steps/runner.ts";
 import { sleep } from "../base/steps/wait.ts";
+import type { Provider, PullOptions } from "../contract/provider/index.ts";
 
 const PULL_ATTEMPTS = 4;
 
-export function ensureImageStep(provider: Provider, image: string): Step {
+export function ensureImageStep(provider: Provider, image: string, kind = "node image"): Step {
   return {
     id: `image:${image}`,
-    title: `Ensuring node image (${image.replace(/@.*/, "")})`,
-    run: (context) => ensureImage(provider, image, context),
+    title: `Ensuring ${kind} (${image.replace(/@.*/, "")})`,
+    run: ({ signal, progress }) => pullImage(provider, image, { signal, onProgress: progress }),
   };
 }
 
-async function ensureImage(
+/** Pulls an image unless the engine has it. Rejects with `PULL_FAILED`. */
+export async function pullImage(
   provider: Provider,
   image: string,
-  { signal, progress }: StepContext,
+  { signal, onProgress }: Cancel & PullOptions,
 ): Promise<void> {
   if (await provider.images.inspect(image, { signal })) return;
   for (let attempt = 1; ; attempt++) {
     try {
-      await provider.images.pull(image, { signal, onProgress: progress });
+      await provider.images.pull(image, { signal, onProgress });
       return;
     } catch (cause) {
       if (!hasCode(cause, "NOT_FOUND", "ENGINE_ERROR")) throw cause;

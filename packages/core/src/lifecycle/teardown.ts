@@ -1,68 +1,19 @@
-import { activeAddons, addonContext } from "../parts/addon-hooks.ts";
-import { ignoring, messageOf } from "../base/errors.ts";
-import { removeFromKubeconfigs } from "../parts/kubeconfig/files.ts";
-import { type CallOptions, type Emit, emitterOf } from "../base/events.ts";
-import type { Scope } from "../contract/scope.ts";
-import type { KubeconfigOptions } from "../contract/api.ts";
+import type { Cancel } from "../base/cancel.ts";
+import { ignoring } from "../base/errors.ts";
+import { mapConcurrently } from "../base/steps/concurrency.ts";
+import { DEFAULT_NETWORK_NAME, OWNER_LABEL } from "../contract/names.ts";
+import type { ContainerSummary, Provider } from "../contract/provider/index.ts";
+import { type HookScope, runHooks } from "../parts/addon-hooks.ts";
 import { removeIfUnused } from "../parts/network/ensure.ts";
 import { quiesceNodes } from "../parts/node/quiesce.ts";
-import type { Cancel, ContainerSummary, Provider } from "../contract/provider/index.ts";
-import { mapConcurrently } from "../base/steps/concurrency.ts";
-import { listContainers } from "../parts/cluster/members.ts";
-import { DEFAULT_NETWORK_NAME, OWNER_LABEL } from "../contract/names.ts";
-import { type ClusterRecord, readRecord } from "../parts/cluster/record.ts";
-import type { ClusterAccess } from "../contract/cluster.ts";
 
 const REMOVALS_AT_ONCE = 16;
 
-export async function deleteCluster(
-  cluster: ClusterAccess,
-  scope: Scope,
-  options: CallOptions & KubeconfigOptions,
-): Promise<string[]> {
-  const { signal, kubeconfig } = options;
-  const emit = emitterOf(options);
-  const provider = await scope.provider(options);
-  const nodes = await listContainers(provider, cluster.name, { signal });
-
-  const holder = nodes.find(({ role }) => role !== "external-load-balancer");
-  if (holder && scope.addons.length > 0) {
-    // Whatever state a cluster is in, it must be possible to delete it.
-    const record = await readRecord(holder, { signal }).catch(() => undefined);
-    if (record) await removeAddons(cluster, scope, { record, signal, emit });
-  }
-  await removeContainers(
-    provider,
-    nodes.map(({ container }) => container),
-    { signal },
-  );
-  await removeOwned(provider, { cluster: cluster.name, network: holder?.network.name }, { signal });
-  await removeKindVolumes(provider, nodes, { signal });
-  // Last, so that a kubeconfig that cannot be changed does not keep the nodes alive.
-  if (kubeconfig !== false)
-    await removeFromKubeconfigs(cluster.name, { path: kubeconfig, env: scope.env }, { signal });
-  return nodes.map(({ name }) => name);
+export function removeAddons(hookScope: HookScope): Promise<void> {
+  return runHooks(hookScope, (addon, context) => addon.remove?.(context), { couldNot: "remove" });
 }
 
-export async function removeAddons(
-  cluster: ClusterAccess,
-  scope: Scope,
-  options: Cancel & { readonly record: ClusterRecord; readonly emit: Emit },
-): Promise<void> {
-  const provider = await scope.provider(options);
-  for (const active of activeAddons(scope.addons, options.record.config)) {
-    await active.addon
-      .remove?.(addonContext(active, { ...options, cluster, provider }))
-      .catch((error: unknown) => {
-        options.signal?.throwIfAborted();
-        options.emit({
-          type: "warning",
-          message: `Could not remove ${active.addon.key}: ${messageOf(error)}`,
-        });
-      });
-  }
-}
-
+/** Removes containers of a cluster, with their volumes. */
 export async function removeContainers(
   provider: Provider,
   containers: readonly ContainerSummary[],
@@ -73,6 +24,7 @@ export async function removeContainers(
     ...options,
     limit: REMOVALS_AT_ONCE,
   });
+  await removeKindVolumes(provider, containers, options);
 }
 
 /** Removes the helper containers, volumes and network that were made for a cluster. */

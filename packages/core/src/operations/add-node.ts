@@ -1,51 +1,54 @@
-import { findMembers, type Members } from "../parts/cluster/members.ts";
-import { type NamedNode, networkName } from "../contract/names.ts";
+import { ignoring, KindredError } from "../base/errors.ts";
+import { StepResult } from "../base/steps/result.ts";
+import type { Step, StepContext } from "../base/steps/runner.ts";
 import type { ClusterAccess, Node } from "../contract/cluster.ts";
 import type { NodeRole } from "../contract/config.ts";
-import { Slot } from "./create/creation.ts";
-import { ensureImageStep } from "../lifecycle/pull-image.ts";
-import { checkNodeLimits } from "../parts/host/limits.ts";
-import { ignoring, KindredError } from "../base/errors.ts";
-import { type ClusterApi, connectApi } from "../parts/kubernetes/api.ts";
-import { DEFAULT_READY_TIMEOUT_MS, usable, waitFor } from "../parts/kubernetes/readiness.ts";
-import { emitterOf, withoutRepeatedWarnings } from "../base/events.ts";
+import { type NamedNode, networkName } from "../contract/names.ts";
+import type { AddNodeOptions } from "../contract/operations.ts";
 import type { Scope } from "../contract/scope.ts";
+import type { Call } from "../lifecycle/frame/call.ts";
+import { runOperation } from "../lifecycle/frame/run.ts";
+import { issueToken, revokeToken } from "../lifecycle/membership/join-token.ts";
+import { balanceOver, deleteNodeObject, leaveEtcd } from "../lifecycle/membership/membership.ts";
+import { createNode, prepareNode, type Provisioning, startNode } from "../lifecycle/provision/node.ts";
+import { removeCreated } from "../lifecycle/provision/placement.ts";
+import { ensureImageStep } from "../lifecycle/pull-image.ts";
+import { connectPods } from "../lifecycle/speedups/pod-network.ts";
+import { requireAddons } from "../parts/addon-hooks.ts";
+import { findMembers, type Members } from "../parts/cluster/members.ts";
+import { requireRecord, requireRunning } from "../parts/cluster/requirements.ts";
+import { checkNodeLimits } from "../parts/host/limits.ts";
+import { type ClusterApi, connectApi } from "../parts/kubernetes/api.ts";
+import { runsKindnet } from "../parts/kubernetes/pod-network.ts";
+import { readyStep, usable } from "../parts/kubernetes/readiness.ts";
+import { removeEtcdMember } from "../parts/node/etcd.ts";
 import type { NodeHandle } from "../parts/node/handle.ts";
 import { joinControlPlane, joinWorker, newBootstrapToken } from "../parts/node/kubeadm.ts";
-import { newCallId, removeCreated } from "../lifecycle/provision/placement.ts";
-import { createNode, prepareNode, type Provisioning, startNode } from "../lifecycle/provision/node.ts";
-import { requireAddons } from "../lifecycle/resume/addons.ts";
-import { runSteps, type StepContext } from "../base/steps/runner.ts";
-import { removeEtcdMember } from "../parts/node/etcd.ts";
-import { issueToken, revokeToken } from "../lifecycle/membership/join-token.ts";
-import { balanceOver, deleteNodeObject } from "../lifecycle/membership/membership.ts";
-import type { AddNodeOptions } from "../library/nodes.ts";
-import { connectPods } from "../lifecycle/speedups/pod-network.ts";
-import { requireRecord, requireRunning } from "../parts/cluster/requirements.ts";
 import { configOfNode, nextFreeName } from "../plan/node-template.ts";
 
 const LONGEST_HOST_NAME = 63;
 
-interface Addition extends Provisioning {
+interface Addition extends Call, Provisioning {
   readonly role: NodeRole;
   readonly members: Members;
   readonly api: ClusterApi;
 }
 
 export async function addNode(cluster: ClusterAccess, scope: Scope, options: AddNodeOptions): Promise<Node> {
-  const { signal, ready = false } = options;
-  const addition = await checkBeforehand(cluster, scope, options);
-  const { provider, api, token, members } = addition;
-  const { config } = addition.record;
-  const image = ensureImageStep(provider, nextNode(addition, new Set()).image);
-  const timeoutMs = typeof ready === "number" ? ready : DEFAULT_READY_TIMEOUT_MS;
-  const node = new Slot<NodeHandle>();
-  await runSteps(
-    [
-      image,
+  const { role = "worker" } = options;
+  if (!["worker", "control-plane"].includes(role)) {
+    throw new KindredError("INVALID_ARGUMENT", `a node's role is worker or control-plane, not "${role}"`);
+  }
+  return runOperation({ scope, cluster, options }, async (call) => {
+    const addition = await checkBeforehand(call, { ...options, role });
+    const { api, token, members } = addition;
+    const { cluster, extensions } = addition.record.config;
+    const others = members.nodes.filter(({ running }) => running);
+    const node = new StepResult<NodeHandle>();
+    const steps: Step[] = [
+      ensureImageStep(call.provider, nextNode(addition, new Set()).image),
       {
         id: "token",
-        needs: [image.id],
         run: (context) => {
           context.onRollback(() => revokeToken(api, token, {}));
           return issueToken(api, token, context);
@@ -54,52 +57,39 @@ export async function addNode(cluster: ClusterAccess, scope: Scope, options: Add
       {
         id: "prepare-node",
         title: "Preparing the node",
-        needs: ["token"],
-        run: async (context) => {
-          node.value = await provision(addition, context);
-          await checkNodeLimits(node.value, { ...context, nodeCount: members.nodes.length + 1 });
-        },
+        run: async (context) => (node.value = await provision(addition, context)),
+      },
+      {
+        id: "check-limits",
+        run: (context) => checkNodeLimits(node.value, { ...context, nodeCount: members.nodes.length + 1 }),
       },
       {
         id: "join",
         title: "Joining it to the cluster",
-        needs: ["prepare-node"],
         run: (context) => join(addition, node.value, context),
       },
       {
         id: "pod-network",
-        needs: ["join"],
-        skip: config.cluster.networking.disableDefaultCNI || config.extensions.plain,
+        skip: cluster.networking.disableDefaultCNI || extensions.plain,
         optional: true,
-        run: (context) => connectPods(api, { node: node.value, others: members.nodes }, context),
+        run: async (context) =>
+          (await runsKindnet(api, context)) &&
+          connectPods(api, { added: [node.value], others, haveJoined: () => true }, context),
       },
       {
-        id: "ready",
+        ...readyStep(options, () => usable(api, [node.value, ...others])),
         title: "Waiting for the node and its DNS",
-        needs: ["pod-network"],
-        skip: ready === false,
-        run: (context) =>
-          waitFor(usable(api, [node.value, ...members.nodes.filter(({ running }) => running)]), {
-            ...context,
-            timeoutMs,
-          }),
       },
-    ],
-    { signal, emit: withoutRepeatedWarnings(emitterOf(options)) },
-  );
-  return node.value;
+    ];
+    return { steps, oneAtATime: true, result: () => node.value };
+  });
 }
 
 async function checkBeforehand(
-  cluster: ClusterAccess,
-  scope: Scope,
-  options: AddNodeOptions,
+  call: Call,
+  { role, bootTimeoutMs }: AddNodeOptions & { readonly role: NodeRole },
 ): Promise<Addition> {
-  const { signal, role = "worker", bootTimeoutMs } = options;
-  if (!["worker", "control-plane"].includes(role)) {
-    throw new KindredError("INVALID_ARGUMENT", `a node's role is worker or control-plane, not "${role}"`);
-  }
-  const provider = await scope.provider(options);
+  const { scope, provider, cluster, signal } = call;
   const members = await findMembers(provider, cluster.name, { signal });
   const record = await requireRecord(cluster.name, members, { signal, purpose: "make a node to match" });
   if (role === "control-plane" && !members.balancer) {
@@ -126,8 +116,18 @@ async function checkBeforehand(
   ]);
   if (!network)
     throw new KindredError("NOT_FOUND", `network "${networkName(record.config)}" no longer exists`);
-  const call = { callId: newCallId(), token: newBootstrapToken(), bootTimeoutMs, addons: scope.addons };
-  return { ...call, cluster, provider, engine, network, record, addonFiles, role, members, api };
+  return {
+    ...call,
+    token: newBootstrapToken(),
+    bootTimeoutMs,
+    engine,
+    network,
+    record,
+    addonFiles,
+    role,
+    members,
+    api,
+  };
 }
 
 function nextNode({ cluster, record, role, members }: Addition, refused: ReadonlySet<string>): NamedNode {
@@ -159,15 +159,9 @@ async function provision(addition: Addition, context: StepContext): Promise<Node
 async function join(addition: Addition, node: NodeHandle, context: StepContext): Promise<void> {
   const { api, members, record } = addition;
   const isControlPlane = node.role === "control-plane";
-  const rebalance = async (signal?: AbortSignal): Promise<void> => {
-    const now = await findMembers(addition.provider, addition.cluster.name, { signal });
-    await balanceOver(now.controlPlanes, { ...now, record }, { signal });
-  };
   context.onRollback(async () => {
-    // While the member still runs, since etcd may need its vote to let it go.
-    if (isControlPlane) await removeEtcdMember(members.controlPlane, node, {});
+    if (isControlPlane) await leaveEtcd(addition, node, {});
     await removeCreated(addition);
-    if (isControlPlane) await rebalance();
     await deleteNodeObject(api, node.name, {});
   });
 
@@ -176,6 +170,6 @@ async function join(addition: Addition, node: NodeHandle, context: StepContext):
   await deleteNodeObject(api, node.name, context);
 
   await (isControlPlane ? joinControlPlane(node, members.controlPlane, context) : joinWorker(node, context));
-  if (isControlPlane) await rebalance(context.signal);
+  if (isControlPlane) await balanceOver([...members.controlPlanes, node], { ...members, record }, context);
   await revokeToken(api, addition.token, context);
 }

@@ -1,20 +1,19 @@
-import { CLUSTER_LABEL, networkName } from "../contract/names.ts";
-import { loadConfig } from "../plan/config/load.ts";
+import type { Cancel } from "../base/cancel.ts";
+import { type KindredError, messageOf } from "../base/errors.ts";
+import { type CallOptions, emitterOf } from "../base/events.ts";
 import type { Config } from "../contract/config.ts";
-import { messageOf, type KindredError } from "../base/errors.ts";
-import { emitterOf, type CallOptions } from "../base/events.ts";
+import { CLUSTER_LABEL, networkName } from "../contract/names.ts";
+import type { Check, ConfigOptions, DoctorReport } from "../contract/operations.ts";
+import type { EngineInfo, Provider } from "../contract/provider/index.ts";
 import type { Scope } from "../contract/scope.ts";
-import type { ConfigOptions } from "../contract/api.ts";
-import type { Cancel, EngineInfo, Provider } from "../contract/provider/index.ts";
 import { checkCgroups } from "../parts/host/cgroups.ts";
-import type { Check } from "../parts/host/check.ts";
 import { checkDisk } from "../parts/host/disk.ts";
 import { checkInotify, recommendedInotify } from "../parts/host/inotify.ts";
 import { checkMemory } from "../parts/host/memory.ts";
-import type { DoctorReport } from "../library/doctor.ts";
 import { checkPorts } from "../parts/host/ports.ts";
 import { probeHost } from "../parts/host/probe.ts";
 import { checkIpv6, checkSubnets } from "../parts/host/subnets.ts";
+import { loadConfig } from "../plan/config/load.ts";
 
 export async function doctor(scope: Scope, options: ConfigOptions & CallOptions): Promise<DoctorReport> {
   const { signal } = options;

@@ -1,92 +1,90 @@
+import { hasCode, KindredError, messageOf } from "../base/errors.ts";
+import type { Step, StepContext } from "../base/steps/runner.ts";
+import type { ClusterAccess, KubernetesApi, Node } from "../contract/cluster.ts";
+import type { RemoveNodeOptions } from "../contract/operations.ts";
+import type { Scope } from "../contract/scope.ts";
+import { runOperation } from "../lifecycle/frame/run.ts";
+import { deleteNodeObject, leaveEtcd, requestWithRetry } from "../lifecycle/membership/membership.ts";
+import { removeContainers, removeKindVolumes } from "../lifecycle/teardown.ts";
 import { ADMIN_KUBECONFIG } from "../parts/cluster/credentials.ts";
-import { removeKindVolumes } from "../lifecycle/teardown.ts";
 import { findMembers, type Members, membersOf } from "../parts/cluster/members.ts";
 import { readRecord } from "../parts/cluster/record.ts";
-import type { ClusterAccess, KubernetesApi, Node } from "../contract/cluster.ts";
-import { hasCode, ignoring, KindredError, messageOf } from "../base/errors.ts";
-import { connectApi } from "../parts/kubernetes/api.ts";
-import { emitterOf } from "../base/events.ts";
-import type { Scope } from "../contract/scope.ts";
-import { runSteps, type StepContext } from "../base/steps/runner.ts";
-import { removeEtcdMember } from "../parts/node/etcd.ts";
-import { balanceOver, deleteNodeObject, insist } from "../lifecycle/membership/membership.ts";
-import type { RemoveNodeOptions } from "../library/nodes.ts";
 import { requireRunning } from "../parts/cluster/requirements.ts";
+import { connectApi } from "../parts/kubernetes/api.ts";
+import {
+  CONTROL_PLANE_TAINT,
+  findNode,
+  hasTaint,
+  type NodeObject,
+  nodePath,
+  readObject,
+} from "../parts/kubernetes/nodes.ts";
 
 const DEFAULT_DRAIN_TIMEOUT_MS = 120_000;
 
-export async function removeNode(
+export function removeNode(
   cluster: ClusterAccess,
   scope: Scope,
   options: RemoveNodeOptions & { readonly name: string },
 ): Promise<void> {
-  const { name, signal, force = false, drainTimeoutMs = DEFAULT_DRAIN_TIMEOUT_MS } = options;
-  const provider = await scope.provider(options);
-  const members = await findMembers(provider, cluster.name, { signal });
-  const node = members.nodes.find((candidate) => candidate.name === name);
-  const rest = membersWithout(cluster.name, members, name);
-  const [api, record] = await Promise.all([
-    connectApi(rest, { signal }),
-    readRecord(rest.controlPlane, { signal }),
-  ]);
+  const { name, force = false, drainTimeoutMs = DEFAULT_DRAIN_TIMEOUT_MS } = options;
+  return runOperation({ scope, cluster, options }, async (call) => {
+    const { provider } = call;
+    const all = await findMembers(provider, cluster.name, call);
+    const node = all.nodes.find((candidate) => candidate.name === name);
+    const members = membersWithout(cluster.name, all, name);
+    const [api, record] = await Promise.all([
+      connectApi(members, call),
+      readRecord(members.controlPlane, call),
+    ]);
 
-  // A node whose container is already gone may still have its Node and its etcd member.
-  const role = node?.role ?? roleInName(cluster.name, name);
-  const path = `/api/v1/nodes/${name}`;
-  const reply = role ? api.request({ path }, { signal }).catch(ignoring("NOT_FOUND")) : undefined;
-  const object = (await reply) as NodeObject | undefined;
-  if (!node && !object) {
-    throw new KindredError("NODE_NOT_FOUND", `cluster "${cluster.name}" has no node "${name}"`, {
-      remedy: `Its nodes are: ${members.nodes.map((member) => member.name).join(", ")}.`,
-    });
-  }
-
-  await runSteps(
-    [
+    // A node whose container is already gone may still have its Node and its etcd member.
+    const role = node?.role ?? roleInName(cluster.name, name);
+    const object = role ? await readObject<NodeObject>(api, nodePath(name), call) : undefined;
+    if (!node && !object) {
+      throw new KindredError("NODE_NOT_FOUND", `cluster "${cluster.name}" has no node "${name}"`, {
+        remedy: `Its nodes are: ${all.nodes.map((member) => member.name).join(", ")}.`,
+      });
+    }
+    const steps: Step[] = [
       {
         id: "drain",
         title: `Draining node ${name}`,
         skip: force || !node?.running || !object,
         run: (context) => {
-          const body = { spec: { unschedulable: object?.spec.unschedulable ?? null } };
-          context.onRollback(() => insist(api, { method: "PATCH", path, body }, {}));
-          return drain(rest.controlPlane, name, { ...context, timeoutMs: drainTimeoutMs });
+          const body = { spec: { unschedulable: object?.spec?.unschedulable ?? null } };
+          context.onRollback(() =>
+            requestWithRetry(api, { method: "PATCH", path: nodePath(name), body }, {}),
+          );
+          return drain(members.controlPlane, name, { ...context, timeoutMs: drainTimeoutMs });
         },
       },
       {
         id: "leave-etcd",
         title: "Removing its etcd member",
-        needs: ["drain"],
         skip: role !== "control-plane",
-        run: async (context) => {
-          await removeEtcdMember(rest.controlPlane, node ?? { name }, context);
-          await balanceOver(rest.controlPlanes, { ...rest, record }, context);
-        },
+        run: (context) => leaveEtcd({ members, record }, node ?? { name }, context),
       },
       {
         id: "delete-node",
         title: `Deleting node ${name}`,
-        needs: ["leave-etcd"],
         run: async (context) => {
           // The container goes first, or its kubelet could register the Node again.
-          if (node) await provider.containers.remove(node.container.id, context);
-          await removeKindVolumes(provider, [{ name }], context);
+          await (node
+            ? removeContainers(provider, [node.container], context)
+            : removeKindVolumes(provider, [{ name }], context));
           await deleteNodeObject(api, name, context);
-          await warnIfNothingSchedules(api, rest, context);
+          await warnIfNothingSchedules(api, members, context);
         },
       },
-    ],
-    { signal, emit: emitterOf(options) },
-  );
-}
-
-interface NodeObject {
-  readonly spec: { readonly unschedulable?: boolean; readonly taints?: readonly { readonly key: string }[] };
+    ];
+    return { steps, oneAtATime: true, result: () => undefined };
+  });
 }
 
 /** Refuses a removal that the cluster would not survive. */
 export function membersWithout(cluster: string, members: Members, name: string): Members {
-  const { balancer, controlPlanes, nodes } = members;
+  const { balancer, controlPlanes, containers } = members;
   const others = controlPlanes.filter((node) => node.name !== name);
   if (name === balancer?.name || others.length === 0) {
     const [code, what] =
@@ -101,7 +99,10 @@ export function membersWithout(cluster: string, members: Members, name: string):
   }
   const keepsQuorum = others.filter(({ running }) => running).length * 2 > others.length;
   requireRunning(cluster, keepsQuorum ? [balancer] : others);
-  return membersOf(cluster, [...nodes.filter((node) => node.name !== name), ...(balancer ? [balancer] : [])]);
+  return membersOf(
+    cluster,
+    containers.filter((node) => node.name !== name),
+  );
 }
 
 function roleInName(cluster: string, name: string): string | undefined {
@@ -143,13 +144,11 @@ async function warnIfNothingSchedules(
   { signal, emit }: StepContext,
 ): Promise<void> {
   if (rest.nodes.length > rest.controlPlanes.length || rest.balancer) return;
-  const { name } = rest.controlPlane;
-  const taint = "node-role.kubernetes.io/control-plane";
-  const { spec } = (await api.request({ path: `/api/v1/nodes/${name}` }, { signal })) as NodeObject;
-  if (!spec.taints?.some(({ key }) => key === taint)) return;
+  const object = await findNode(api, rest.controlPlane, { signal });
+  if (!object || !hasTaint(object, CONTROL_PLANE_TAINT)) return;
   emit({
     type: "warning",
     message: "No worker is left, and the control plane does not take ordinary pods.",
-    remedy: `Add one with \`kindred create node\`, or run \`kubectl taint node ${name} ${taint}-\`.`,
+    remedy: `Add one with \`kindred create node\`, or run \`kubectl taint node ${object.metadata.name} ${CONTROL_PLANE_TAINT}-\`.`,
   });
 }

@@ -1,16 +1,16 @@
+import { KindredError } from "../base/errors.ts";
+import { mapConcurrently } from "../base/steps/concurrency.ts";
+import type { Step } from "../base/steps/runner.ts";
+import { within } from "../base/steps/wait.ts";
+import type { ClusterAccess } from "../contract/cluster.ts";
+import type { StopOptions } from "../contract/operations.ts";
+import type { Provider } from "../contract/provider/index.ts";
+import type { Scope } from "../contract/scope.ts";
+import { runOperation } from "../lifecycle/frame/run.ts";
+import { type HookScope, runHooks, warnOfMissingAddons } from "../parts/addon-hooks.ts";
 import { findMembers } from "../parts/cluster/members.ts";
 import { readRecord } from "../parts/cluster/record.ts";
-import type { ClusterAccess } from "../contract/cluster.ts";
-import { KindredError } from "../base/errors.ts";
-import { emitterOf } from "../base/events.ts";
-import type { Scope } from "../contract/scope.ts";
 import type { NodeHandle } from "../parts/node/handle.ts";
-import type { Provider } from "../contract/provider/index.ts";
-import { mapConcurrently, race } from "../base/steps/concurrency.ts";
-import { runSteps } from "../base/steps/runner.ts";
-import { sleep } from "../base/steps/wait.ts";
-import { stopAddons } from "../lifecycle/resume/addons.ts";
-import type { StopOptions } from "../library/power.ts";
 
 const DEFAULT_GRACE_MS = 3000;
 const PREPARATION_MS = 3000;
@@ -22,21 +22,18 @@ crictl ps --quiet --label io.kubernetes.pod.namespace=kube-system --name '^(kube
   xargs -r -n 1 -P 0 ctr --namespace k8s.io tasks kill --signal SIGKILL`;
 
 export async function stopCluster(cluster: ClusterAccess, scope: Scope, options: StopOptions): Promise<void> {
-  const { signal, graceMs = DEFAULT_GRACE_MS } = options;
+  const { graceMs = DEFAULT_GRACE_MS } = options;
   if (!Number.isFinite(graceMs) || graceMs < 0) {
     throw new KindredError("INVALID_ARGUMENT", `graceMs must be 0 or more, not ${graceMs}`);
   }
-  const emit = emitterOf(options);
-  const provider = await scope.provider(options);
-  const { controlPlane, nodes, balancer } = await findMembers(provider, cluster.name, { signal });
-  // Whatever state a cluster is in, it must be possible to stop it.
-  const record = await readRecord(controlPlane, { signal }).catch(() => undefined);
-  if (record) await stopAddons(scope.addons, { cluster, provider, record, signal, emit });
-
-  const running = [...nodes, ...(balancer ? [balancer] : [])].filter((node) => node.running);
-  const graceSeconds = Math.ceil(graceMs / 1000);
-  await runSteps(
-    [
+  await runOperation({ scope, cluster, options }, async (call) => {
+    const { controlPlane, containers } = await findMembers(call.provider, cluster.name, call);
+    // Whatever state a cluster is in, it must be possible to stop it.
+    const record = await readRecord(controlPlane, call).catch(() => undefined);
+    const running = containers.filter(({ container }) => container.running);
+    const graceSeconds = Math.ceil(graceMs / 1000);
+    const steps: Step[] = [
+      { id: "addons", run: (context) => record && stopAddons({ ...call, ...context, record }) },
       {
         id: "stop-nodes",
         title: "Stopping nodes",
@@ -44,13 +41,18 @@ export async function stopCluster(cluster: ClusterAccess, scope: Scope, options:
         run: (context) =>
           mapConcurrently(
             running,
-            (node, signal) => stopNode(provider, node, { signal, graceSeconds }),
+            (node, signal) => stopNode(call.provider, node, { signal, graceSeconds }),
             context,
           ),
       },
-    ],
-    { signal, emit },
-  );
+    ];
+    return { steps, oneAtATime: true, result: () => undefined };
+  });
+}
+
+function stopAddons(hookScope: HookScope): Promise<void> {
+  warnOfMissingAddons(hookScope);
+  return runHooks(hookScope, (addon, context) => addon.stop?.(context), { couldNot: "stop" });
 }
 
 async function stopNode(
@@ -62,12 +64,8 @@ async function stopNode(
   if (node.role === "external-load-balancer")
     return provider.containers.stop(id, { ...options, graceSeconds: 0 });
   // Only a shortcut, so a node that is stuck or still booting is stopped without it.
-  await race<unknown>(
-    [
-      (signal) => node.exec({ argv: ["sh", "-c", END_LINGERERS] }, { signal }).catch(() => undefined),
-      (signal) => sleep(PREPARATION_MS, { signal }),
-    ],
-    options,
-  );
+  const endLingerers = (signal: AbortSignal): Promise<unknown> =>
+    node.exec({ argv: ["sh", "-c", END_LINGERERS] }, { signal }).catch(() => undefined);
+  await within(PREPARATION_MS, endLingerers, options);
   await provider.containers.stop(id, options);
 }

@@ -1,46 +1,72 @@
-import { networkName } from "../contract/names.ts";
-import type { ClusterRecord } from "./cluster/record.ts";
-import type { ClusterAccess } from "../contract/cluster.ts";
-import type { Config } from "../contract/config.ts";
+import type { Cancel } from "../base/cancel.ts";
+import { KindredError, messageOf } from "../base/errors.ts";
 import type { Emit } from "../base/events.ts";
-import type { Cancel, Provider } from "../contract/provider/index.ts";
-import type { Addon, AddonContext, NodeSettings } from "../contract/addon.ts";
+import type { Addon, AddonContext } from "../contract/addon.ts";
+import type { ClusterAccess, ClusterRecord } from "../contract/cluster.ts";
+import type { Config } from "../contract/config.ts";
+import { networkName } from "../contract/names.ts";
+import type { Provider } from "../contract/provider/index.ts";
+import type { Scope } from "../contract/scope.ts";
+import { type ActiveAddon, activeAddons } from "../plan/addons.ts";
 
-export interface ActiveAddon {
-  readonly addon: Addon;
-  readonly settings: unknown;
-}
-
-/** The addons that a config turns on, of those that are installed. */
-export function activeAddons(addons: readonly Addon[], { extensions }: Config): ActiveAddon[] {
-  return addons
-    .filter(({ key }) => Object.hasOwn(extensions.addons, key))
-    .map((addon) => ({ addon, settings: extensions.addons[addon.key] }));
-}
-
-/** What the active addons change in every node's configuration, all together. */
-export function nodeSettings(addons: readonly Addon[], config: Config): Required<NodeSettings> {
-  const all = activeAddons(addons, config).map(
-    ({ addon, settings }) => addon.configure?.(settings, config.cluster, networkName(config)) ?? {},
-  );
-  return {
-    kubeletArgs: Object.fromEntries(all.flatMap(({ kubeletArgs = {} }) => Object.entries(kubeletArgs))),
-    containerdConfigPatches: all.flatMap(({ containerdConfigPatches = [] }) => containerdConfigPatches),
-    noProxy: all.flatMap(({ noProxy = [] }) => noProxy),
-  };
-}
+const REMEDY = "Install the package that provides it; in the library, pass it in `addons`.";
 
 export interface HookScope extends Cancel {
+  readonly scope: Scope;
   readonly cluster: ClusterAccess;
   readonly provider: Provider;
   readonly record: ClusterRecord;
   readonly emit: Emit;
-  readonly onRollback?: (undo: () => Promise<unknown>) => void;
+  /** Given only while something is being created. */
+  readonly onUndo?: (undo: () => Promise<unknown>) => void;
 }
 
-export function addonContext({ settings }: ActiveAddon, scope: HookScope): AddonContext<unknown> {
-  const { cluster, provider, record, emit, signal = new AbortController().signal } = scope;
+export function addonContext({ settings }: ActiveAddon, hookScope: HookScope): AddonContext<unknown> {
+  const { scope, cluster, provider, record, emit } = hookScope;
+  const { signal = new AbortController().signal, onUndo = () => undefined } = hookScope;
   const proxyEnv = Object.fromEntries(Object.entries(record.env).filter(([name]) => /_proxy$/i.test(name)));
-  const onUndo = scope.onRollback ?? (() => undefined);
-  return { settings, cluster, provider, network: networkName(record.config), proxyEnv, signal, emit, onUndo };
+  const network = networkName(record.config);
+  return { settings, cluster, provider, env: scope.env, network, proxyEnv, signal, emit, onUndo };
+}
+
+/** Runs a hook of each active addon in turn. With `couldNot`, a verb, a failure only draws a warning. */
+export async function runHooks(
+  hookScope: HookScope,
+  hook: (addon: Addon, context: AddonContext<unknown>) => unknown,
+  { couldNot }: { readonly couldNot?: string } = {},
+): Promise<void> {
+  for (const active of activeAddons(hookScope.scope.addons, hookScope.record.config)) {
+    try {
+      await hook(active.addon, addonContext(active, hookScope));
+    } catch (error) {
+      hookScope.signal?.throwIfAborted();
+      if (couldNot === undefined) throw error;
+      hookScope.emit({
+        type: "warning",
+        message: `Could not ${couldNot} ${active.addon.key}: ${messageOf(error)}`,
+      });
+    }
+  }
+}
+
+/** For work that would come out wrong without one of the cluster's addons. */
+export function requireAddons(addons: readonly Addon[], config: Config): void {
+  const [key] = missingAddons(addons, config);
+  if (key === undefined) return;
+  const message = `cluster "${config.cluster.name}" uses the addon "${key}", which is not installed`;
+  throw new KindredError("ADDON_MISSING", message, { remedy: REMEDY });
+}
+
+export function warnOfMissingAddons({ scope: { addons }, record, emit }: HookScope): void {
+  for (const key of missingAddons(addons, record.config)) {
+    emit({
+      type: "warning",
+      message: `The addon "${key}" is not installed, so it was left as it is.`,
+      remedy: REMEDY,
+    });
+  }
+}
+
+function missingAddons(addons: readonly Addon[], { extensions }: Config): string[] {
+  return Object.keys(extensions.addons).filter((key) => !addons.some((addon) => addon.key === key));
 }

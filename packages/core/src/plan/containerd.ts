@@ -1,10 +1,10 @@
 import { stringify } from "smol-toml";
-import { CopyBudget } from "./yaml/limits.ts";
 import { KindredError, messageOf } from "../base/errors.ts";
+import { getPath, type JsonRecord, mapLeaves } from "../base/records.ts";
 import { applyJsonPatch, type Operation } from "./patches/json-patch.ts";
 import { applyMergePatch } from "./patches/merge-patch.ts";
 import { readJsonPatch, readToml } from "./patches/read.ts";
-import { getPath, mapLeaves, type JsonRecord } from "../base/records.ts";
+import { CopyBudget } from "./yaml/limits.ts";
 
 const CRI_PLUGIN_V2 = "io.containerd.grpc.v1.cri";
 /** From config version 3, the CRI plugin is split in two. */

@@ -1,3 +1,5 @@
+import type { ClusterRecord } from "../contract/cluster.ts";
+import type { Config, ExtraMount, ExtraPortMapping } from "../contract/config.ts";
 import {
   API_PORT,
   CLUSTER_LABEL,
@@ -8,10 +10,10 @@ import {
   networkName,
   ROLE_LABEL,
 } from "../contract/names.ts";
-import type { ClusterRecord } from "../parts/cluster/record.ts";
-import type { Config, ExtraMount, ExtraPortMapping } from "../contract/config.ts";
-import { ANY_STABLE_PORT } from "../parts/network/host-ports.ts";
 import type { ContainerSpec, Mount, PortMapping } from "../contract/provider/index.ts";
+
+/** In a planned spec, stands for a free port that stays the same across restarts. */
+export const ANY_STABLE_PORT = 0;
 
 export const BALANCER_IMAGE = "docker.io/library/haproxy:3.0-alpine";
 

@@ -1,5 +1,5 @@
-import { endpointHost, nameNodes } from "../contract/names.ts";
 import type { ClusterConfig } from "../contract/config.ts";
+import { endpointHost, nameNodes } from "../contract/names.ts";
 import type { ProxySettings } from "../contract/provider/index.ts";
 
 export interface EnvironmentInput {

@@ -1,8 +1,8 @@
 import { parseAllDocuments } from "yaml";
-import { API_PORT, endpointHost } from "../contract/names.ts";
+import { KindredError } from "../base/errors.ts";
 import type { KubernetesObject } from "../contract/cluster.ts";
 import type { ClusterConfig } from "../contract/config.ts";
-import { KindredError } from "../base/errors.ts";
+import { API_PORT, endpointHost } from "../contract/names.ts";
 
 // How a node image says what its CNI manifest still needs.
 const WANTS_TEMPLATING = "would you kindly template this file";

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
-import { containerName, type NamedNode, nameNodes } from "../contract/names.ts";
 import type { ClusterConfig, NodeConfig, NodeRole } from "../contract/config.ts";
+import { containerName, type NamedNode, nameNodes } from "../contract/names.ts";
 
 export function nextFreeName(cluster: string, role: NodeRole, taken: ReadonlySet<string>): string {
   for (let ordinal = 1; ; ordinal++) {

@@ -1,31 +1,6 @@
 import { createHash } from "node:crypto";
-import ipaddr from "ipaddr.js";
+import { addressAt, addressOfBytes, overlaps, rangeOf } from "../base/ip.ts";
 import type { Subnet } from "../contract/provider/index.ts";
-
-/** A CIDR as numbers. */
-export interface Range {
-  readonly family: 4 | 6;
-  readonly first: bigint;
-  readonly size: bigint;
-  readonly prefix: number;
-}
-
-export function rangeOf(cidr: string): Range {
-  const [address, prefix] = ipaddr.parseCIDR(cidr);
-  const bytes = Buffer.from(address.toByteArray());
-  const size = 1n << BigInt(bytes.length * 8 - prefix);
-  const value = BigInt(`0x${bytes.toString("hex")}`);
-  return { family: bytes.length === 4 ? 4 : 6, first: value - (value % size), size, prefix };
-}
-
-export function addressAt(range: Range, offset: bigint): string {
-  const hex = (range.first + offset).toString(16).padStart(range.family === 4 ? 8 : 32, "0");
-  return ipaddr.fromByteArray([...Buffer.from(hex, "hex")]).toString();
-}
-
-export function overlaps(a: Range, b: Range): boolean {
-  return a.family === b.family && a.first < b.first + b.size && b.first < a.first + a.size;
-}
 
 export function subnetOfFamily(subnets: readonly Subnet[], family: 4 | 6): Subnet | undefined {
   return subnets.find(({ cidr }) => rangeOf(cidr).family === family);
@@ -36,8 +11,7 @@ export function derivedIpv6Subnet(network: string, attempt: number): string {
   const suffix = Buffer.alloc(4);
   suffix.writeInt32LE(attempt);
   const digest = createHash("sha1").update(network).update(suffix).digest();
-  const bytes = [0xfc, 0, ...digest.subarray(2, 8), ...Buffer.alloc(8)];
-  return `${ipaddr.fromByteArray(bytes).toString()}/64`;
+  return `${addressOfBytes([0xfc, 0, ...digest.subarray(2, 8), ...Buffer.alloc(8)])}/64`;
 }
 
 /** Confines the engine to the first quarter of an IPv4 subnet, which leaves the rest for fixed addresses. */

@@ -1,5 +1,9 @@
 import { expect, test } from "vitest";
-import { kubeletReported, podsReported, releaseDeadLeases } from "../../src/lifecycle/resume/reported-since-boot.ts";
+import {
+  kubeletReported,
+  podsReported,
+  releaseDeadLeases,
+} from "../../src/lifecycle/resume/reported-since-boot.ts";
 
 const [BEFORE, START, AFTER] = [
   "2030-01-01T10:00:04Z",
@@ -24,7 +28,10 @@ test("a Ready condition counts only if it was reported since the node started", 
 test("waits for pods that claim a container from before the start, but not for a user's broken pod", async () => {
   const pending = (metadata: object, state: object) =>
     podsReported(
-      answering({ items: [{ metadata, status: { containerStatuses: [{ state }] } }] }),
+      answering({
+        metadata: { name: "node" },
+        items: [{ metadata, status: { containerStatuses: [{ state }] } }],
+      }),
       boot,
     )(signal);
   const app = { namespace: "default", name: "app" };

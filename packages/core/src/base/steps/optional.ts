@@ -1,6 +1,6 @@
+import type { Cancel } from "../cancel.ts";
 import { messageOf } from "../errors.ts";
 import type { Emit } from "../events.ts";
-import type { Cancel } from "../../contract/provider/index.ts";
 
 /** Runs work that only saves time. If it fails, the plain way does the job later. */
 export async function optionally(

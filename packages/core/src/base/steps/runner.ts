@@ -1,7 +1,8 @@
-import { setMaxListeners } from "node:events";
+import type { Cancel } from "../cancel.ts";
+import type { ErrorCode } from "../error-codes.ts";
 import { hasCode, messageOf } from "../errors.ts";
 import type { Emit } from "../events.ts";
-import type { Cancel } from "../../contract/provider/index.ts";
+import { withChildSignal } from "./concurrency.ts";
 import { reportPassedOver } from "./optional.ts";
 
 /** One piece of work. It starts as soon as the steps that it needs are done. */
@@ -16,7 +17,7 @@ export interface Step {
   readonly skip?: boolean | (() => boolean);
   /** It only saves time, so its failure is passed over, unless that has one of the `fatalCodes`. */
   readonly optional?: boolean;
-  readonly fatalCodes?: readonly string[];
+  readonly fatalCodes?: readonly ErrorCode[];
   run?(context: StepContext): unknown;
 }
 
@@ -32,18 +33,23 @@ export interface StepContext {
 export interface RunOptions extends Cancel {
   readonly emit: Emit;
   /** Runs one step at a time, in the list's order where their needs allow. */
-  readonly oneAtATime?: boolean;
+  readonly oneAtATime?: boolean | undefined;
   /** Runs after a failure, once every step has stopped. Resolving with `false` prevents the rollback. */
   readonly beforeRollback?: (error: unknown) => Promise<boolean>;
 }
 
 /** Runs a graph of steps. The first failure cancels the rest, is rolled back, and is what rejects. */
-export async function runSteps(steps: readonly Step[], options: RunOptions): Promise<void> {
+export function runSteps(steps: readonly Step[], options: RunOptions): Promise<void> {
+  return withChildSignal(options, (failure) => runGraph(steps, failure, options));
+}
+
+async function runGraph(
+  steps: readonly Step[],
+  failure: AbortController,
+  options: RunOptions,
+): Promise<void> {
   const { emit } = options;
-  const failure = new AbortController();
-  const signal = options.signal ? AbortSignal.any([options.signal, failure.signal]) : failure.signal;
-  // Every engine call in flight listens, and a large cluster has many.
-  setMaxListeners(0, signal);
+  const { signal } = failure;
   const undos: (() => Promise<unknown>)[] = [];
   const origin = performance.now();
 

@@ -1,5 +1,5 @@
 import { setTimeout } from "node:timers/promises";
-import type { Cancel } from "../../contract/provider/index.ts";
+import type { Cancel } from "../cancel.ts";
 import { race } from "./concurrency.ts";
 
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
@@ -22,16 +22,27 @@ export async function poll<T>(
   }
 }
 
-/** Cancels the work when time is up, and rejects with the error that `expired` makes then. */
-export function withDeadline<T>(
+/** Cancels the work when time is up, and then resolves with `undefined`. */
+export function within<T>(
+  timeoutMs: number,
   work: (signal: AbortSignal) => Promise<T>,
-  options: Cancel & { readonly timeoutMs: number; readonly expired: () => Error },
+  options: Cancel,
+): Promise<T | undefined> {
+  return race<T | undefined>([work, (signal) => sleep(timeoutMs, { signal }).then(() => undefined)], options);
+}
+
+/** Cancels the work when time is up, and rejects with the error that `expired` makes then. */
+export async function withDeadline<T>(
+  work: (signal: AbortSignal) => Promise<T>,
+  options: Cancel & { readonly timeoutMs: number; readonly expired: () => Error | Promise<Error> },
 ): Promise<T> {
-  const expire = async (signal: AbortSignal): Promise<never> => {
-    await sleep(options.timeoutMs, { signal });
-    throw options.expired();
-  };
-  return race([work, expire], options);
+  const outcome = await within(
+    options.timeoutMs,
+    async (signal) => ({ result: await work(signal) }),
+    options,
+  );
+  if (!outcome) throw await options.expired();
+  return outcome.result;
 }
 
 export function formatSeconds(ms: number): string {

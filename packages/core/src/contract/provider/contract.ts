@@ -1,5 +1,6 @@
+import type { Cancel } from "../../base/cancel.ts";
 import type { Containers } from "./containers.ts";
-import type { Cancel, EngineInfo, EngineVersion } from "./engine.ts";
+import type { EngineInfo, EngineVersion } from "./engine.ts";
 import type { Images, Networks, Volumes } from "./resources.ts";
 
 /** The value that a plugin gives as `kindred.provider.contract` in its package.json. */

@@ -1,7 +1,4 @@
-/** An aborted call ends whatever it started on this machine, and rejects with the signal's reason. */
-export interface Cancel {
-  readonly signal?: AbortSignal | undefined;
-}
+export type { Cancel } from "../../base/cancel.ts";
 
 export type Labels = Readonly<Record<string, string>>;
 

@@ -1,9 +1,9 @@
 import { isIPv6 } from "node:net";
-import { API_PORT } from "../../contract/names.ts";
+import type { Cancel } from "../../base/cancel.ts";
+import { KindredError } from "../../base/errors.ts";
 import type { Node, NodeFile } from "../../contract/cluster.ts";
 import type { Networking } from "../../contract/config.ts";
-import { KindredError } from "../../base/errors.ts";
-import type { Cancel } from "../../contract/provider/index.ts";
+import { API_PORT } from "../../contract/names.ts";
 
 type Backend = Pick<Node, "name" | "network">;
 

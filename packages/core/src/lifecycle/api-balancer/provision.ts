@@ -1,11 +1,12 @@
+import type { Cancel } from "../../base/cancel.ts";
+import { KindredError } from "../../base/errors.ts";
 import type { Node } from "../../contract/cluster.ts";
 import type { Config } from "../../contract/config.ts";
-import { KindredError } from "../../base/errors.ts";
+import type { Provider } from "../../contract/provider/index.ts";
 import { bootNode, inspectContainer, type NodeHandle } from "../../parts/node/handle.ts";
-import { createContainer, type Placement } from "../provision/placement.ts";
 import { lastErrors } from "../../parts/node/services.ts";
 import { planBalancerContainer } from "../../plan/containers.ts";
-import type { Cancel, Provider } from "../../contract/provider/index.ts";
+import { createContainer, type Placement } from "../provision/placement.ts";
 import { balancerConfig } from "./haproxy.ts";
 
 const AWAIT_CONFIG = 'until grep -qs "server .*:" "$0"; do sleep 0.1; done; exec haproxy -W -db -f "$0"';

@@ -1,16 +1,16 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { basename, join } from "node:path";
-import { activeAddons, addonContext } from "../../parts/addon-hooks.ts";
+import { KindredError, messageOf } from "../../base/errors.ts";
+import { type CallOptions, emitterOf } from "../../base/events.ts";
+import { mapConcurrently } from "../../base/steps/concurrency.ts";
+import { VERSION } from "../../base/version.ts";
+import type { ClusterAccess } from "../../contract/cluster.ts";
+import type { Scope } from "../../contract/scope.ts";
+import { runHooks } from "../../parts/addon-hooks.ts";
 import { clusterNotFound } from "../../parts/cluster/discovery.ts";
 import { listContainers } from "../../parts/cluster/members.ts";
 import { readRecord } from "../../parts/cluster/record.ts";
-import type { ClusterAccess } from "../../contract/cluster.ts";
-import { KindredError, messageOf } from "../../base/errors.ts";
-import { type CallOptions, emitterOf } from "../../base/events.ts";
-import type { Scope } from "../../contract/scope.ts";
-import { VERSION } from "../../base/version.ts";
 import { isKnownBooted } from "../../parts/node/boot-gate.ts";
-import { mapConcurrently } from "../../base/steps/concurrency.ts";
 import { type Collector, engineCollectors, nodeCollectors, redactedJson } from "./node-logs.ts";
 
 const COLLECTORS_AT_ONCE = 12;
@@ -44,13 +44,10 @@ export async function exportLogs(
     const holder = nodes.find(({ role }) => role !== "external-load-balancer");
     const record = holder && scope.addons.length > 0 ? await readRecord(holder, { signal }) : undefined;
     if (!record) return;
-    for (const active of activeAddons(scope.addons, record.config)) {
-      const files = await active.addon.logs?.(
-        addonContext(active, { cluster, provider, record, signal, emit }),
-      );
-      for (const [name, text] of Object.entries(files ?? {}))
+    await runHooks({ scope, cluster, provider, record, signal, emit }, async (addon, context) => {
+      for (const [name, text] of Object.entries((await addon.logs?.(context)) ?? {}))
         await writeFile(join(directory, basename(name)), text);
-    }
+    });
   };
   const collectors: Collector[] = [
     () => writeFile(join(directory, "kind-version.txt"), `kindred v${VERSION}\n`),

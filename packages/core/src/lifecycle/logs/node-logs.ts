@@ -3,9 +3,9 @@ import { mkdir, writeFile } from "node:fs/promises";
 import { dirname, join, posix } from "node:path";
 import { PassThrough } from "node:stream";
 import { pipeline } from "node:stream/promises";
+import type { Bytes } from "../../contract/provider/index.ts";
 import { archiveEntries } from "../../parts/node/archive.ts";
 import type { NodeHandle } from "../../parts/node/handle.ts";
-import type { Bytes } from "../../contract/provider/index.ts";
 
 export type Collector = (signal: AbortSignal) => Promise<void>;
 

@@ -1,6 +1,6 @@
+import type { Cancel } from "../../base/cancel.ts";
 import type { KubernetesApi } from "../../contract/cluster.ts";
-import type { Cancel } from "../../contract/provider/index.ts";
-import { insist } from "./membership.ts";
+import { requestWithRetry } from "./membership.ts";
 
 const SECRETS = "/api/v1/namespaces/kube-system/secrets";
 // It is revoked after the join. This only bounds one left by a crash, and allows for a skewed clock.
@@ -21,11 +21,11 @@ export async function issueToken(api: KubernetesApi, token: string, options: Can
       "auth-extra-groups": "system:bootstrappers:kubeadm:default-node-token",
     },
   };
-  await insist(api, { method: "POST", path: SECRETS, body }, options);
+  await requestWithRetry(api, { method: "POST", path: SECRETS, body }, options);
 }
 
 export function revokeToken(api: KubernetesApi, token: string, options: Cancel): Promise<void> {
-  return insist(api, { method: "DELETE", path: `${SECRETS}/${secretName(token)}` }, options);
+  return requestWithRetry(api, { method: "DELETE", path: `${SECRETS}/${secretName(token)}` }, options);
 }
 
 function secretName(token: string): string {

@@ -1,15 +1,20 @@
-import { reconfigureBalancer } from "../api-balancer/haproxy.ts";
-import type { Members } from "../../parts/cluster/members.ts";
-import type { ClusterRecord } from "../../parts/cluster/record.ts";
-import type { ApiRequest, KubernetesApi, Node } from "../../contract/cluster.ts";
+import type { Cancel } from "../../base/cancel.ts";
 import { ignoring } from "../../base/errors.ts";
+import type { ApiRequest, ClusterRecord, KubernetesApi, Node } from "../../contract/cluster.ts";
+import type { Members } from "../../parts/cluster/members.ts";
+import { nodePath } from "../../parts/kubernetes/nodes.ts";
 import { waitFor } from "../../parts/kubernetes/readiness.ts";
-import type { Cancel } from "../../contract/provider/index.ts";
+import { removeEtcdMember } from "../../parts/node/etcd.ts";
+import { reconfigureBalancer } from "../api-balancer/haproxy.ts";
 
 const API_PATIENCE_MS = 60_000;
 
 /** For a request that is safe to repeat: the API falters while control planes come and go. */
-export async function insist(api: KubernetesApi, request: ApiRequest, options: Cancel): Promise<void> {
+export async function requestWithRetry(
+  api: KubernetesApi,
+  request: ApiRequest,
+  options: Cancel,
+): Promise<void> {
   const send = async (signal: AbortSignal): Promise<undefined> => {
     await api.request(request, { signal }).catch(ignoring("NOT_FOUND", "CONFLICT"));
   };
@@ -18,7 +23,7 @@ export async function insist(api: KubernetesApi, request: ApiRequest, options: C
 
 /** Deletes a Node whose container is gone, and its pods, which would otherwise linger for a minute. */
 export async function deleteNodeObject(api: KubernetesApi, name: string, options: Cancel): Promise<void> {
-  await insist(api, { method: "DELETE", path: `/api/v1/nodes/${name}` }, options);
+  await requestWithRetry(api, { method: "DELETE", path: nodePath(name) }, options);
   const onNode = `fieldSelector=spec.nodeName%3D${name}`;
   const deletePods = async (signal: AbortSignal): Promise<undefined> => {
     const { items } = (await api.request({ path: `/api/v1/pods?${onNode}` }, { signal })) as {
@@ -44,4 +49,14 @@ export async function balanceOver(
     { controlPlanes, networking: record.config.cluster.networking },
     options,
   );
+}
+
+/** `members` are those that stay. Call it while the leaving one still runs, since etcd may need its vote to let it go. */
+export async function leaveEtcd(
+  { members, record }: { readonly members: Members; readonly record: ClusterRecord | undefined },
+  leaving: Parameters<typeof removeEtcdMember>[1],
+  options: Cancel,
+): Promise<void> {
+  await removeEtcdMember(members.controlPlane, leaving, options);
+  await balanceOver(members.controlPlanes, { ...members, record }, options);
 }

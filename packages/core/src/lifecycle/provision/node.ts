@@ -1,18 +1,13 @@
-import type { Addon } from "../../contract/addon.ts";
-import { activeAddons, addonContext, nodeSettings } from "../../parts/addon-hooks.ts";
-import { endpointHost, type NamedNode, needsBalancer } from "../../contract/names.ts";
-import { type ClusterRecord, recordFile } from "../../parts/cluster/record.ts";
-import type { ClusterAccess, NodeFile } from "../../contract/cluster.ts";
 import { ignoring, KindredError } from "../../base/errors.ts";
-import type { KubeadmInput } from "../../plan/kubeadm/generate.ts";
-import { planKubeadm } from "../../plan/kubeadm/plan.ts";
-import { podPatchFiles } from "../../plan/kubeadm/pod-patches.ts";
-import { serializeDocuments } from "../../plan/kubeadm/serialize.ts";
-import { type KubernetesVersion, parseKubernetesVersion } from "../../plan/kubeadm/version.ts";
-import type { Emit } from "../../base/events.ts";
-import { planNodeContainer } from "../../plan/containers.ts";
+import type { Reporting } from "../../base/events.ts";
 import { mapConcurrently } from "../../base/steps/concurrency.ts";
 import { optionally } from "../../base/steps/optional.ts";
+import type { StepContext } from "../../base/steps/runner.ts";
+import type { ClusterAccess, ClusterRecord, NodeFile } from "../../contract/cluster.ts";
+import { endpointHost, type NamedNode, needsBalancer } from "../../contract/names.ts";
+import type { Scope } from "../../contract/scope.ts";
+import { runHooks } from "../../parts/addon-hooks.ts";
+import { recordFile } from "../../parts/cluster/record.ts";
 import { waitForBoot } from "../../parts/node/boot-gate.ts";
 import {
   adaptContainerdToHost,
@@ -20,70 +15,57 @@ import {
   type ContainerdPatches,
   restartContainerd,
 } from "../../parts/node/containerd.ts";
-import { setting } from "../../parts/node/kubeadm-settings.ts";
+import type { ExecMultiplexer } from "../../parts/node/exec-multiplexer.ts";
 import { inspectContainer, nodeHandle, type NodeHandle } from "../../parts/node/handle.ts";
 import { notANodeImage } from "../../parts/node/image-contract.ts";
-import { createContainer, type Placement } from "./placement.ts";
+import { setting } from "../../parts/node/kubeadm-settings.ts";
+import { KUBEADM_CONFIG, type PreparedNode, type StartedNode } from "../../parts/node/prepared.ts";
+import { nodeSettings } from "../../plan/addons.ts";
+import { planNodeContainer } from "../../plan/containers.ts";
+import { planKubeadm } from "../../plan/kubeadm/plan.ts";
+import { podPatchFiles } from "../../plan/kubeadm/pod-patches.ts";
+import { serializeDocuments } from "../../plan/kubeadm/serialize.ts";
+import { parseKubernetesVersion } from "../../plan/kubeadm/version.ts";
 import { signServingCertificates } from "../speedups/serving-certificates.ts";
-import type { Session } from "../../parts/node/exec-multiplexer.ts";
-
-export const KUBEADM_CONFIG = "/kind/kubeadm.conf";
+import { createContainer, type Placement } from "./placement.ts";
 
 /** What all the new nodes of one cluster share. */
 export interface Provisioning extends Placement {
+  readonly scope: Scope;
   readonly cluster: ClusterAccess;
   readonly record: ClusterRecord;
-  readonly addons: readonly Addon[];
   readonly addonFiles: readonly NodeFile[];
   /** The bootstrap token that nodes join with. */
   readonly token: string;
   readonly bootTimeoutMs?: number | undefined;
 }
 
-export interface ProvisionOptions {
-  readonly signal: AbortSignal;
-  readonly emit: Emit;
-}
-
-/** A node whose container has been started, and may still be booting. */
-export interface StartedNode {
-  readonly config: NamedNode;
-  readonly handle: NodeHandle;
-}
-
-/** A node that has booted, and holds all that kubeadm needs. */
-export interface PreparedNode extends StartedNode {
-  readonly version: KubernetesVersion;
-  readonly documents: readonly Record<string, unknown>[];
-  /** What the documents were planned from. */
-  readonly kubeadmInput: KubeadmInput;
-  /** The files that the image ships under /kind. */
-  readonly imageFiles: ReadonlyMap<string, Buffer>;
-}
-
-export function createNode(
-  setup: Provisioning,
-  config: NamedNode,
-  options: ProvisionOptions,
-): Promise<string> {
+export function createNode(setup: Provisioning, config: NamedNode, options: Reporting): Promise<string> {
   return createContainer(setup, planNodeContainer(setup.record, config), options);
 }
 
 /** Starts a node that `createNode` made. */
 export async function startNode(
   { provider }: Provisioning,
-  { id, config, session }: { readonly id: string; readonly config: NamedNode; readonly session?: Session },
-  options: ProvisionOptions,
+  {
+    id,
+    config,
+    multiplexer,
+  }: { readonly id: string; readonly config: NamedNode; readonly multiplexer?: ExecMultiplexer },
+  options: Reporting,
 ): Promise<StartedNode> {
   await provider.containers.start(id, options);
-  return { config, handle: nodeHandle(provider, await inspectContainer(provider, id, options), { session }) };
+  return {
+    config,
+    handle: nodeHandle(provider, await inspectContainer(provider, id, options), { multiplexer }),
+  };
 }
 
 /** Writes a started node's files, and resolves once it has booted and is ready for kubeadm. */
 export async function prepareNode(
   setup: Provisioning,
   node: StartedNode,
-  options: ProvisionOptions,
+  options: StepContext,
 ): Promise<PreparedNode> {
   const { handle } = node;
   const { plain } = setup.record.config.extensions;
@@ -114,17 +96,12 @@ export async function prepareNode(
     !plain && optionally("serving-certificates", () => signServingCertificates(handle, options), options),
   ]);
 
-  for (const active of activeAddons(setup.addons, setup.record.config)) {
-    await active.addon.checkNode?.(handle, addonContext(active, { ...setup, ...options }));
-  }
+  const hookScope = { ...setup, ...options, onUndo: options.onRollback };
+  await runHooks(hookScope, (addon, context) => addon.checkNode?.(handle, context));
   return prepared;
 }
 
-async function configure(
-  setup: Provisioning,
-  node: StartedNode,
-  options: ProvisionOptions,
-): Promise<PreparedNode> {
+async function configure(setup: Provisioning, node: StartedNode, options: Reporting): Promise<PreparedNode> {
   const { record, engine, token } = setup;
   const { cluster } = record.config;
   const { handle } = node;
@@ -146,7 +123,7 @@ async function configure(
     addresses: handle.network,
     rootless: engine.rootless,
     cgroupVersion: engine.cgroupVersion,
-    kubeletArgs: nodeSettings(setup.addons, record.config).kubeletArgs,
+    kubeletArgs: nodeSettings(setup.scope.addons, record.config).kubeletArgs,
     plain,
   };
   const { documents, warnings } = planKubeadm(kubeadmInput);
@@ -171,13 +148,16 @@ async function configure(
   return prepared;
 }
 
-async function readImageFiles(node: NodeHandle, options: ProvisionOptions): Promise<Map<string, Buffer>> {
+async function readImageFiles(node: NodeHandle, options: Reporting): Promise<Map<string, Buffer>> {
   const files = await node.readDirectory("/kind", options).catch(ignoring("NOT_FOUND"));
   if (files?.has("version")) return files;
   throw notANodeImage(node, "/kind/version");
 }
 
-function containerdPatches({ addons, record: { config } }: Provisioning): ContainerdPatches | undefined {
+function containerdPatches({
+  scope: { addons },
+  record: { config },
+}: Provisioning): ContainerdPatches | undefined {
   const merge = [
     ...nodeSettings(addons, config).containerdConfigPatches,
     ...config.cluster.containerdConfigPatches,

@@ -1,8 +1,13 @@
-import { randomUUID } from "node:crypto";
-import { removeContainers } from "../teardown.ts";
+import type {
+  ContainerSpec,
+  ContainerSummary,
+  EngineInfo,
+  Network,
+  Provider,
+} from "../../contract/provider/index.ts";
 import { createWithFixedAddress, type FixedAddressOptions } from "../../parts/network/fixed-address.ts";
 import { assignHostPorts } from "../../parts/network/host-ports.ts";
-import type { ContainerSpec, EngineInfo, Network, Provider } from "../../contract/provider/index.ts";
+import { removeContainers } from "../teardown.ts";
 
 /** Marks the containers that one call made, so that undoing it touches no others. */
 const CALL_LABEL = "io.kindred.call";
@@ -13,10 +18,6 @@ export interface Placement {
   readonly engine: EngineInfo;
   readonly network: Network;
   readonly callId: string;
-}
-
-export function newCallId(): string {
-  return randomUUID();
 }
 
 /** Creates a planned container, with its host ports and fixed addresses, and resolves with its ID. */
@@ -32,10 +33,14 @@ export async function createContainer(
   return (await createWithFixedAddress(provider, spec, { ...options, network })).id;
 }
 
-/** Removes every container that the call made. It cannot be cancelled. */
-export async function removeCreated({
+export function createdBy({
   provider,
   callId,
-}: Pick<Placement, "provider" | "callId">): Promise<void> {
-  await removeContainers(provider, await provider.containers.list({ [CALL_LABEL]: callId }, {}), {});
+}: Pick<Placement, "provider" | "callId">): Promise<ContainerSummary[]> {
+  return provider.containers.list({ [CALL_LABEL]: callId }, {});
+}
+
+/** Removes every container that the call made. It cannot be cancelled. */
+export async function removeCreated(call: Pick<Placement, "provider" | "callId">): Promise<void> {
+  await removeContainers(call.provider, await createdBy(call), {});
 }

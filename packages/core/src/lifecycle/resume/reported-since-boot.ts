@@ -1,17 +1,11 @@
-import type { KubernetesApi } from "../../contract/cluster.ts";
+import type { Cancel } from "../../base/cancel.ts";
 import { ignoring } from "../../base/errors.ts";
+import type { KubernetesApi, Node } from "../../contract/cluster.ts";
+import { findNode, readObject } from "../../parts/kubernetes/nodes.ts";
 import type { Condition } from "../../parts/kubernetes/readiness.ts";
-import type { Cancel } from "../../contract/provider/index.ts";
 
 /** What the API says of a node dates from before its last start until its kubelet reports again. */
-export interface Boot {
-  readonly name: string;
-  readonly container: { readonly startedAt?: string | undefined };
-}
-
-interface NodeObject {
-  readonly status?: { readonly conditions?: readonly { type: string; lastHeartbeatTime?: string }[] };
-}
+export type Boot = Node & { readonly container: { readonly startedAt?: string | undefined } };
 
 interface Pod {
   readonly metadata: { name: string; namespace: string; labels?: Record<string, string> };
@@ -33,10 +27,7 @@ function isSince(time: string | undefined, { container }: Boot): boolean {
 
 export function kubeletReported(api: KubernetesApi, boot: Boot): Condition {
   return async (signal) => {
-    const reply = api
-      .request({ path: `/api/v1/nodes/${boot.name}` }, { signal })
-      .catch(ignoring("NOT_FOUND"));
-    const ready = ((await reply) as NodeObject | undefined)?.status?.conditions?.find(
+    const ready = (await findNode(api, boot, { signal }))?.status?.conditions?.find(
       ({ type }) => type === "Ready",
     );
     return isSince(ready?.lastHeartbeatTime, boot) ? undefined : `node ${boot.name} to report`;
@@ -45,8 +36,9 @@ export function kubeletReported(api: KubernetesApi, boot: Boot): Condition {
 
 /** No pod still claims a container from before the start, and the control plane's own run again. */
 export function podsReported(api: KubernetesApi, boot: Boot): Condition {
-  const path = `/api/v1/pods?fieldSelector=spec.nodeName%3D${boot.name},status.phase%3DRunning`;
   return async (signal) => {
+    const name = (await findNode(api, boot, { signal }))?.metadata.name ?? boot.name;
+    const path = `/api/v1/pods?fieldSelector=spec.nodeName%3D${name},status.phase%3DRunning`;
     const { items } = (await api.request({ path }, { signal })) as { items: Pod[] };
     const pending = items.find(({ metadata, status }) => {
       const isVital =
@@ -67,7 +59,7 @@ export async function releaseDeadLeases(
 ): Promise<void> {
   for (const name of LEADERS) {
     const path = `/apis/coordination.k8s.io/v1/namespaces/kube-system/leases/${name}`;
-    const lease = (await api.request({ path }, options).catch(ignoring("NOT_FOUND"))) as Lease | undefined;
+    const lease = await readObject<Lease>(api, path, options);
     // Only a lease last renewed before every control plane's start is sure to have no holder.
     if (!lease || controlPlanes.some((boot) => isSince(lease.spec.renewTime, boot))) continue;
     const body = { preconditions: { resourceVersion: lease.metadata.resourceVersion } };

@@ -1,7 +1,7 @@
 import type { KubernetesApi, Node } from "../../contract/cluster.ts";
-import { ignoring } from "../../base/errors.ts";
 import { reverseQuery } from "../../parts/kubernetes/dns-probe.ts";
-import type { Condition } from "../../parts/kubernetes/readiness.ts";
+import { readObject } from "../../parts/kubernetes/nodes.ts";
+import type { Condition, ServiceObject } from "../../parts/kubernetes/readiness.ts";
 
 const DNS_FAILED = 53;
 // Each try leaves from a new port, so the node picks one of the Service's endpoints afresh.
@@ -9,10 +9,6 @@ const MANY_TRIES = `for _ in {1..24}; do
   exec 3<>"/dev/udp/$1/53" && printf %b "$2" >&3 && read -r -N 1 -t 0.5 -u 3 || exit ${DNS_FAILED}
 done
 timeout 2 bash -c 'for _ in {1..12}; do exec 3<>"/dev/tcp/$0/443" || exit; done' "$3"`;
-
-interface ServiceObject {
-  readonly spec: { readonly clusterIP: string };
-}
 
 /**
  * One answer proves little after a start. A node may still send other queries to CoreDNS's former addresses,
@@ -22,8 +18,7 @@ export function servicesSettled(api: KubernetesApi, node: Node): Condition {
   return async (signal) => {
     const addressOf = async (namespace: string, name: string): Promise<string | undefined> => {
       const path = `/api/v1/namespaces/${namespace}/services/${name}`;
-      const service = await api.request({ path }, { signal }).catch(ignoring("NOT_FOUND"));
-      return (service as ServiceObject | undefined)?.spec.clusterIP;
+      return (await readObject<ServiceObject>(api, path, { signal }))?.spec.clusterIP;
     };
     const [dns, apiService] = await Promise.all([
       addressOf("kube-system", "kube-dns"),

@@ -1,107 +1,104 @@
-import type { Members } from "../../parts/cluster/members.ts";
-import type { ClusterRecord } from "../../parts/cluster/record.ts";
-import type { ClusterAccess } from "../../contract/cluster.ts";
-import type { Slot } from "../../operations/create/creation.ts";
-import { type ClusterApi, connectApi } from "../../parts/kubernetes/api.ts";
-import { apiReady, DEFAULT_READY_TIMEOUT_MS, usable, waitFor } from "../../parts/kubernetes/readiness.ts";
-import type { Scope } from "../../contract/scope.ts";
-import type { ReadyOptions } from "../../contract/api.ts";
-import { bridgeApiService, findServiceSubnet } from "../speedups/service-bridge.ts";
-import type { Provider } from "../../contract/provider/index.ts";
 import { mapConcurrently } from "../../base/steps/concurrency.ts";
 import type { Step, StepContext } from "../../base/steps/runner.ts";
-import { startAddons } from "./addons.ts";
+import type { ClusterRecord } from "../../contract/cluster.ts";
+import type { ReadyOptions } from "../../contract/operations.ts";
+import { runHooks, warnOfMissingAddons } from "../../parts/addon-hooks.ts";
+import { readRecord } from "../../parts/cluster/record.ts";
+import { connectApi } from "../../parts/kubernetes/api.ts";
+import {
+  apiReady,
+  type Condition,
+  readyStep,
+  readyTimeout,
+  usable,
+  waitFor,
+} from "../../parts/kubernetes/readiness.ts";
+import type { Call, LiveCluster } from "../frame/call.ts";
+import { bridgeApiService, findServiceSubnet } from "../speedups/service-bridge.ts";
 import { kubeletReported, podsReported, releaseDeadLeases } from "./reported-since-boot.ts";
 import { servicesSettled } from "./services-settled.ts";
 
-export const NODES_AT_ONCE = 16;
+export const BOOTS_AT_ONCE = 16;
 
-/** A cluster that is coming back, after a start or a restore. */
-export interface Revival extends ReadyOptions {
-  readonly scope: Scope;
-  readonly provider: Provider;
-  readonly cluster: ClusterAccess;
-  /** Absent if kind made the cluster. */
-  readonly record: ClusterRecord | undefined;
+/** A cluster that is coming back, after a start or a restore. The caller's step `nodes` sets its members. */
+export interface Resume extends Call, LiveCluster, ReadyOptions {
   /** The names of nodes that never stopped. */
   readonly stillRunning: readonly string[];
-  /** Set by the step `nodes`, which the caller supplies. */
-  readonly members: Slot<Members>;
-  readonly api: Slot<ClusterApi>;
 }
 
-/** From booted nodes to a working cluster. The last step is `revived`. */
-export function revivalSteps(revival: Revival): Step[] {
-  const { scope, record, members, api, ready = false } = revival;
-  const timeoutMs = typeof ready === "number" ? ready : DEFAULT_READY_TIMEOUT_MS;
-  let deadline = 0;
+/** From booted nodes to a working cluster. */
+export function resumeSteps(resume: Resume): Step[] {
+  const { members, api } = resume;
+  // It stays absent if kind made the cluster.
+  let record: ClusterRecord | undefined;
+  const conditions = (): Condition[] => {
+    const { nodes } = members.value;
+    return [
+      ...nodes.flatMap((node) => [kubeletReported(api.value, node), podsReported(api.value, node)]),
+      ...usable(api.value, nodes),
+      ...nodes.map((node) => servicesSettled(api.value, node)),
+    ];
+  };
+  const isPlain = (): boolean => record?.config.extensions.plain ?? false;
   return [
+    // Only now, since not every engine can read a stopped container's files.
+    {
+      id: "record",
+      needs: ["nodes"],
+      run: async (context) => (record = await readRecord(members.value.controlPlane, context)),
+    },
     {
       id: "bridge",
-      needs: ["nodes"],
-      skip: record?.config.extensions.plain,
+      needs: ["record"],
+      skip: isPlain,
       optional: true,
-      run: (context) => bridgeNodes(revival, context),
+      run: (context) => bridgeNodes(resume, record, context),
     },
     {
       id: "api",
       title: "Waiting for the API server",
       needs: ["nodes"],
-      run: async (context) => {
-        deadline = performance.now() + timeoutMs;
+      async run(context) {
         api.value = await connectApi(members.value, context);
-        await awaitApi(revival, { ...context, timeoutMs });
+        await waitFor([apiReady(api.value)], { ...context, timeoutMs: readyTimeout(resume) });
       },
+    },
+    {
+      id: "release-leases",
+      needs: ["api", "record"],
+      skip: isPlain,
+      optional: true,
+      run: (context) => releaseDeadLeases(api.value, members.value.controlPlanes, context),
     },
     {
       id: "addons",
       title: "Starting addons",
-      needs: ["api"],
-      skip: Object.keys(record?.config.extensions.addons ?? {}).length === 0,
-      run: async (context) => record && startAddons(scope.addons, { ...revival, ...context, record }),
-    },
-    {
-      id: "ready",
-      title: "Waiting for nodes, DNS and the default ServiceAccount",
-      needs: ["api"],
-      skip: ready === false,
-      run: (context) => {
-        const { nodes } = members.value;
-        const reported = nodes.flatMap((node) => [
-          kubeletReported(api.value, node),
-          podsReported(api.value, node),
-        ]);
-        const conditions = [
-          ...reported,
-          ...usable(api.value, nodes),
-          ...nodes.map((node) => servicesSettled(api.value, node)),
-        ];
-        return waitFor(conditions, { ...context, timeoutMs: Math.max(deadline - performance.now(), 0) });
+      needs: ["api", "record"],
+      skip: () => Object.keys(record?.config.extensions.addons ?? {}).length === 0,
+      async run(context) {
+        if (!record) return;
+        const hookScope = { ...resume, ...context, record };
+        warnOfMissingAddons(hookScope);
+        await runHooks(hookScope, (addon, context) => addon.start?.(context));
       },
     },
-    { id: "revived", needs: ["bridge", "addons", "ready"] },
+    { ...readyStep(resume, conditions), needs: ["api"] },
   ];
 }
 
-async function bridgeNodes(revival: Revival, { signal }: StepContext): Promise<void> {
-  const members = revival.members.value;
+async function bridgeNodes(
+  resume: Resume,
+  record: ClusterRecord | undefined,
+  { signal }: StepContext,
+): Promise<void> {
+  const members = resume.members.value;
   const serviceSubnet =
-    revival.record?.config.cluster.networking.serviceSubnet ??
+    record?.config.cluster.networking.serviceSubnet ??
     (await findServiceSubnet(members.controlPlane, { signal }));
   if (serviceSubnet === undefined) return;
   await mapConcurrently(
-    members.nodes.filter(({ name }) => !revival.stillRunning.includes(name)),
+    members.nodes.filter(({ name }) => !resume.stillRunning.includes(name)),
     (node, signal) => bridgeApiService(node, { members, serviceSubnet }, { signal }),
-    { signal, limit: NODES_AT_ONCE },
+    { signal, limit: BOOTS_AT_ONCE },
   );
-}
-
-async function awaitApi(
-  { members, api }: Revival,
-  context: StepContext & { timeoutMs: number },
-): Promise<void> {
-  const leasesFree = async (signal: AbortSignal): Promise<undefined> => {
-    await releaseDeadLeases(api.value, members.value.controlPlanes, { signal });
-  };
-  await waitFor([apiReady(api.value), leasesFree], context);
 }

@@ -1,12 +1,9 @@
-import ipaddr from "ipaddr.js";
-import type { KubernetesApi, Node } from "../../contract/cluster.ts";
-import { ignoring } from "../../base/errors.ts";
-import { POD_PATCHES } from "../../plan/kubeadm/pod-patches.ts";
-import { addressAt, overlaps, type Range, rangeOf } from "../../plan/subnets.ts";
-import type { Cancel } from "../../contract/provider/index.ts";
-import { poll } from "../../base/steps/wait.ts";
+import type { Cancel } from "../../base/cancel.ts";
+import { addressAt, overlaps, parseCidr, type Range } from "../../base/ip.ts";
+import type { Node } from "../../contract/cluster.ts";
 import { setting } from "../../parts/node/kubeadm-settings.ts";
-import type { PreparedNode } from "../provision/node.ts";
+import type { PreparedNode } from "../../parts/node/prepared.ts";
+import { POD_PATCHES } from "../../plan/kubeadm/pod-patches.ts";
 
 // kindnet looks at the nodes only every ten seconds. These functions do early what its next look would
 // do; it then finds its work done, or replaces it.
@@ -37,24 +34,12 @@ function kindnetConfig(podCidrs: readonly string[]): object {
   };
 }
 
-/** Waits for the node to be given its pod CIDRs, and writes its CNI config, which makes it Ready. */
-export async function configureCni(api: KubernetesApi, node: Node, options: Cancel): Promise<PodRoutes> {
-  const read = async (): Promise<string[] | undefined> => {
-    const object = await api
-      .request({ path: `/api/v1/nodes/${node.name}` }, options)
-      .catch(ignoring("NOT_FOUND", "API_ERROR", "API_UNREACHABLE"));
-    return (object as { spec?: { podCIDRs?: string[] } } | undefined)?.spec?.podCIDRs;
-  };
-  return writeCniConfig(node, await poll(read, { ...options, intervalMs: 100 }), options);
-}
-
 /** The first node is given the first block of each pod subnet, unless a patch changes how they are cut. */
 export function firstPodCidrs(node: PreparedNode): string[] | undefined {
   const ranges = (field: string): Range[] =>
     String(setting(node, "ClusterConfiguration", "networking", field))
       .split(",")
-      .filter((cidr) => ipaddr.isValidCIDR(cidr))
-      .map(rangeOf);
+      .flatMap((cidr) => parseCidr(cidr) ?? []);
   const [pods, services] = [ranges("podSubnet"), ranges("serviceSubnet")];
   const patched =
     (setting(node, "InitConfiguration", "patches", "directory") ?? POD_PATCHES) !== POD_PATCHES ||
@@ -64,16 +49,16 @@ export function firstPodCidrs(node: PreparedNode): string[] | undefined {
   return pods.map((range) => `${addressAt(range, 0n)}/${range.family === 4 ? 24 : 64}`);
 }
 
+/** This makes the node Ready. */
 export async function writeCniConfig(
   node: Node,
   podCidrs: readonly string[],
   options: Cancel,
-): Promise<PodRoutes> {
+): Promise<void> {
   await node.run(
     { argv: ["sh", "-c", WRITE_WITH_MTU, CONFIG], stdin: JSON.stringify(kindnetConfig(podCidrs)) },
     options,
   );
-  return { node, podCidrs };
 }
 
 /** Gives a node a route to the pods of each other node. */

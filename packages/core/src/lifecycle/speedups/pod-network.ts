@@ -1,39 +1,49 @@
-import type { KubernetesApi, Node } from "../../contract/cluster.ts";
+import type { Cancel } from "../../base/cancel.ts";
 import { ignoring } from "../../base/errors.ts";
-import { KINDNET_PATH } from "../../parts/kubernetes/readiness.ts";
-import { addPodRoutes, configureCni } from "./kindnet.ts";
-import type { Cancel } from "../../contract/provider/index.ts";
 import { mapConcurrently, race } from "../../base/steps/concurrency.ts";
-import { sleep } from "../../base/steps/wait.ts";
+import { poll, sleep } from "../../base/steps/wait.ts";
+import type { KubernetesApi } from "../../contract/cluster.ts";
+import { findNode } from "../../parts/kubernetes/nodes.ts";
+import type { NodeHandle } from "../../parts/node/handle.ts";
+import { addPodRoutes, type PodRoutes, writeCniConfig } from "./kindnet.ts";
 
-/** A user's patch may have turned pod CIDRs off. */
+/** How long after the last join to go on waiting for pod CIDRs, which a user's patch may have turned off. */
 const POD_CIDR_PATIENCE_MS = 5000;
+const POLL_MS = 100;
 const NODES_AT_ONCE = 8;
 
-/** Left to kindnet, a new node is Ready up to ten seconds before the others have a route to its pods. */
+interface PodNetwork {
+  readonly added: readonly NodeHandle[];
+  /** Nodes that are on the pod network already. */
+  readonly others: readonly NodeHandle[];
+  readonly haveJoined: () => boolean;
+}
+
+/** Left to kindnet, a new node waits up to ten seconds for its CNI config, and for routes to its pods. */
 export async function connectPods(
   api: KubernetesApi,
-  { node, others }: { readonly node: Node; readonly others: readonly Node[] },
-  { signal }: Cancel,
+  { added, others, haveJoined }: PodNetwork,
+  options: Cancel,
 ): Promise<void> {
-  const kindnet = await api.request({ path: KINDNET_PATH }, { signal }).catch(ignoring("NOT_FOUND"));
-  if (!kindnet) return;
-  const giveUp = (signal: AbortSignal): Promise<undefined> =>
-    sleep(POD_CIDR_PATIENCE_MS, { signal }).then(() => undefined);
-  const own = await race([(signal) => configureCni(api, node, { signal }), giveUp], { signal });
-  if (!own) return;
-
-  const theirs = await mapConcurrently(
-    others.filter(({ running }) => running),
-    async (other, signal) => {
-      await addPodRoutes(other, [own], { signal });
-      const reply = api
-        .request({ path: `/api/v1/nodes/${other.name}` }, { signal })
-        .catch(ignoring("NOT_FOUND"));
-      const object = (await reply) as { spec: { podCIDRs?: string[] } } | undefined;
-      return { node: other, podCidrs: object?.spec.podCIDRs ?? [] };
-    },
-    { signal, limit: NODES_AT_ONCE },
-  );
-  await addPodRoutes(node, theirs, { signal });
+  const podCidrsOf = async (node: NodeHandle, signal: AbortSignal): Promise<readonly string[] | undefined> =>
+    (await findNode(api, node, { signal }).catch(ignoring("API_ERROR", "API_UNREACHABLE")))?.spec?.podCIDRs;
+  const routesOf = async (node: NodeHandle, signal: AbortSignal): Promise<PodRoutes> => {
+    if (!added.includes(node)) return { node, podCidrs: (await podCidrsOf(node, signal)) ?? [] };
+    const podCidrs = await poll(() => podCidrsOf(node, signal), { signal, intervalMs: POLL_MS });
+    await writeCniConfig(node, podCidrs, { signal });
+    return { node, podCidrs };
+  };
+  const connect = async (signal: AbortSignal): Promise<void> => {
+    const nodes = [...added, ...others];
+    const routes = await mapConcurrently(nodes, routesOf, { signal });
+    await mapConcurrently(nodes, (node, signal) => addPodRoutes(node, routes, { signal }), {
+      signal,
+      limit: NODES_AT_ONCE,
+    });
+  };
+  const giveUp = async (signal: AbortSignal): Promise<void> => {
+    await poll(() => Promise.resolve(haveJoined()), { signal, intervalMs: POLL_MS });
+    await sleep(POD_CIDR_PATIENCE_MS, { signal });
+  };
+  await race([connect, giveUp], options);
 }

@@ -1,8 +1,8 @@
-import type { Members } from "../../parts/cluster/members.ts";
-import { API_PORT } from "../../contract/names.ts";
+import type { Cancel } from "../../base/cancel.ts";
+import { addressAt, rangeOf } from "../../base/ip.ts";
 import type { Node } from "../../contract/cluster.ts";
-import { addressAt, rangeOf } from "../../plan/subnets.ts";
-import type { Cancel } from "../../contract/provider/index.ts";
+import { API_PORT } from "../../contract/names.ts";
+import type { Members } from "../../parts/cluster/members.ts";
 
 const LIFETIME = "120s";
 

@@ -1,6 +1,6 @@
+import type { Cancel } from "../../base/cancel.ts";
 import type { Node } from "../../contract/cluster.ts";
 import { certificateDirectoryOf, SELF_SIGNING } from "../../plan/kubeadm/pod-patches.ts";
-import type { Cancel } from "../../contract/provider/index.ts";
 
 // The arguments come in threes: a path without its extension, a common name, and the other names.
 const SIGN = `umask 077

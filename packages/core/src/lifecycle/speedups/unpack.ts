@@ -1,5 +1,5 @@
+import type { Cancel } from "../../base/cancel.ts";
 import type { Node } from "../../contract/cluster.ts";
-import type { Cancel } from "../../contract/provider/index.ts";
 
 // In the order in which they are needed. A name that the image lacks is passed over.
 const ON_CONTROL_PLANES = ["pause", "kube-apiserver", "etcd", "kube-controller-manager", "kube-scheduler"];

@@ -1,5 +1,6 @@
-import { activeAddons, addonContext } from "../../parts/addon-hooks.ts";
 import type { Step } from "../../base/steps/runner.ts";
+import { addonContext } from "../../parts/addon-hooks.ts";
+import { activeAddons } from "../../plan/addons.ts";
 import type { Creation } from "./creation.ts";
 
 const MILESTONES = new Set(["network", "api", "nodes"]);
@@ -11,7 +12,8 @@ export function addonSteps(creation: Creation): Step[] {
       id: `${active.addon.key}:${step.id}`,
       title: step.title,
       needs: ["network", ...step.needs.map(qualify)],
-      run: (context) => step.run(addonContext(active, { ...creation.setup.value, ...context })),
+      run: (context) =>
+        step.run(addonContext(active, { ...creation.setup.value, ...context, onUndo: context.onRollback })),
     }));
   });
 }

@@ -1,78 +1,89 @@
-import { type Members, membersOf } from "../../parts/cluster/members.ts";
-import type { ClusterAccess, NodeFile } from "../../contract/cluster.ts";
-import type { Config } from "../../contract/config.ts";
-import type { ClusterApi } from "../../parts/kubernetes/api.ts";
-import type { Scope } from "../../contract/scope.ts";
+import { KindredError } from "../../base/errors.ts";
+import { StepResult } from "../../base/steps/result.ts";
 import type { CreateOptions } from "../../contract/api.ts";
+import type { NodeFile } from "../../contract/cluster.ts";
+import type { Config } from "../../contract/config.ts";
+import { networkName } from "../../contract/names.ts";
+import type { EngineInfo } from "../../contract/provider/index.ts";
+import { type Call, type LiveCluster, newLiveCluster } from "../../lifecycle/frame/call.ts";
+import { checkNewCluster } from "../../lifecycle/new-cluster.ts";
+import type { Provisioning } from "../../lifecycle/provision/node.ts";
+import { type Members, membersOf } from "../../parts/cluster/members.ts";
+import type { ExecMultiplexer } from "../../parts/node/exec-multiplexer.ts";
 import type { NodeHandle } from "../../parts/node/handle.ts";
-import type { PreparedNode, Provisioning, StartedNode } from "../../lifecycle/provision/node.ts";
-import { Session } from "../../parts/node/exec-multiplexer.ts";
-import type { EngineInfo, Provider } from "../../contract/provider/index.ts";
+import type { PreparedNode, StartedNode } from "../../parts/node/prepared.ts";
+import { activeAddons } from "../../plan/addons.ts";
+import { rehearsePatches } from "../../plan/kubeadm/render.ts";
 
-/** A result that one step leaves for the steps that need it. */
-export class Slot<T> {
-  #value: T | undefined;
-
-  get isSet(): boolean {
-    return this.#value !== undefined;
-  }
-
-  get value(): T {
-    if (this.#value === undefined)
-      throw new Error("A step read a result without needing the step that sets it");
-    return this.#value;
-  }
-
-  set value(value: T) {
-    this.#value = value;
-  }
-
-  clear(): void {
-    this.#value = undefined;
-  }
-}
-
-export interface CreationInput {
-  readonly scope: Scope;
+/** One create in progress: its input, and the results of its steps. */
+export interface Creation extends Call, LiveCluster {
   readonly options: CreateOptions;
-  readonly cluster: ClusterAccess;
   readonly config: Config;
-  readonly provider: Provider;
   readonly engine: EngineInfo;
   readonly addonFiles: readonly NodeFile[];
   /** How many nodes of other clusters run on the engine. */
   readonly otherNodes: number;
-}
-
-/** One create in progress: its input, and the results of its steps. */
-export interface Creation extends CreationInput {
-  readonly setup: Slot<Provisioning>;
-  /** The first control plane. Once it is set, the cluster's name belongs to this call. */
-  readonly claimed: Slot<string>;
-  /** Carries the commands that run in the first control plane. */
-  readonly session: Session;
-  readonly started: Slot<StartedNode>;
-  readonly first: Slot<PreparedNode>;
+  /** Carries the commands that run in the first control plane, unless the create is plain. */
+  readonly multiplexer: ExecMultiplexer | undefined;
+  readonly setup: StepResult<Provisioning & { readonly networkIsNew: boolean }>;
+  readonly started: StepResult<StartedNode>;
+  readonly first: StepResult<PreparedNode>;
   readonly others: PreparedNode[];
-  readonly balancer: Slot<NodeHandle>;
-  readonly api: Slot<ClusterApi>;
+  readonly balancer: StepResult<NodeHandle>;
 }
 
-export function newCreation(input: CreationInput): Creation {
-  const claimed = new Slot<string>();
-  return {
-    ...input,
-    setup: new Slot(),
-    claimed,
-    session: new Session((command, options) =>
-      input.provider.containers.exec(claimed.value, command, options),
-    ),
-    started: new Slot(),
-    first: new Slot(),
-    others: [],
-    balancer: new Slot(),
-    api: new Slot(),
+/** Refuses all that can be refused before any container exists. */
+export async function beginCreation(
+  call: Call,
+  input: Pick<Creation, "config" | "options" | "multiplexer">,
+): Promise<Creation> {
+  const { scope, provider, signal, emit } = call;
+  const { config } = input;
+  const engine = await provider.info(call);
+  rehearsePatches(config, { addons: scope.addons, engine });
+  const otherNodes = await checkNewCluster(call, config, engine);
+
+  const addonFiles: NodeFile[] = [];
+  const context = {
+    config: config.cluster,
+    provider,
+    engine,
+    env: scope.env,
+    network: networkName(config),
+    signal,
+    emit,
   };
+  for (const { addon, settings } of activeAddons(scope.addons, config)) {
+    addonFiles.push(...((await addon.prepare?.({ ...context, settings })) ?? []));
+  }
+  return {
+    ...call,
+    ...input,
+    ...newLiveCluster(),
+    config,
+    engine,
+    addonFiles,
+    otherNodes,
+    setup: new StepResult(),
+    started: new StepResult(),
+    first: new StepResult(),
+    others: [],
+    balancer: new StepResult(),
+  };
+}
+
+export function checkCanBecomeReady({ cluster: { networking } }: Config): void {
+  if (!networking.disableDefaultCNI && networking.kubeProxyMode !== "none") return;
+  const [setting, missing] = networking.disableDefaultCNI
+    ? ["disableDefaultCNI", "a pod network"]
+    : ["kubeProxyMode: none", "a service proxy"];
+  throw new KindredError(
+    "INVALID_CONFIG",
+    `with ${setting}, the cluster is not usable until you install ${missing}`,
+    {
+      remedy: "Leave out --ready, or run `kindred start cluster --ready` once you have installed it.",
+    },
+  );
 }
 
 export function nodesOf({ first, others }: Creation): NodeHandle[] {

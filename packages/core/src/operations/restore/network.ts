@@ -1,9 +1,10 @@
-import { networkName } from "../../contract/names.ts";
+import type { Cancel } from "../../base/cancel.ts";
 import { ignoring, KindredError } from "../../base/errors.ts";
+import { networkName } from "../../contract/names.ts";
+import type { ContainerSpec, Network, Provider } from "../../contract/provider/index.ts";
+import { createContainer, type Placement } from "../../lifecycle/provision/placement.ts";
 import { ensureNetwork, type NetworkOptions } from "../../parts/network/ensure.ts";
 import { suitsFixedAddresses } from "../../parts/network/fixed-address.ts";
-import { createContainer, type Placement } from "../../lifecycle/provision/placement.ts";
-import type { Cancel, ContainerSpec, Network, Provider } from "../../contract/provider/index.ts";
 import type { Manifest, SavedNode } from "../../parts/snapshot-store/manifest.ts";
 
 /** Finds the cluster's network, or makes it again with its former subnets if those are free. */

@@ -1,11 +1,12 @@
 import { X509Certificate } from "node:crypto";
-import ipaddr from "ipaddr.js";
-import type { Members } from "../../parts/cluster/members.ts";
+import type { Cancel } from "../../base/cancel.ts";
 import { ignoring, KindredError } from "../../base/errors.ts";
 import type { Emit } from "../../base/events.ts";
+import { addressAt, parseAddress, rangeOf } from "../../base/ip.ts";
+import type { Provider } from "../../contract/provider/index.ts";
+import type { Members } from "../../parts/cluster/members.ts";
 import { reservedAddresses } from "../../parts/network/address-label.ts";
 import { inspectContainer, type NodeHandle } from "../../parts/node/handle.ts";
-import type { Cancel, Provider } from "../../contract/provider/index.ts";
 
 const ETCD_CERTIFICATE = "/etc/kubernetes/pki/etcd/peer.crt";
 
@@ -41,15 +42,16 @@ export async function startInFormerOrder(
 }
 
 async function formerAddress(node: NodeHandle, options: Cancel): Promise<string> {
-  const original = (await etcdAddresses(node, options)).find((address) => ipaddr.IPv4.isValid(address));
-  const address = original ?? (await node.readFile("/kind/old-ipv4", options).catch(ignoring("NOT_FOUND")));
+  const original = (await etcdAddresses(node, options)).find(
+    (address) => parseAddress(address)?.family === 4,
+  );
+  const address =
+    original ?? (await node.readFile("/kind/old-ipv4", options).catch(ignoring("NOT_FOUND", "NOT_RUNNING")));
   return String(address).trim();
 }
 
 function numberOf(address: string): number {
-  return ipaddr.IPv4.isValid(address)
-    ? Buffer.from(ipaddr.parse(address).toByteArray()).readUInt32BE()
-    : 2 ** 32;
+  return Number(parseAddress(address)?.first ?? 2 ** 32);
 }
 
 /** A lone control plane adapts to a new address, but etcd members find and trust each other by theirs. */
@@ -62,7 +64,7 @@ export async function checkAddresses(
   for (const node of controlPlanes) {
     const known = await etcdAddresses(node, options);
     const { ipv4, ipv6 } = node.network;
-    const current = [ipv4, ipv6].flatMap((address) => (address ? ipaddr.parse(address).toString() : []));
+    const current = [ipv4, ipv6].flatMap((address) => (address ? addressAt(rangeOf(address)) : []));
     if (known.length === 0 || known.some((address) => current.includes(address))) continue;
     moves.push(`${node.name} was ${known.join(", ")} and is now ${ipv4 ?? ipv6 ?? "without one"}`);
   }
@@ -79,10 +81,11 @@ export async function checkAddresses(
 /** The addresses that the node's etcd member was set up with. */
 async function etcdAddresses(node: NodeHandle, options: Cancel): Promise<string[]> {
   if (node.role !== "control-plane") return [];
-  const certificate = await node.readFile(ETCD_CERTIFICATE, options).catch(ignoring("NOT_FOUND"));
+  const certificate = await node
+    .readFile(ETCD_CERTIFICATE, options)
+    .catch(ignoring("NOT_FOUND", "NOT_RUNNING"));
   const names = certificate ? (new X509Certificate(certificate).subjectAltName ?? "") : "";
   return [...names.matchAll(/IP Address:([^,\s]+)/g)]
-    .map(([, address = ""]) => ipaddr.parse(address))
-    .filter((address) => address.range() !== "loopback")
-    .map(String);
+    .map(([, address = ""]) => addressAt(rangeOf(address)))
+    .filter((address) => !["127.0.0.1", "::1"].includes(address));
 }

@@ -1,57 +1,38 @@
+import { hasCode, KindredError, messageOf } from "../../base/errors.ts";
+import { mapConcurrently } from "../../base/steps/concurrency.ts";
+import type { Step, StepContext } from "../../base/steps/runner.ts";
+import type { ClusterAccess } from "../../contract/cluster.ts";
+import type { StartOptions } from "../../contract/operations.ts";
+import type { Scope } from "../../contract/scope.ts";
+import { newLiveCluster } from "../../lifecycle/frame/call.ts";
+import { runOperation } from "../../lifecycle/frame/run.ts";
+import { BOOTS_AT_ONCE, type Resume, resumeSteps } from "../../lifecycle/resume/steps.ts";
 import { apiEndpoint, serverUrl } from "../../parts/cluster/credentials.ts";
 import { findMembers, type Members, membersOf } from "../../parts/cluster/members.ts";
-import { readRecord } from "../../parts/cluster/record.ts";
-import type { ClusterAccess } from "../../contract/cluster.ts";
-import { Slot } from "../create/creation.ts";
-import { hasCode, KindredError, messageOf } from "../../base/errors.ts";
-import { emitterOf } from "../../base/events.ts";
-import type { Scope } from "../../contract/scope.ts";
 import { bootNode, type NodeHandle } from "../../parts/node/handle.ts";
-import { mapConcurrently } from "../../base/steps/concurrency.ts";
-import { runSteps, type StepContext } from "../../base/steps/runner.ts";
 import { checkAddresses, dependsOnStartOrder, startInFormerOrder } from "./addresses.ts";
-import type { StartOptions } from "../../library/power.ts";
-import { NODES_AT_ONCE, type Revival, revivalSteps } from "../../lifecycle/resume/steps.ts";
 
-export async function startCluster(
-  cluster: ClusterAccess,
-  scope: Scope,
-  options: StartOptions,
-): Promise<void> {
-  const { signal, ready, bootTimeoutMs } = options;
-  const provider = await scope.provider(options);
-  const before = await findMembers(provider, cluster.name, { signal });
-  const record = await readRecord(before.controlPlane, { signal });
-  const stillRunning = before.nodes.filter(({ running }) => running).map(({ name }) => name);
-  const revival: Revival = {
-    scope,
-    provider,
-    cluster,
-    record,
-    ready,
-    stillRunning,
-    members: new Slot(),
-    api: new Slot(),
-  };
-  await runSteps(
-    [
-      {
-        id: "nodes",
-        title: "Starting nodes",
-        run: (context) => startNodes(revival, before, { ...context, bootTimeoutMs }),
-      },
-      ...revivalSteps(revival),
-    ],
-    { signal, emit: emitterOf(options) },
-  );
+export function startCluster(cluster: ClusterAccess, scope: Scope, options: StartOptions): Promise<void> {
+  const { ready, bootTimeoutMs } = options;
+  return runOperation({ scope, cluster, options }, async (call) => {
+    const before = await findMembers(call.provider, cluster.name, call);
+    const stillRunning = before.nodes.filter(({ running }) => running).map(({ name }) => name);
+    const resume: Resume = { ...call, ...newLiveCluster(), ready, stillRunning };
+    const start: Step = {
+      id: "nodes",
+      title: "Starting nodes",
+      run: (context) => startNodes(resume, before, { ...context, bootTimeoutMs }),
+    };
+    return { steps: [start, ...resumeSteps(resume)], live: resume, result: () => undefined };
+  });
 }
 
 async function startNodes(
-  revival: Revival,
+  resume: Resume,
   before: Members,
   context: StepContext & Pick<StartOptions, "bootTimeoutMs">,
 ): Promise<void> {
-  const { provider, cluster } = revival;
+  const { provider, cluster } = resume;
   const ordered = dependsOnStartOrder(before);
   const { signal } = context;
   const start = (node: NodeHandle): Promise<void> =>
@@ -59,14 +40,14 @@ async function startNodes(
   if (ordered) await startInFormerOrder(provider, before, { signal, start });
 
   const booted = await mapConcurrently(
-    [...before.nodes, ...(before.balancer ? [before.balancer] : [])],
+    before.containers,
     (node, signal) =>
       bootNode(provider, node.container.id, { signal, timeoutMs: context.bootTimeoutMs }).catch(
         explainFailure(node),
       ),
-    { signal: context.signal, limit: NODES_AT_ONCE },
+    { signal: context.signal, limit: BOOTS_AT_ONCE },
   );
-  const members = (revival.members.value = membersOf(cluster.name, booted));
+  const members = (resume.members.value = membersOf(cluster.name, booted));
   if (ordered) await checkAddresses(cluster.name, members, context);
 
   const endpoint = apiEndpoint(members);
@@ -80,9 +61,8 @@ async function startNodes(
 
 function explainFailure({ name }: NodeHandle): (cause: unknown) => never {
   return (cause) => {
-    const code = ["PORT_IN_USE", "ADDRESS_IN_USE"].find((code) => hasCode(cause, code));
-    if (code === undefined) throw cause;
-    throw new KindredError(code, `node "${name}" cannot start: ${messageOf(cause)}`, {
+    if (!hasCode(cause, "PORT_IN_USE", "ADDRESS_IN_USE")) throw cause;
+    throw new KindredError(cause.code, `node "${name}" cannot start: ${messageOf(cause)}`, {
       remedy: "Stop whatever took it while the cluster was stopped, then start the cluster again.",
       cause,
     });

@@ -1,10 +1,11 @@
 import { isIPv6 } from "node:net";
+import type { Cancel } from "../../base/cancel.ts";
 import { ignoring, KindredError } from "../../base/errors.ts";
-import { renameKubeconfig } from "../kubeconfig/admin.ts";
-import type { Cancel, PortMapping } from "../../contract/provider/index.ts";
-import type { Members } from "./members.ts";
-import { API_PORT } from "../../contract/names.ts";
 import type { Node } from "../../contract/cluster.ts";
+import { API_PORT } from "../../contract/names.ts";
+import type { PortMapping } from "../../contract/provider/index.ts";
+import { renameKubeconfig } from "../kubeconfig/admin.ts";
+import type { Members } from "./members.ts";
 
 export const ADMIN_KUBECONFIG = "/etc/kubernetes/admin.conf";
 

@@ -1,7 +1,8 @@
+import type { Cancel } from "../../base/cancel.ts";
 import { KindredError } from "../../base/errors.ts";
 import type { ClusterSummary } from "../../contract/api.ts";
-import type { Cancel, Provider } from "../../contract/provider/index.ts";
 import { CLUSTER_LABEL, type ContainerRole, ROLE_LABEL } from "../../contract/names.ts";
+import type { Provider } from "../../contract/provider/index.ts";
 
 /** By code unit, as kind sorts: the first control plane in this order is the one that ran `kubeadm init`. */
 export function byName(a: { readonly name: string }, b: { readonly name: string }): number {

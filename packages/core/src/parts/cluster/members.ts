@@ -1,8 +1,9 @@
+import type { Cancel } from "../../base/cancel.ts";
 import { KindredError } from "../../base/errors.ts";
-import { nodeHandle, type NodeHandle } from "../node/handle.ts";
-import type { Cancel, Provider } from "../../contract/provider/index.ts";
-import { byName, clusterNotFound } from "./discovery.ts";
 import { CLUSTER_LABEL } from "../../contract/names.ts";
+import type { Provider } from "../../contract/provider/index.ts";
+import { nodeHandle, type NodeHandle } from "../node/handle.ts";
+import { byName, clusterNotFound } from "./discovery.ts";
 
 /** The containers of one cluster, by role, each list sorted by name. */
 export interface Members {
@@ -12,6 +13,8 @@ export interface Members {
   /** Control planes, then workers. */
   readonly nodes: readonly NodeHandle[];
   readonly balancer: NodeHandle | undefined;
+  /** The nodes, then any balancer. */
+  readonly containers: readonly NodeHandle[];
 }
 
 /** Empty if there is no such cluster. */
@@ -45,5 +48,6 @@ export function membersOf(cluster: string, containers: readonly NodeHandle[]): M
     });
   }
   const nodes = [...controlPlanes, ...withRole("worker")];
-  return { controlPlane, controlPlanes, nodes, balancer: withRole("external-load-balancer")[0] };
+  const balancers = withRole("external-load-balancer");
+  return { controlPlane, controlPlanes, nodes, balancer: balancers[0], containers: [...nodes, ...balancers] };
 }

@@ -1,19 +1,9 @@
-import type { Config } from "../../contract/config.ts";
+import type { Cancel } from "../../base/cancel.ts";
 import { ignoring, KindredError } from "../../base/errors.ts";
-import type { Cancel } from "../../contract/provider/index.ts";
-import type { Node, NodeFile } from "../../contract/cluster.ts";
+import type { ClusterRecord, Node, NodeFile } from "../../contract/cluster.ts";
 
 const RECORD_PATH = "/kind/kindred.json";
 const FORMAT_VERSION = 1;
-
-/** What kindred must remember about a cluster. Every node holds a copy, since it may hold secrets. */
-export interface ClusterRecord {
-  readonly config: Config;
-  /** The variables that every node is given. */
-  readonly env: Readonly<Record<string, string>>;
-  /** The files that addons put on every node. */
-  readonly addonFiles: readonly { readonly path: string; readonly mode?: number | undefined }[];
-}
 
 export function recordFile(record: ClusterRecord): NodeFile {
   const content = JSON.stringify({ ...record, formatVersion: FORMAT_VERSION });

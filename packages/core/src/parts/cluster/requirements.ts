@@ -1,8 +1,8 @@
-import type { Members } from "./members.ts";
-import { type ClusterRecord, readRecord } from "./record.ts";
-import type { Node } from "../../contract/cluster.ts";
+import type { Cancel } from "../../base/cancel.ts";
 import { KindredError } from "../../base/errors.ts";
-import type { Cancel } from "../../contract/provider/index.ts";
+import type { ClusterRecord, Node } from "../../contract/cluster.ts";
+import type { Members } from "./members.ts";
+import { readRecord } from "./record.ts";
 
 /** `purpose` completes "so kindred cannot ...". */
 export async function requireRecord(

@@ -1,5 +1,5 @@
+import type { Check } from "../../contract/operations.ts";
 import type { EngineInfo } from "../../contract/provider/index.ts";
-import type { Check } from "./check.ts";
 
 /** A node's entrypoint exits in a user namespace that lacks any of these. */
 const ROOTLESS_CONTROLLERS = ["cpu", "memory", "pids"];

@@ -1,15 +1,6 @@
 import { KindredError } from "../../base/errors.ts";
 import type { Emit } from "../../base/events.ts";
-
-/** The outcome of looking at one thing that a cluster depends on. */
-export interface Check {
-  /** What was looked at, such as `cgroups` or `ports`. New ones may be added, and one may repeat. */
-  readonly id: string;
-  /** `failed` stops a cluster from working; `skipped` could not be checked, and the message says why. */
-  readonly status: "ok" | "warning" | "failed" | "skipped";
-  readonly message: string;
-  readonly remedy?: string;
-}
+import type { Check } from "../../contract/operations.ts";
 
 export function emitWarnings(checks: readonly Check[], emit: Emit): void {
   for (const { status, message, remedy } of checks) {

@@ -1,6 +1,6 @@
-import type { Check } from "./check.ts";
-import type { HostFacts } from "./host-facts.ts";
 import { formatSize, GIB } from "../../base/sizes.ts";
+import type { Check } from "../../contract/operations.ts";
+import type { HostFacts } from "./host-facts.ts";
 
 /** Each new node fills this much with its own copy of the preloaded images. */
 const NODE_DISK = GIB;

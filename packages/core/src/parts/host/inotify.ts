@@ -1,4 +1,4 @@
-import type { Check } from "./check.ts";
+import type { Check } from "../../contract/operations.ts";
 import type { HostFacts } from "./host-facts.ts";
 
 export interface InotifyLimits {

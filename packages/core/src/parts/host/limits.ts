@@ -1,5 +1,5 @@
-import type { Node } from "../../contract/cluster.ts";
 import type { Emit } from "../../base/events.ts";
+import type { Node } from "../../contract/cluster.ts";
 import { emitWarnings } from "./check.ts";
 import { checkDisk } from "./disk.ts";
 import { HOST_FACTS_ARGV, parseHostFacts } from "./host-facts.ts";

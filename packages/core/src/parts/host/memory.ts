@@ -1,6 +1,6 @@
-import type { NodeConfig } from "../../contract/config.ts";
-import type { Check } from "./check.ts";
 import { countNodes, formatSize, MIB } from "../../base/sizes.ts";
+import type { NodeConfig } from "../../contract/config.ts";
+import type { Check } from "../../contract/operations.ts";
 
 /** What a node takes while it starts, before any workload. */
 const NODE_MEMORY = { "control-plane": 900 * MIB, worker: 300 * MIB };

@@ -1,10 +1,10 @@
 import { createSocket } from "node:dgram";
 import { once } from "node:events";
 import { createServer, isIPv6 } from "node:net";
-import type { ClusterConfig } from "../../contract/config.ts";
 import { hasCode } from "../../base/errors.ts";
+import type { ClusterConfig } from "../../contract/config.ts";
+import type { Check } from "../../contract/operations.ts";
 import type { EngineInfo, PortMapping } from "../../contract/provider/index.ts";
-import type { Check } from "./check.ts";
 
 interface FixedPort {
   readonly address: string;

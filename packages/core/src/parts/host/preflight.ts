@@ -1,5 +1,5 @@
-import type { Config } from "../../contract/config.ts";
 import type { Emit } from "../../base/events.ts";
+import type { Config } from "../../contract/config.ts";
 import type { EngineInfo } from "../../contract/provider/index.ts";
 import { checkCgroups } from "./cgroups.ts";
 import { emitWarnings, throwFailures } from "./check.ts";

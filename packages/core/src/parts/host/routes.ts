@@ -1,5 +1,5 @@
 import { networkInterfaces } from "node:os";
-import ipaddr from "ipaddr.js";
+import { addressOfBytes, cidrOf, rangeOf } from "../../base/ip.ts";
 
 /** A range of addresses that a machine already reaches somehow. */
 export interface Route {
@@ -28,7 +28,7 @@ export function parseHostNetwork(output: string): HostNetwork {
   const bridges = new Set(
     [...output.matchAll(/^\/sys\/class\/net\/(.+)\/bridge$/gm)].map(([, device]) => device),
   );
-  const address = (bytes: Buffer): string => ipaddr.fromByteArray([...bytes]).toString();
+  const address = (bytes: Buffer): string => addressOfBytes([...bytes]);
   // The kernel prints IPv4 addresses in its own byte order.
   const ipv4 = (hex = ""): string => address(Buffer.from(hex, "hex").reverse());
   const routes = [
@@ -36,7 +36,7 @@ export function parseHostNetwork(output: string): HostNetwork {
       ([, device = "", base, mask]) => ({
         device,
         base: ipv4(base),
-        bits: ipaddr.IPv4.parse(ipv4(mask)).prefixLengthFromSubnetMask() ?? 0,
+        bits: rangeOf(ipv4(mask)).first.toString(2).replaceAll("0", "").length,
       }),
     ),
     ...[...output.matchAll(/^([\da-f]{32}) ([\da-f]{2}) .* (\S+)$/gm)].map(
@@ -61,13 +61,9 @@ export function attachedNetworks(interfaces = networkInterfaces()): Route[] {
   return Object.entries(interfaces).flatMap(([device, addresses = []]) =>
     addresses.flatMap(({ cidr, internal }) => {
       if (internal || cidr === null) return [];
-      const [address, bits] = ipaddr.parseCIDR(cidr);
-      const base = (address.kind() === "ipv4" ? ipaddr.IPv4 : ipaddr.IPv6).networkAddressFromCIDR(cidr);
-      const first = base
-        .toByteArray()
-        .map((byte, index, all) => (index === all.length - 1 ? byte + 1 : byte));
+      const range = rangeOf(cidr);
       return [
-        { cidr: `${base.toString()}/${bits}`, device, bridge: first.join() === address.toByteArray().join() },
+        { cidr: cidrOf(range), device, bridge: rangeOf(cidr.replace(/\/.*/, "")).first === range.first + 1n },
       ];
     }),
   );

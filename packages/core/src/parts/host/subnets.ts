@@ -1,8 +1,7 @@
-import { parseSubnet } from "../../base/ip.ts";
+import { overlaps, parseCidr } from "../../base/ip.ts";
 import type { Networking } from "../../contract/config.ts";
-import { overlaps as rangesOverlap, rangeOf } from "../../plan/subnets.ts";
+import type { Check } from "../../contract/operations.ts";
 import type { Network } from "../../contract/provider/index.ts";
-import type { Check } from "./check.ts";
 import type { HostNetwork, Route } from "./routes.ts";
 
 const id = "subnets";
@@ -16,7 +15,7 @@ export function routeClashes(nodeSubnets: readonly string[], routes: readonly Ro
   const others = routes.filter((route) => !own.some(({ device }) => device === route.device));
   return nodeSubnets.flatMap((subnet) =>
     others
-      .filter(({ cidr }) => overlaps(subnet, cidr))
+      .filter(({ cidr }) => clash(subnet, cidr))
       .map(({ cidr, device }) => ({
         id,
         status: "warning",
@@ -98,7 +97,7 @@ function rangeClashes(subnet: string, networking: SubnetFacts["networking"]): Ch
   return (["podSubnet", "serviceSubnet"] as const).flatMap((key) =>
     networking[key]
       .split(",")
-      .filter((range) => overlaps(subnet, range))
+      .filter((range) => clash(subnet, range))
       .map((range) => ({
         id,
         status: "warning",
@@ -108,11 +107,11 @@ function rangeClashes(subnet: string, networking: SubnetFacts["networking"]): Ch
   );
 }
 
-function overlaps(left: string, right: string): boolean {
-  const [a, b] = [left, right.trim()].map((cidr) => parseSubnet(cidr) && rangeOf(cidr));
-  return a !== undefined && b !== undefined && rangesOverlap(a, b);
+function clash(left: string, right: string): boolean {
+  const [a, b] = [left, right.trim()].map(parseCidr);
+  return a !== undefined && b !== undefined && overlaps(a, b);
 }
 
 function sameRange(left: string, right: string): boolean {
-  return overlaps(left, right) && parseSubnet(left)?.bits === parseSubnet(right)?.bits;
+  return clash(left, right) && parseCidr(left)?.size === parseCidr(right)?.size;
 }

@@ -1,7 +1,7 @@
 import { parseDocument, stringify } from "yaml";
 import { z } from "zod";
-import { contextName } from "../../contract/names.ts";
 import { KindredError } from "../../base/errors.ts";
+import { contextName } from "../../contract/names.ts";
 import type { Edit } from "./edit.ts";
 
 /** YAML 1.1 and unindented lists, as kubectl reads and writes them. */

@@ -1,4 +1,4 @@
-import { isRecord, LISTS, nextContext, type Edit } from "./edit.ts";
+import { type Edit, isRecord, LISTS, nextContext } from "./edit.ts";
 import { unparsable } from "./problems.ts";
 
 /** The edited text, indented as before, or `undefined` if the text is not a JSON object with keys. */

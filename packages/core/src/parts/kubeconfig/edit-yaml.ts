@@ -1,6 +1,6 @@
 import { isMap, isNode, isScalar, isSeq, stringify, type Pair, type YAMLSeq } from "yaml";
 import { KUBECTL_STYLE } from "./admin.ts";
-import { LISTS, nextContext, type Edit, type ListName } from "./edit.ts";
+import { type Edit, type ListName, LISTS, nextContext } from "./edit.ts";
 import { blockLayout, type BlockLayout } from "./yaml-layout.ts";
 
 interface Splice {

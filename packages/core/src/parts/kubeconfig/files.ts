@@ -1,12 +1,12 @@
 import { existsSync } from "node:fs";
 import { mkdir, open, readFile, rm, stat, writeFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
-import { contextName } from "../../contract/names.ts";
 import { ignoring } from "../../base/errors.ts";
+import { contextName } from "../../contract/names.ts";
 import { editThatAdds } from "./admin.ts";
 import { editContents, mentions } from "./contents.ts";
 import type { Edit } from "./edit.ts";
-import { withLock, type LockOptions } from "./lock.ts";
+import { type LockOptions, withLock } from "./lock.ts";
 import { candidateFiles, fileToWrite, type KubeconfigTarget } from "./paths.ts";
 import { explained } from "./problems.ts";
 import { destinationOf, replaceFile, temporaryBeside } from "./replace-file.ts";

@@ -1,7 +1,7 @@
 import { lstat, rm, writeFile } from "node:fs/promises";
 import { setTimeout as sleep } from "node:timers/promises";
+import type { Cancel } from "../../base/cancel.ts";
 import { hasCode, ignoring, KindredError } from "../../base/errors.ts";
-import type { Cancel } from "../../contract/provider/index.ts";
 
 export interface LockOptions extends Cancel {
   /** How long one holder may keep the lock. */

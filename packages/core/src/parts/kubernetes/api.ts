@@ -1,9 +1,9 @@
+import type { Cancel } from "../../base/cancel.ts";
+import { KindredError, messageOf } from "../../base/errors.ts";
+import type { ApiRequest, KubernetesApi, KubernetesObject } from "../../contract/cluster.ts";
 import { apiEndpoint, readAdminKubeconfig } from "../cluster/credentials.ts";
 import type { Members } from "../cluster/members.ts";
-import type { ApiRequest, KubernetesApi, KubernetesObject } from "../../contract/cluster.ts";
-import { KindredError, messageOf } from "../../base/errors.ts";
 import { parseAdminKubeconfig } from "../kubeconfig/admin.ts";
-import type { Cancel } from "../../contract/provider/index.ts";
 import { directTransport, type HttpReply, type Transport, tunnelTransport } from "./transport.ts";
 
 const TUNNEL_RETRY_MS = 2000;
@@ -50,13 +50,22 @@ export async function connectApi(
   return { ...apiOver(transport), isDirect: () => route !== undefined && route === direct };
 }
 
-export function apiOver(transport: Transport): KubernetesApi {
+/** A client for a cluster's API server at any address, with the credentials of its `kubeconfig()`. */
+export function apiAt(
+  endpoint: { readonly host: string; readonly port: number },
+  { kubeconfig, userAgent }: { readonly kubeconfig: string; readonly userAgent?: string },
+): KubernetesApi & Disposable {
+  const transport = directTransport(endpoint, parseAdminKubeconfig(kubeconfig));
+  return { ...apiOver(transport, userAgent), [Symbol.dispose]: transport[Symbol.dispose] };
+}
+
+export function apiOver(transport: Transport, userAgent = "kindred"): KubernetesApi {
   const resourceLists = new Map<string, readonly ApiResource[]>();
 
   async function request(input: ApiRequest, options: Cancel = {}): Promise<unknown> {
     const { method = "GET", path } = input;
     const contentType = input.contentType ?? `application/${method === "PATCH" ? "merge-patch+" : ""}json`;
-    const headers = { accept: "application/json, */*", "content-type": contentType, "user-agent": "kindred" };
+    const headers = { accept: "application/json, */*", "content-type": contentType, "user-agent": userAgent };
     const body = input.body === undefined ? undefined : JSON.stringify(input.body);
     const reply = await transport({ method, path, headers, body }, options).catch((cause: unknown) => {
       options.signal?.throwIfAborted();

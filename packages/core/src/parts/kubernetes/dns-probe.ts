@@ -1,7 +1,7 @@
 import { Readable } from "node:stream";
-import ipaddr from "ipaddr.js";
+import type { Cancel } from "../../base/cancel.ts";
+import { bytesOf, rangeOf } from "../../base/ip.ts";
 import type { Node } from "../../contract/cluster.ts";
-import type { Cancel } from "../../contract/provider/index.ts";
 
 // Node images have no DNS client, but their bash can send a datagram. The reply's header is enough.
 const EXCHANGE =
@@ -11,7 +11,7 @@ const INTERNET = 1;
 
 /** A reverse lookup, since that needs no knowledge of the cluster's domain. */
 export function reverseQuery(address: string): Buffer {
-  const bytes = Buffer.from(ipaddr.parse(address).toByteArray());
+  const bytes = bytesOf(rangeOf(address));
   const labels =
     bytes.length === 4
       ? [...[...bytes].reverse().map(String), "in-addr", "arpa"]

@@ -1,37 +1,49 @@
-import type { KubernetesApi } from "../../contract/cluster.ts";
+import type { Cancel } from "../../base/cancel.ts";
 import { ignoring } from "../../base/errors.ts";
-import { type NodeObject, NOT_READY_TAINT, reportsReady } from "./readiness.ts";
-import type { Cancel } from "../../contract/provider/index.ts";
+import type { KubernetesApi, Node } from "../../contract/cluster.ts";
+import {
+  CONTROL_PLANE_TAINT,
+  findNode,
+  type NodeObject,
+  nodePath,
+  NOT_READY_TAINT,
+  reportsReady,
+} from "./nodes.ts";
+import { readyTimeout, waitFor } from "./readiness.ts";
 
 /** A lone node must run ordinary pods, and back load balancers. */
-export async function admitWorkloads(api: KubernetesApi, name: string, { signal }: Cancel): Promise<void> {
-  const path = `/api/v1/nodes/${name}`;
-  for (;;) {
-    const node = (await api.request({ path }, { signal })) as NodeObject;
-    const body = withoutTaint(node, "node-role.kubernetes.io/control-plane", {
-      "node.kubernetes.io/exclude-from-external-load-balancers": null,
-    });
-    // A conflict means that the kubelet or a controller changed the node meanwhile.
-    if (await api.request({ method: "PATCH", path, body }, { signal }).catch(ignoring("CONFLICT"))) return;
-  }
+export async function admitWorkloads(api: KubernetesApi, node: Node, options: Cancel): Promise<void> {
+  const labels = { "node.kubernetes.io/exclude-from-external-load-balancers": null };
+  const tryOnce = async (signal: AbortSignal): Promise<string | undefined> => {
+    const object = await findNode(api, node, { signal });
+    const isDone = object && (await removeTaint(api, object, { key: CONTROL_PLANE_TAINT, labels, signal }));
+    return isDone ? undefined : `node ${node.name} to register`;
+  };
+  await waitFor([tryOnce], { ...options, timeoutMs: readyTimeout({}) });
 }
 
 /**
  * The controller manager lifts this taint from a Ready node just as it makes the first pods. Those that
  * come a moment too soon wait out the scheduler's back-off.
  */
-export async function liftNotReadyTaint(api: KubernetesApi, name: string, { signal }: Cancel): Promise<void> {
-  const path = `/api/v1/nodes/${name}`;
-  const tolerated = ignoring("NOT_FOUND", "CONFLICT");
-  const node = (await api.request({ path }, { signal }).catch(tolerated)) as NodeObject | undefined;
-  if (!node || !reportsReady(node)) return;
-  const body = withoutTaint(node, NOT_READY_TAINT);
-  await api.request({ method: "PATCH", path, body }, { signal }).catch(tolerated);
+export async function liftNotReadyTaint(api: KubernetesApi, node: Node, { signal }: Cancel): Promise<void> {
+  const object = await findNode(api, node, { signal });
+  if (object && reportsReady(object)) await removeTaint(api, object, { key: NOT_READY_TAINT, signal });
 }
 
-function withoutTaint({ metadata, spec }: NodeObject, key: string, labels?: object): object {
-  return {
-    metadata: { resourceVersion: metadata.resourceVersion, labels },
+/** Resolves with `false` if the kubelet or a controller changed the node meanwhile. */
+async function removeTaint(
+  api: KubernetesApi,
+  { metadata: { name, resourceVersion }, spec }: NodeObject,
+  { key, labels, signal }: Cancel & { readonly key: string; readonly labels?: object },
+): Promise<boolean> {
+  const body = {
+    metadata: { resourceVersion, labels },
     spec: { taints: spec?.taints?.filter((taint) => taint.key !== key) },
   };
+  return (
+    (await api
+      .request({ method: "PATCH", path: nodePath(name), body }, { signal })
+      .catch(ignoring("CONFLICT"))) !== undefined
+  );
 }

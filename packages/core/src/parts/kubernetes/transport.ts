@@ -2,10 +2,11 @@ import { Agent, request as httpsRequest, type RequestOptions } from "node:https"
 import { Duplex, PassThrough } from "node:stream";
 import { text } from "node:stream/consumers";
 import { type ConnectionOptions, createSecureContext, connect as tlsConnect } from "node:tls";
-import type { Endpoint } from "../cluster/credentials.ts";
-import { API_PORT } from "../../contract/names.ts";
+import type { Cancel } from "../../base/cancel.ts";
 import type { Node } from "../../contract/cluster.ts";
-import type { Cancel } from "../../contract/provider/index.ts";
+import { API_PORT } from "../../contract/names.ts";
+import type { Command } from "../../contract/provider/index.ts";
+import type { Endpoint } from "../cluster/credentials.ts";
 
 export interface Credentials {
   readonly ca: Buffer;
@@ -38,18 +39,28 @@ function tlsOptions({ ca, certificate, key }: Credentials): ConnectionOptions {
 }
 
 /** Through the published port. */
-export function directTransport(endpoint: Endpoint, credentials: Credentials): Transport {
+export function directTransport(endpoint: Endpoint, credentials: Credentials): Transport & Disposable {
   const agent = new Agent({ keepAlive: true, maxSockets: 64, ...tlsOptions(credentials) });
-  return (request, { signal }) => send(request, { ...endpoint, agent, signal });
+  const transport: Transport = (request, { signal }) => send(request, { ...endpoint, agent, signal });
+  return Object.assign(transport, { [Symbol.dispose]: () => agent.destroy() });
 }
 
 const RELAY = `exec 3<>/dev/tcp/localhost/${API_PORT} || exit; cat <&0 >&3 & cat <&3 & wait -n; kill $(jobs -p)`;
+
+/** Carries one connection to a control plane's API server through the engine, until either side ends it. */
+export async function relayToApiServer(
+  node: Node,
+  streams: Required<Pick<Command, "stdin" | "stdout">>,
+  options: Cancel = {},
+): Promise<void> {
+  await node.exec({ argv: ["bash", "-c", RELAY], ...streams }, options);
+}
 
 /** Through the engine, for when the published port is out of this machine's reach. */
 export function tunnelTransport(node: Node, credentials: Credentials): Transport {
   return async (request, { signal }) => {
     const [stdin, stdout] = [new PassThrough(), new PassThrough()];
-    const relay = node.exec({ argv: ["bash", "-c", RELAY], stdin, stdout }, { signal });
+    const relay = relayToApiServer(node, { stdin, stdout }, { signal });
     const socket = Duplex.from({ readable: stdout, writable: stdin }).on("error", () => undefined);
     const closed = relay.then(
       () => stdout.end(),

@@ -1,11 +1,13 @@
 import { randomBytes } from "node:crypto";
-import { DEFAULT_NETWORK_NAME, networkName, OWNER_LABEL } from "../../contract/names.ts";
-import type { Config } from "../../contract/config.ts";
+import type { Cancel } from "../../base/cancel.ts";
 import { hasCode, ignoring, KindredError, messageOf } from "../../base/errors.ts";
 import type { Emit } from "../../base/events.ts";
-import type { Cancel, Network, NetworkSpec, Provider, Subnet } from "../../contract/provider/index.ts";
+import { isSameRange, overlaps, rangeOf } from "../../base/ip.ts";
+import type { Config } from "../../contract/config.ts";
+import { DEFAULT_NETWORK_NAME, networkName, OWNER_LABEL } from "../../contract/names.ts";
+import type { Network, NetworkSpec, Provider, Subnet } from "../../contract/provider/index.ts";
+import { derivedIpv6Subnet, subnetOfFamily, withDynamicRange } from "../../plan/subnets.ts";
 import { suitsFixedAddresses } from "./fixed-address.ts";
-import { derivedIpv6Subnet, overlaps, rangeOf, subnetOfFamily, withDynamicRange } from "../../plan/subnets.ts";
 
 export interface NetworkOptions extends Cancel {
   readonly emit: Emit;
@@ -142,7 +144,7 @@ function checkSubnet(network: Network, config: Config): void {
   for (const { cidr } of configuredSubnets(config)) {
     const wanted = rangeOf(cidr);
     const actual = network.subnets.map((subnet) => rangeOf(subnet.cidr));
-    if (actual.some((range) => overlaps(range, wanted) && range.size === wanted.size)) continue;
+    if (actual.some((range) => isSameRange(range, wanted))) continue;
     const found = network.subnets.map((subnet) => subnet.cidr).join(", ");
     throw new KindredError(
       "NETWORK_MISMATCH",

@@ -1,9 +1,10 @@
 import { randomInt } from "node:crypto";
+import type { Cancel } from "../../base/cancel.ts";
 import { KindredError } from "../../base/errors.ts";
-import type { Attachment, Cancel, ContainerSpec, Network, Provider } from "../../contract/provider/index.ts";
 import { sleep } from "../../base/steps/wait.ts";
-import { ADDRESS_LABEL, addressLabel, reservedAddresses } from "./address-label.ts";
+import type { Attachment, ContainerSpec, Network, Provider } from "../../contract/provider/index.ts";
 import { leavesRoomForFixedAddresses, pickAddress, subnetOfFamily } from "../../plan/subnets.ts";
+import { ADDRESS_LABEL, addressLabel, reservedAddresses } from "./address-label.ts";
 
 const RETRY_SPREAD_MS = 250;
 

@@ -2,13 +2,11 @@ import { randomInt } from "node:crypto";
 import { createServer } from "node:net";
 import { hasCode, KindredError } from "../../base/errors.ts";
 import type { ContainerSpec, EngineInfo, PortMapping } from "../../contract/provider/index.ts";
+import { ANY_STABLE_PORT } from "../../plan/containers.ts";
 
 // Below the ephemeral range, where an outgoing connection could take the port first, and below NodePorts.
 const PORTS = { from: 20_000, to: 30_000 };
 const ATTEMPTS = 200;
-
-/** In a planned spec, stands for a free port that stays the same across restarts. */
-export const ANY_STABLE_PORT = 0;
 
 /** Gives a number to each host port that is planned without one, unless the engine is to pick it. */
 export async function assignHostPorts(spec: ContainerSpec, engine: EngineInfo): Promise<ContainerSpec> {

@@ -1,8 +1,9 @@
 import { stripVTControlCharacters } from "node:util";
+import type { Cancel } from "../../base/cancel.ts";
 import { ignoring, KindredError } from "../../base/errors.ts";
-import type { Cancel, Container, Provider } from "../../contract/provider/index.ts";
 import { race } from "../../base/steps/concurrency.ts";
 import { formatSeconds, sleep, withDeadline } from "../../base/steps/wait.ts";
+import type { Container, Provider } from "../../contract/provider/index.ts";
 
 export interface BootOptions extends Cancel {
   readonly timeoutMs?: number | undefined;

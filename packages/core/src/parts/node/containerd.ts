@@ -1,9 +1,9 @@
 import { stringify } from "smol-toml";
-import type { Node } from "../../contract/cluster.ts";
-import { patchContainerdConfig } from "../../plan/containerd.ts";
+import type { Cancel } from "../../base/cancel.ts";
 import { ignoring, KindredError } from "../../base/errors.ts";
 import type { Emit } from "../../base/events.ts";
-import type { Cancel } from "../../contract/provider/index.ts";
+import type { Node } from "../../contract/cluster.ts";
+import { patchContainerdConfig } from "../../plan/containerd.ts";
 import { notANodeImage } from "./image-contract.ts";
 import { serviceErrors } from "./services.ts";
 

@@ -1,8 +1,8 @@
 import * as z from "zod";
-import type { Node } from "../../contract/cluster.ts";
+import type { Cancel } from "../../base/cancel.ts";
 import { KindredError } from "../../base/errors.ts";
-import type { Cancel } from "../../contract/provider/index.ts";
 import { sleep } from "../../base/steps/wait.ts";
+import type { Node } from "../../contract/cluster.ts";
 import { containerdFailed } from "./containerd.ts";
 import { lastErrors, restartCounts, serviceErrors, serviceLog } from "./services.ts";
 

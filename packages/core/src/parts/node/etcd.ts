@@ -1,8 +1,8 @@
 import * as z from "zod";
-import type { Node } from "../../contract/cluster.ts";
+import type { Cancel } from "../../base/cancel.ts";
 import { hasCode, KindredError, messageOf } from "../../base/errors.ts";
-import type { Cancel } from "../../contract/provider/index.ts";
 import { poll, withDeadline } from "../../base/steps/wait.ts";
+import type { Node } from "../../contract/cluster.ts";
 
 const PKI = "/etc/kubernetes/pki/etcd";
 const REMOVAL_TIMEOUT_MS = 60_000;

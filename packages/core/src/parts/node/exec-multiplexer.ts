@@ -1,6 +1,7 @@
 import { createInterface } from "node:readline";
 import { PassThrough } from "node:stream";
-import type { Cancel, Command, CommandResult } from "../../contract/provider/index.ts";
+import type { Cancel } from "../../base/cancel.ts";
+import type { Command, CommandResult } from "../../contract/provider/index.ts";
 
 export type Execute = (command: Command, options: Cancel) => Promise<CommandResult>;
 
@@ -25,11 +26,10 @@ done`;
 
 /**
  * Runs many commands through one of the engine's execs. Each exec costs a tenth of a second of CPU time or
- * more, which a starting control plane cannot spare. Commands that stream, or that come before the session
+ * more, which a starting control plane cannot spare. Commands that stream, or that come before the multiplexer
  * has answered or after it has ended, get an exec of their own.
  */
-export class Session {
-  readonly #direct: Execute;
+export class ExecMultiplexer {
   readonly #requests = new PassThrough();
   readonly #unanswered = new Map<string, (result: CommandResult | Promise<CommandResult>) => void>();
   readonly #abandon = new AbortController();
@@ -37,21 +37,18 @@ export class Session {
   #listening = false;
   #sent = 0;
 
-  constructor(direct: Execute) {
-    this.#direct = direct;
-  }
-
   get isListening(): boolean {
     return this.#listening;
   }
 
-  async exec(command: Command, options: Cancel): Promise<CommandResult> {
+  /** `direct` is the engine's own exec, always in the same container. */
+  async exec(direct: Execute, command: Command, options: Cancel): Promise<CommandResult> {
     const { argv, stdin = "", stdout } = command;
     const { signal } = options;
     signal?.throwIfAborted();
-    this.#ended ??= this.#serve();
+    this.#ended ??= this.#serve(direct);
     if (!this.#listening || stdout || typeof stdin !== "string" || argv.some((word) => word.includes("\0")))
-      return this.#direct(command, options);
+      return direct(command, options);
 
     const id = String(this.#sent++);
     const fields = [id, Buffer.from(stdin).toString("base64"), ...argv];
@@ -73,18 +70,18 @@ export class Session {
     await (this.#ended ??= Promise.resolve());
   }
 
-  async #serve(): Promise<void> {
+  async #serve(direct: Execute): Promise<void> {
     const replies = new PassThrough();
     createInterface(replies).on("line", (line) => this.#receive(line));
     const command = { argv: ["bash", "-c", SERVE], stdin: this.#requests, stdout: replies };
-    const outcome = this.#direct(command, { signal: this.#abandon.signal }).then((result) => ({
+    const outcome = direct(command, { signal: this.#abandon.signal }).then((result) => ({
       ...result,
       exitCode: result.exitCode || 1,
     }));
     await outcome.catch(() => undefined);
     this.#listening = false;
     this.#requests.end();
-    // Whatever ended the session, such as the node's death, ended these too.
+    // Whatever ended the multiplexer, such as the node's death, ended these too.
     for (const settle of this.#unanswered.values()) settle(outcome);
   }
 

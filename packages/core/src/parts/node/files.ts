@@ -1,8 +1,9 @@
 import { posix } from "node:path";
 import { Readable } from "node:stream";
-import type { NodeFile } from "../../contract/cluster.ts";
+import type { Cancel } from "../../base/cancel.ts";
 import { KindredError } from "../../base/errors.ts";
-import type { Cancel, Command, CommandResult, Container, Provider } from "../../contract/provider/index.ts";
+import type { NodeFile } from "../../contract/cluster.ts";
+import type { Command, CommandResult, Container, Provider } from "../../contract/provider/index.ts";
 import { packFiles, unpackFiles } from "./archive.ts";
 
 /** The two ways to a container's files. `exec` is absent while nothing may run in it. */

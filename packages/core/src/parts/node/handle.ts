@@ -1,12 +1,19 @@
 import { posix } from "node:path";
-import { type ContainerRole, DEFAULT_NETWORK_NAME, ROLE_LABEL } from "../../contract/names.ts";
-import type { Node } from "../../contract/cluster.ts";
+import type { Cancel } from "../../base/cancel.ts";
 import { ignoring, KindredError } from "../../base/errors.ts";
+import type { Node } from "../../contract/cluster.ts";
+import { type ContainerRole, DEFAULT_NETWORK_NAME, ROLE_LABEL } from "../../contract/names.ts";
+import type {
+  Attachment,
+  Command,
+  CommandResult,
+  Container,
+  Provider,
+} from "../../contract/provider/index.ts";
 import { reservedAddresses } from "../network/address-label.ts";
-import type { Attachment, Cancel, Command, CommandResult, Container, Provider } from "../../contract/provider/index.ts";
 import { type BootOptions, waitForBoot } from "./boot-gate.ts";
+import type { ExecMultiplexer, Execute } from "./exec-multiplexer.ts";
 import { type FileAccess, readFiles, writeFiles } from "./files.ts";
-import type { Session } from "./exec-multiplexer.ts";
 
 /** A Node with what core's own code also needs. */
 export interface NodeHandle extends Node {
@@ -17,7 +24,7 @@ export interface NodeHandle extends Node {
 
 export interface HandleOptions {
   /** Carries the node's commands. */
-  readonly session?: Session | undefined;
+  readonly multiplexer?: ExecMultiplexer | undefined;
   /** Has the engine copy files, so that they need not wait for the boot. */
   readonly isBooting?: boolean;
 }
@@ -30,17 +37,18 @@ const FILE_BOOT_PATIENCE_MS = 4000;
 export function nodeHandle(
   provider: Provider,
   container: Container,
-  { session, isBooting }: HandleOptions = {},
+  { multiplexer, isBooting }: HandleOptions = {},
 ): NodeHandle {
   const { id, name } = container;
   const role = container.labels[ROLE_LABEL] as ContainerRole;
 
-  const execBooted = (command: Command, options: Cancel): Promise<CommandResult> =>
-    session ? session.exec(command, options) : provider.containers.exec(id, command, options);
+  const direct: Execute = (command, options) => provider.containers.exec(id, command, options);
+  const execBooted: Execute = (command, options) =>
+    multiplexer?.exec(direct, command, options) ?? direct(command, options);
 
   async function passBootGate(options: BootOptions): Promise<void> {
-    // A session ends with its node's boot. Otherwise the node may have restarted since it was listed.
-    if (session?.isListening) return;
+    // A multiplexer ends with its node's boot. Otherwise the node may have restarted since it was listed.
+    if (multiplexer?.isListening) return;
     const current = await inspectContainer(provider, id, options);
     if (!current.running) {
       throw new KindredError("NOT_RUNNING", `node "${name}" is not running`, {

@@ -1,5 +1,5 @@
-import type { Node } from "../../contract/cluster.ts";
 import { KindredError } from "../../base/errors.ts";
+import type { Node } from "../../contract/cluster.ts";
 
 export function notANodeImage({ image }: Node, missing: string): KindredError {
   return new KindredError(

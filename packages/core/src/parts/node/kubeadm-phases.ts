@@ -1,6 +1,7 @@
+import type { Reporting } from "../../base/events.ts";
 import { skippedPhases, skips } from "./kubeadm-settings.ts";
 import { type KubeadmOptions, runKubeadm } from "./kubeadm.ts";
-import type { PreparedNode, ProvisionOptions } from "../../lifecycle/provision/node.ts";
+import type { PreparedNode } from "./prepared.ts";
 
 /** Runs one phase of `kubeadm init`, unless the config skips it. */
 export async function runPhase(node: PreparedNode, phase: string, options: KubeadmOptions): Promise<void> {
@@ -13,7 +14,7 @@ export async function runPhase(node: PreparedNode, phase: string, options: Kubea
 export async function initWithout(
   node: PreparedNode,
   phases: readonly string[],
-  options: ProvisionOptions,
+  options: Reporting,
 ): Promise<void> {
   // The flag replaces the config's list, so it must repeat it.
   const skipped = [...new Set([...skippedPhases(node), ...phases])];

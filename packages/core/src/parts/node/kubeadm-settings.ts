@@ -1,5 +1,5 @@
 import { getPath } from "../../base/records.ts";
-import type { PreparedNode } from "../../lifecycle/provision/node.ts";
+import type { PreparedNode } from "./prepared.ts";
 
 /** A field of one of a node's kubeadm documents, as the user's patches left it. */
 export function setting({ documents }: PreparedNode, kind: string, ...path: readonly string[]): unknown {

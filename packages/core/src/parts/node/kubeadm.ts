@@ -1,11 +1,12 @@
 import { randomInt } from "node:crypto";
-import type { Node, NodeFile } from "../../contract/cluster.ts";
+import type { Cancel } from "../../base/cancel.ts";
 import { hasCode, KindredError, messageOf } from "../../base/errors.ts";
-import type { Cancel } from "../../contract/provider/index.ts";
+import type { Reporting } from "../../base/events.ts";
 import { race } from "../../base/steps/concurrency.ts";
-import type { NodeHandle } from "./handle.ts";
-import { KUBEADM_CONFIG, type ProvisionOptions } from "../../lifecycle/provision/node.ts";
+import type { Node, NodeFile } from "../../contract/cluster.ts";
 import { watchForCrashLoops } from "./crash-loops.ts";
+import type { NodeHandle } from "./handle.ts";
+import { KUBEADM_CONFIG } from "./prepared.ts";
 
 const TOKEN_ALPHABET = "abcdefghijklmnopqrstuvwxyz0123456789";
 /** kubeadm says these of every config in kind's shape, and they would bury the error. */
@@ -20,7 +21,7 @@ const KUBEADM_ALONE = [
 /** With admin.conf, so that every control plane hands out the same kind of client key. */
 const SHARED_FILES = /^(admin\.conf|pki\/((etcd\/|front-proxy-)?ca\.(crt|key)|sa\.(pub|key)))$/;
 
-export interface KubeadmOptions extends ProvisionOptions {
+export interface KubeadmOptions extends Reporting {
   readonly withoutSystemd?: boolean;
 }
 
@@ -58,16 +59,12 @@ export async function runKubeadm(
   return output;
 }
 
-export async function joinWorker(node: Node, options: ProvisionOptions): Promise<void> {
+export async function joinWorker(node: Node, options: Reporting): Promise<void> {
   await runKubeadm(node, ["join"], options);
 }
 
 /** Control planes must join one at a time, since each changes etcd's members. */
-export async function joinControlPlane(
-  node: Node,
-  existing: NodeHandle,
-  options: ProvisionOptions,
-): Promise<void> {
+export async function joinControlPlane(node: Node, existing: NodeHandle, options: Reporting): Promise<void> {
   await node.writeFiles(await sharedKeys(existing, options), options);
   await runKubeadm(node, ["join"], options);
 }

@@ -1,6 +1,6 @@
 import { PassThrough } from "node:stream";
-import type { Node } from "../../contract/cluster.ts";
 import { KindredError } from "../../base/errors.ts";
+import type { Node } from "../../contract/cluster.ts";
 import type { CommandResult } from "../../contract/provider/index.ts";
 
 const HEARTBEAT_MS = 2000;

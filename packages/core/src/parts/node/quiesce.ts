@@ -1,7 +1,8 @@
+import type { Cancel } from "../../base/cancel.ts";
+import { mapConcurrently } from "../../base/steps/concurrency.ts";
+import { within } from "../../base/steps/wait.ts";
 import { ROLE_LABEL } from "../../contract/names.ts";
-import type { Cancel, ContainerSummary, Provider } from "../../contract/provider/index.ts";
-import { mapConcurrently, race } from "../../base/steps/concurrency.ts";
-import { sleep } from "../../base/steps/wait.ts";
+import type { ContainerSummary, Provider } from "../../contract/provider/index.ts";
 import { nodeHandle } from "./handle.ts";
 
 const PATIENCE_MS = 3000;
@@ -40,5 +41,5 @@ export async function quiesceNodes(
     );
   };
   // A node that never booted would keep it waiting, and runs no pods anyway.
-  await race([quiesce, (signal) => sleep(PATIENCE_MS, { signal })], options).catch(() => undefined);
+  await within(PATIENCE_MS, quiesce, options).catch(() => undefined);
 }

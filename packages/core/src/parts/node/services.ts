@@ -1,5 +1,5 @@
+import type { Cancel } from "../../base/cancel.ts";
 import type { Node } from "../../contract/cluster.ts";
-import type { Cancel } from "../../contract/provider/index.ts";
 
 const ERROR_LINE =
   /^[EF]\d{4} |^(error|containerd|panic):|level=(fatal|error)|"level":"(fatal|error|panic)"/i;

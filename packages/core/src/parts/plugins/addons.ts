@@ -1,6 +1,6 @@
-import type { Addon } from "../../contract/addon.ts";
 import type { CallOptions } from "../../base/events.ts";
-import { thisInstallation, type Installation } from "./installation.ts";
+import type { Addon } from "../../contract/addon.ts";
+import { type Installation, thisInstallation } from "./installation.ts";
 import { brokenWarning, faultOf, findPlugins, loadPlugin } from "./plugin.ts";
 
 /** The addons of installed packages that declare `kindred.addon`. A broken one draws a warning. */

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { enclosingDirectories, installedPackages, type Installation } from "./installation.ts";
+import { enclosingDirectories, type Installation, installedPackages } from "./installation.ts";
 
 type Fields = Readonly<Record<string, unknown>>;
 

@@ -5,7 +5,7 @@ import { KindredError, messageOf } from "../../base/errors.ts";
 import type { KindredEvent } from "../../base/events.ts";
 import { CONTRACT_VERSION } from "../../contract/provider/contract.ts";
 import type { Installation } from "./installation.ts";
-import { findPluginPackages, isFields, strings, type PluginPackage } from "./packages.ts";
+import { findPluginPackages, isFields, type PluginPackage, strings } from "./packages.ts";
 
 const ID_FIELD = { provider: "name", addon: "key" } as const;
 type PluginKind = keyof typeof ID_FIELD;

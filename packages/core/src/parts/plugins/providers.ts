@@ -1,7 +1,8 @@
+import type { Cancel } from "../../base/cancel.ts";
 import { hasCode, KindredError, messageOf } from "../../base/errors.ts";
 import type { CallOptions } from "../../base/events.ts";
-import type { Cancel, EngineVersion, Provider } from "../../contract/provider/index.ts";
-import { thisInstallation, type Installation } from "./installation.ts";
+import type { EngineVersion, Provider } from "../../contract/provider/index.ts";
+import { type Installation, thisInstallation } from "./installation.ts";
 import { brokenWarning, faultOf, findPlugins, loadPlugin, type Plugin } from "./plugin.ts";
 
 /** An engine that hangs must not hide the next one, but a busy one needs time. */

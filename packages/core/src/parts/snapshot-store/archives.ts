@@ -3,9 +3,10 @@ import { createReadStream, createWriteStream } from "node:fs";
 import { join } from "node:path";
 import { PassThrough, type Writable } from "node:stream";
 import { pipeline } from "node:stream/promises";
+import type { Cancel } from "../../base/cancel.ts";
 import { hasCode, messageOf } from "../../base/errors.ts";
-import type { Bytes, Cancel } from "../../contract/provider/index.ts";
 import { mapConcurrently } from "../../base/steps/concurrency.ts";
+import type { Bytes } from "../../contract/provider/index.ts";
 import { damaged, type SavedNode } from "./manifest.ts";
 import type { StoredSnapshot } from "./store.ts";
 

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import * as z from "zod";
-import type { ClusterRecord } from "../cluster/record.ts";
 import { KindredError } from "../../base/errors.ts";
+import type { ClusterRecord } from "../../contract/cluster.ts";
 
 /** It also covers the shape of the cluster's record, so a change to that takes a new version here. */
 const FORMAT_VERSION = 1;

@@ -2,10 +2,11 @@ import { randomBytes } from "node:crypto";
 import { PassThrough, pipeline, Readable, type Writable } from "node:stream";
 import { buffer } from "node:stream/consumers";
 import tar from "tar-stream";
-import { OWNER_LABEL } from "../../contract/names.ts";
-import type { Node } from "../../contract/cluster.ts";
+import type { Cancel } from "../../base/cancel.ts";
 import { KindredError } from "../../base/errors.ts";
-import type { Bytes, Cancel, Command, CommandResult, Provider } from "../../contract/provider/index.ts";
+import type { Node } from "../../contract/cluster.ts";
+import { OWNER_LABEL } from "../../contract/names.ts";
+import type { Bytes, Command, CommandResult, Provider } from "../../contract/provider/index.ts";
 import {
   changesBetween,
   foreignPaths,

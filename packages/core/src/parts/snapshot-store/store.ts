@@ -4,8 +4,8 @@ import { homedir } from "node:os";
 import { dirname, isAbsolute, join } from "node:path";
 import { hasCode, ignoring, KindredError, messageOf } from "../../base/errors.ts";
 import type { Scope } from "../../contract/scope.ts";
-import { damaged, type Manifest, parseManifest, serializeManifest } from "./manifest.ts";
 import type { Snapshot, UnreadableSnapshot } from "../../contract/snapshot.ts";
+import { damaged, type Manifest, parseManifest, serializeManifest } from "./manifest.ts";
 
 type Env = Scope["env"];
 
@@ -84,14 +84,18 @@ export async function deleteSnapshot(env: Env, name: string): Promise<boolean> {
   }
 }
 
+export function checkNewSnapshotName(env: Env, name: string): void {
+  if (existsSync(pathOf(env, name))) throw alreadyExists(name);
+}
+
 /** Has `fill` write archives into a hidden directory, which takes the name only once it is complete. */
 export async function saveSnapshot(
   env: Env,
   name: string,
   fill: (directory: string) => Promise<Manifest>,
 ): Promise<StoredSnapshot> {
+  checkNewSnapshotName(env, name);
   const path = pathOf(env, name);
-  if (existsSync(path)) throw alreadyExists(name);
   let directory: string | undefined;
   try {
     await mkdir(dirname(path), { recursive: true, mode: 0o700 });

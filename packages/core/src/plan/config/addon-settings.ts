@@ -1,9 +1,9 @@
-import type { Addon } from "../../contract/addon.ts";
 import { getPath, isList, isRecord, type JsonRecord } from "../../base/records.ts";
-import { reportUnknownKey } from "./fields.ts";
-import type { Place } from "./problems.ts";
+import type { Addon } from "../../contract/addon.ts";
 import { isNull, parseBoolean, parseNumber, resolveScalar } from "../yaml/scalars.ts";
 import type { ScalarTree } from "../yaml/tree.ts";
+import { reportUnknownKey } from "./fields.ts";
+import type { Place } from "./problems.ts";
 
 /** What an addon takes, as JSON Schema. Empty if its schema cannot be put that way. */
 export function addonJsonSchema({ schema }: Addon): JsonRecord {

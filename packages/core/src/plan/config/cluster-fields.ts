@@ -1,19 +1,18 @@
-import { MAX_NODES } from "./defaults.ts";
+import { MAX_NODES, TOO_MANY_NODES } from "../yaml/limits.ts";
 import { EXTENSION_KEYS } from "./extension-fields.ts";
 import {
   anyScalar,
   boolean,
   described,
+  type Field,
   integer,
   listOf,
   mapOf,
   oneOf,
   record,
   text,
-  type Field,
   type ValueOf,
 } from "./fields.ts";
-import { TOO_MANY_NODES } from "../yaml/limits.ts";
 import { jsonPatch, tomlMergePatch, yamlMergePatch } from "./patch-fields.ts";
 
 const hostPort = integer(-1, 65535);

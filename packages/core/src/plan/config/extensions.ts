@@ -1,14 +1,14 @@
+import { quote } from "../../base/wording.ts";
 import type { Addon } from "../../contract/addon.ts";
+import type { Extensions, Networking } from "../../contract/config.ts";
+import { parseBoolean } from "../yaml/scalars.ts";
+import { textOf } from "../yaml/tree.ts";
 import { readAddonSettings } from "./addon-settings.ts";
 import { belongsElsewhere } from "./cluster-fields.ts";
 import { ADDON_PACKAGES, EXTENSION_KEYS, extensionShape } from "./extension-fields.ts";
 import { reportUnknownKey } from "./fields.ts";
 import { resolveNodeSubnet } from "./networking.ts";
 import type { Place } from "./problems.ts";
-import type { Extensions, Networking } from "../../contract/config.ts";
-import { quote } from "../../base/wording.ts";
-import { parseBoolean } from "../yaml/scalars.ts";
-import { textOf } from "../yaml/tree.ts";
 
 /** Checks an Extensions document. The result is void if it reports an error. */
 export async function resolveExtensions(

@@ -1,8 +1,8 @@
 // The types of config fields. Each reads a value as kind would, and describes itself to editors.
-import type { Place } from "./problems.ts";
 import { alternatives, nearest, quote, suggest } from "../../base/wording.ts";
 import { isNull, parseBoolean, parseNumber } from "../yaml/scalars.ts";
 import { textOf, type Tree } from "../yaml/tree.ts";
+import type { Place } from "./problems.ts";
 
 export type JsonSchema = Readonly<Record<string, unknown>>;
 

@@ -1,10 +1,10 @@
-import { belongsElsewhere } from "./cluster-fields.ts";
-import { EXTENSION_KEYS } from "./extension-fields.ts";
-import { Place, type Problems } from "./problems.ts";
 import { nearest, quote } from "../../base/wording.ts";
 import { parseYaml, type YamlDocument } from "../yaml/parse.ts";
 import { isNull } from "../yaml/scalars.ts";
 import { child, textOf, type Tree } from "../yaml/tree.ts";
+import { belongsElsewhere } from "./cluster-fields.ts";
+import { EXTENSION_KEYS } from "./extension-fields.ts";
+import { Place, type Problems } from "./problems.ts";
 
 export interface Header {
   readonly kind: string;

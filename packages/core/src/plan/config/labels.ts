@@ -1,5 +1,5 @@
-import type { Place } from "./problems.ts";
 import { quote } from "../../base/wording.ts";
+import type { Place } from "./problems.ts";
 
 const NAME = /^[a-z\d]([\w.-]{0,61}[a-z\d])?$/i;
 const NAME_RULE = `up to 63 letters, digits, "-", "_" and ".", with a letter or digit at each end`;

@@ -1,14 +1,14 @@
-import type { Addon } from "../../contract/addon.ts";
 import type { Emit } from "../../base/events.ts";
-import type { ConfigOptions, ConfigSource } from "../../contract/api.ts";
+import type { Addon } from "../../contract/addon.ts";
+import type { Config } from "../../contract/config.ts";
+import type { ConfigOptions, ConfigSource } from "../../contract/operations.ts";
+import { overlay, treeFromValue } from "../yaml/from-value.ts";
+import { LimitError } from "../yaml/text-error.ts";
 import { resolveCluster } from "./cluster.ts";
-import { checkHeader, CLUSTER_HEADER, findDocuments, type Documents } from "./find-documents.ts";
 import { resolveExtensions } from "./extensions.ts";
+import { checkHeader, CLUSTER_HEADER, type Documents, findDocuments } from "./find-documents.ts";
 import { Place, Problems } from "./problems.ts";
 import { decodeConfig, readConfigFile } from "./source.ts";
-import { LimitError } from "../yaml/text-error.ts";
-import type { Config } from "../../contract/config.ts";
-import { overlay, treeFromValue } from "../yaml/from-value.ts";
 
 export interface LoadOptions extends ConfigOptions {
   readonly addons: readonly Addon[];

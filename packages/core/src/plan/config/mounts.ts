@@ -1,8 +1,8 @@
 import { isAbsolute, posix, resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import type { MountFields } from "./cluster-fields.ts";
-import type { ExtraMount } from "../../contract/config.ts";
 import { quote } from "../../base/wording.ts";
+import type { ExtraMount } from "../../contract/config.ts";
+import type { MountFields } from "./cluster-fields.ts";
 
 /** Engines take an exact repetition as one mount, and refuse two different ones at one path. */
 export function resolveMounts(list: readonly MountFields[]): ExtraMount[] {

@@ -1,11 +1,11 @@
-import { addressAt, overlaps, rangeOf } from "../subnets.ts";
-import { checkHostAddress, parseSubnet } from "../../base/ip.ts";
+import { cidrOf, overlaps, parseCidr, rangeOf } from "../../base/ip.ts";
+import { quote } from "../../base/wording.ts";
+import type { Networking } from "../../contract/config.ts";
 import type { NetworkingFields } from "./cluster-fields.ts";
 import { FAMILY_DEFAULTS } from "./defaults.ts";
 import { variableAdvice } from "./fields.ts";
+import { checkHostAddress } from "./ports.ts";
 import type { Place } from "./problems.ts";
-import type { Networking } from "../../contract/config.ts";
-import { quote } from "../../base/wording.ts";
 
 export function resolveNetworking(fields: NetworkingFields): Networking {
   const { place, ipFamily = "ipv4", dnsSearch } = fields;
@@ -43,19 +43,17 @@ export function resolveNodeSubnet(text: string, networking: Networking, place: P
 }
 
 function nodeSubnetFault(cidr: string, networking: Networking): string | undefined {
-  const subnet = parseSubnet(cidr);
-  if (subnet === undefined) return undefined;
+  const range = parseCidr(cidr);
+  if (range === undefined) return undefined;
   // Eight addresses leave room for the gateway and five containers.
-  const longest = subnet.address.toByteArray().length * 8 - 3;
-  if (subnet.bits > longest) return `${cidr} is too small for a cluster; use a /${longest} or a larger range`;
-  const range = rangeOf(cidr);
-  const first = addressAt(range, 0n);
-  if (first !== subnet.address.toString()) {
-    return `${cidr} does not start at the first address of its range; did you mean "${first}/${subnet.bits}"?`;
+  if (range.size < 8n)
+    return `${cidr} is too small for a cluster; use a /${range.family === 4 ? 29 : 125} or a larger range`;
+  if (range.first !== rangeOf(cidr.replace(/\/.*/, "")).first) {
+    return `${cidr} does not start at the first address of its range; did you mean "${cidrOf(range)}"?`;
   }
   for (const key of ["podSubnet", "serviceSubnet"] as const) {
     const clash = splitCidrs(networking[key]).find(
-      (other) => parseSubnet(other) && overlaps(range, rangeOf(other)),
+      (other) => parseCidr(other) && overlaps(range, rangeOf(other)),
     );
     if (clash !== undefined) return `${cidr} overlaps the cluster's ${key}, ${clash}; move one of them`;
   }
@@ -71,7 +69,7 @@ function subnetFault(
   ipFamily: Networking["ipFamily"],
   example: string,
 ): string | undefined {
-  const families = cidrs.map((cidr) => parseSubnet(cidr)?.address.kind());
+  const families = cidrs.map((cidr) => parseCidr(cidr)?.family).map((family) => family && `ipv${family}`);
   const malformed = cidrs[families.indexOf(undefined)];
   if (malformed !== undefined) {
     return `${quote(malformed)} is not a CIDR; ${variableAdvice(malformed) ?? `expected a value such as ${example}`}`;

@@ -1,13 +1,13 @@
-import type { ConfigOptions } from "../../contract/api.ts";
+import { quote } from "../../base/wording.ts";
+import type { KubeadmPatches, Networking, NodeConfig, NodeRole } from "../../contract/config.ts";
+import type { ConfigOptions } from "../../contract/operations.ts";
+import { MAX_NODES, TOO_MANY_NODES } from "../yaml/limits.ts";
 import type { ClusterFields, NodeFields } from "./cluster-fields.ts";
-import { DEFAULT_NODE_IMAGE, MAX_NODES } from "./defaults.ts";
+import { DEFAULT_NODE_IMAGE } from "./defaults.ts";
 import { checkLabels } from "./labels.ts";
-import { TOO_MANY_NODES } from "../yaml/limits.ts";
 import { resolveMounts } from "./mounts.ts";
 import { checkPortClashes, resolvePortMapping } from "./ports.ts";
 import { Place } from "./problems.ts";
-import type { KubeadmPatches, Networking, NodeConfig, NodeRole } from "../../contract/config.ts";
-import { quote } from "../../base/wording.ts";
 
 export function resolveNodes(
   cluster: ClusterFields,

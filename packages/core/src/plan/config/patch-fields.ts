@@ -1,9 +1,9 @@
 import { readJsonPatch, readMergePatch, readToml } from "../patches/read.ts";
-import type { Field } from "./fields.ts";
 import type { CopyBudget } from "../yaml/limits.ts";
-import { positionOf, type Place } from "./problems.ts";
 import { LimitError, TextError } from "../yaml/text-error.ts";
 import type { ScalarTree } from "../yaml/tree.ts";
+import type { Field } from "./fields.ts";
+import { type Place, positionOf } from "./problems.ts";
 
 export const yamlMergePatch = patchText(readMergePatch);
 export const jsonPatch = patchText(readJsonPatch);

@@ -1,8 +1,10 @@
-import { checkHostAddress, isWildcard, parseAddress } from "../../base/ip.ts";
+import { addressAt, parseAddress } from "../../base/ip.ts";
+import { quote } from "../../base/wording.ts";
+import type { ExtraPortMapping, Networking } from "../../contract/config.ts";
 import type { NodeFields, PortMappingFields } from "./cluster-fields.ts";
 import { FAMILY_DEFAULTS } from "./defaults.ts";
+import { variableAdvice } from "./fields.ts";
 import type { Place } from "./problems.ts";
-import type { ExtraPortMapping, Networking } from "../../contract/config.ts";
 
 export function resolvePortMapping(fields: PortMappingFields, { ipFamily }: Networking): ExtraPortMapping {
   if (!fields.place.at("containerPort").given) fields.place.error(`it needs a "containerPort"`);
@@ -56,10 +58,18 @@ class Claims {
   claim(port: string, listenAddress: string, owner: string): string | undefined {
     const address = parseAddress(listenAddress);
     if (address === undefined) return undefined;
-    const key = isWildcard(address) ? "*" : address.toString();
+    const key = address.first === 0n ? "*" : addressAt(address);
     const owners = this.#owners.get(port) ?? new Map<string, string>();
     const rival = key === "*" ? owners.values().next().value : (owners.get(key) ?? owners.get("*"));
     if (rival === undefined) this.#owners.set(port, owners.set(key, owner));
     return rival;
   }
+}
+
+/** Engines publish ports on addresses only, not on names. */
+export function checkHostAddress(text: string | undefined, place: Place): void {
+  if (text === undefined || parseAddress(text)) return;
+  const meant = text === "localhost" ? "127.0.0.1" : text.replace(/^\[(.*)\]$/, "$1");
+  const advice = parseAddress(meant) ? `did you mean "${meant}"?` : "expected one such as 127.0.0.1 or ::1";
+  place.error(`${quote(text)} is not an IP address; ${variableAdvice(text) ?? advice}`);
 }

@@ -1,7 +1,7 @@
 import { KindredError } from "../../base/errors.ts";
 import type { Emit } from "../../base/events.ts";
-import { CopyBudget } from "../yaml/limits.ts";
 import { quote } from "../../base/wording.ts";
+import { CopyBudget } from "../yaml/limits.ts";
 import { isNull } from "../yaml/scalars.ts";
 import { child, type Tree } from "../yaml/tree.ts";
 

@@ -1,7 +1,7 @@
-import { API_PORT, type NamedNode } from "../../contract/names.ts";
-import type { ClusterConfig } from "../../contract/config.ts";
 import { KindredError } from "../../base/errors.ts";
 import type { JsonRecord } from "../../base/records.ts";
+import type { ClusterConfig } from "../../contract/config.ts";
+import { API_PORT, type NamedNode } from "../../contract/names.ts";
 import { isAtLeast, type KubernetesVersion } from "./version.ts";
 
 export const KUBEADM_V1BETA3 = "kubeadm.k8s.io/v1beta3";

@@ -1,5 +1,5 @@
+import { isList, isRecord, type JsonRecord, mapLeaves } from "../../base/records.ts";
 import { applyMergePatch, type MergeRule } from "../patches/merge-patch.ts";
-import { isList, isRecord, mapLeaves, type JsonRecord } from "../../base/records.ts";
 import { KUBEADM_V1BETA4 } from "./generate.ts";
 
 export const ARGUMENT_KEYS: readonly string[] = ["extraArgs", "kubeletExtraArgs"];

@@ -1,7 +1,7 @@
-import { isWildcard, parseAddress } from "../../base/ip.ts";
-import { CopyBudget } from "../yaml/limits.ts";
-import { applyJsonPatch } from "../patches/json-patch.ts";
+import { parseAddress } from "../../base/ip.ts";
 import { getPath, type JsonRecord } from "../../base/records.ts";
+import { applyJsonPatch } from "../patches/json-patch.ts";
+import { CopyBudget } from "../yaml/limits.ts";
 import { generateDocuments, type KubeadmInput } from "./generate.ts";
 import { mergeIntoDocument, normalizeArguments } from "./merge.ts";
 import { tuningPatches } from "./tuning.ts";
@@ -55,7 +55,7 @@ function applyUserPatches(generated: JsonRecord, { cluster, node, version }: Kub
 /** An API server that listens on every address is dialled by the loopback one. */
 function withLoopbackName(document: JsonRecord, { cluster }: KubeadmInput): JsonRecord {
   const address = parseAddress(cluster.networking.apiServerAddress);
-  if (document.kind !== "ClusterConfiguration" || !address || !isWildcard(address)) return document;
-  const loopback = address.kind() === "ipv4" ? "127.0.0.1" : "::1";
+  if (document.kind !== "ClusterConfiguration" || address?.first !== 0n) return document;
+  const loopback = address.family === 4 ? "127.0.0.1" : "::1";
   return mergeIntoDocument(document, [{ apiServer: { certSANs: [loopback] } }]);
 }

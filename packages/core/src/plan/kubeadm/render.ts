@@ -1,12 +1,12 @@
-import type { Addon } from "../../contract/addon.ts";
-import { nodeSettings } from "../../parts/addon-hooks.ts";
-import { endpointHost, type NamedNode, nameNodes } from "../../contract/names.ts";
-import type { Config } from "../../contract/config.ts";
-import { quote } from "../../base/wording.ts";
 import { hasCode, KindredError } from "../../base/errors.ts";
 import { type Emit, withoutRepeatedWarnings } from "../../base/events.ts";
+import { quote } from "../../base/wording.ts";
+import type { Addon } from "../../contract/addon.ts";
 import type { RenderedConfig } from "../../contract/api.ts";
+import type { Config } from "../../contract/config.ts";
+import { endpointHost, type NamedNode, nameNodes } from "../../contract/names.ts";
 import type { EngineInfo } from "../../contract/provider/index.ts";
+import { nodeSettings } from "../addons.ts";
 import { planKubeadm } from "./plan.ts";
 import { parseKubernetesVersion, versionTag } from "./version.ts";
 

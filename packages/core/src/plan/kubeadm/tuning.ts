@@ -1,5 +1,5 @@
-import { needsBalancer } from "../../contract/names.ts";
 import type { ClusterConfig } from "../../contract/config.ts";
+import { needsBalancer } from "../../contract/names.ts";
 import { KUBEADM_V1BETA3, kubeadmApiVersion } from "./generate.ts";
 import { POD_PATCHES } from "./pod-patches.ts";
 import type { KubernetesVersion } from "./version.ts";

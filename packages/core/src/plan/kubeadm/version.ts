@@ -1,5 +1,5 @@
-import { quote } from "../../base/wording.ts";
 import { KindredError } from "../../base/errors.ts";
+import { quote } from "../../base/wording.ts";
 
 const OLDEST_MINOR = 25;
 const VERSION = /^v?(\d{1,4})\.(\d{1,4})(\.\d{1,4})?([-+][\w.+-]+)?$/;

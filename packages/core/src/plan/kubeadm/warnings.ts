@@ -1,8 +1,8 @@
 // No warning names a node, so that one which holds for many nodes can be shown once.
-import { nameNodes } from "../../contract/names.ts";
-import { quote, suggest } from "../../base/wording.ts";
 import { getPath, isRecord, type JsonRecord } from "../../base/records.ts";
-import { joinPairs, kubeadmApiVersion, KUBEADM_V1BETA3, type KubeadmInput } from "./generate.ts";
+import { quote, suggest } from "../../base/wording.ts";
+import { nameNodes } from "../../contract/names.ts";
+import { joinPairs, KUBEADM_V1BETA3, kubeadmApiVersion, type KubeadmInput } from "./generate.ts";
 import { ARGUMENT_KEYS, readFlags } from "./merge.ts";
 import { matches, parseUserPatches, type Selector } from "./user-patches.ts";
 

@@ -1,9 +1,9 @@
 // RFC 6902 as kind applies it. Unlike in the npm packages, negative indexes count from the end of a list.
 import { isDeepStrictEqual } from "node:util";
-import { CopyBudget, MAX_NESTING, TOO_DEEP } from "../yaml/limits.ts";
-import { quote } from "../../base/wording.ts";
 import { KindredError } from "../../base/errors.ts";
-import { clone, getOwn, isList, isRecord, setOwn, type JsonRecord } from "../../base/records.ts";
+import { clone, getOwn, isList, isRecord, type JsonRecord, setOwn } from "../../base/records.ts";
+import { quote } from "../../base/wording.ts";
+import { CopyBudget, MAX_NESTING, TOO_DEEP } from "../yaml/limits.ts";
 
 export type Operation =
   | { readonly op: "add" | "replace" | "test"; readonly path: string; readonly value: unknown }
@@ -40,7 +40,7 @@ export function applyJsonPatch(
 }
 
 function apply(holder: JsonRecord, operation: Operation, budget: CopyBudget): void {
-  const target = (): Slot => locate(holder, operation.path);
+  const target = (): PatchTarget => locate(holder, operation.path);
   switch (operation.op) {
     case "add":
       target().add(clone(operation.value));
@@ -75,15 +75,15 @@ function charge(value: unknown, depth: number, budget: CopyBudget): void {
 }
 
 /** The pointer's first, empty token is the document's key in `holder`. */
-function locate(holder: JsonRecord, pointer: string): Slot {
+function locate(holder: JsonRecord, pointer: string): PatchTarget {
   const tokens = pointer.split("/");
-  let slot = new Slot(holder, "", "");
+  let slot = new PatchTarget(holder, "", "");
   for (const token of tokens.slice(1)) slot = slot.enter(token);
   return slot;
 }
 
 /** A place in a map or a list, which may be empty. */
-class Slot {
+class PatchTarget {
   readonly #parent: JsonRecord | unknown[];
   readonly #key: string;
   readonly #pointer: string;
@@ -94,12 +94,16 @@ class Slot {
     this.#pointer = pointer;
   }
 
-  enter(token: string): Slot {
+  enter(token: string): PatchTarget {
     const value = this.get();
     if (!isRecord(value) && !isList(value)) {
       throw new Inapplicable(`${quote(this.#pointer)} is neither a map nor a list`);
     }
-    return new Slot(value, token.replaceAll("~1", "/").replaceAll("~0", "~"), `${this.#pointer}/${token}`);
+    return new PatchTarget(
+      value,
+      token.replaceAll("~1", "/").replaceAll("~0", "~"),
+      `${this.#pointer}/${token}`,
+    );
   }
 
   peek(): unknown {

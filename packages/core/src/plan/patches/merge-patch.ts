@@ -1,4 +1,4 @@
-import { clone, getOwn, isRecord, setOwn, type JsonRecord } from "../../base/records.ts";
+import { clone, getOwn, isRecord, type JsonRecord, setOwn } from "../../base/records.ts";
 
 /** Gives a key's new value from its old one and the patch's. `undefined` removes the key. */
 export type MergeRule = (current: unknown, patch: unknown) => unknown;

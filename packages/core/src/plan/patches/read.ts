@@ -1,13 +1,13 @@
 // Each reader throws a `TextError` that is placed in the patch's own text.
 import { parse as parseToml, TomlError } from "smol-toml";
-import { MAX_NESTING, TOO_DEEP, type CopyBudget } from "../yaml/limits.ts";
-import { LimitError, TextError } from "../yaml/text-error.ts";
+import { isList, isRecord, type JsonRecord } from "../../base/records.ts";
 import { suggest } from "../../base/wording.ts";
+import { type CopyBudget, MAX_NESTING, TOO_DEEP } from "../yaml/limits.ts";
 import { parseYaml } from "../yaml/parse.ts";
 import { isNull, toJson } from "../yaml/scalars.ts";
-import { child, textOf, type MapTree, type Tree } from "../yaml/tree.ts";
+import { LimitError, TextError } from "../yaml/text-error.ts";
+import { child, type MapTree, textOf, type Tree } from "../yaml/tree.ts";
 import type { Operation } from "./json-patch.ts";
-import { isList, isRecord, type JsonRecord } from "../../base/records.ts";
 
 const OPS = ["add", "remove", "replace", "move", "copy", "test"] as const;
 const HEADER_BEFORE_KEY = /^([ \t]*\[(?:"[^"\n]*"|[^\]"\n]){1,500}\]\]?) (?= *[\w"'])/gm;

@@ -1,5 +1,4 @@
-import { MAX_NODES } from "../config/defaults.ts";
-
+export const MAX_NODES = 200;
 export const MAX_CONFIG_BYTES = 1024 * 1024;
 export const MAX_NESTING = 64;
 /** How much aliases and `copy` operations may add to what is written out. */

@@ -1,9 +1,9 @@
 import { isAlias, isMap, isSeq, type Alias, type ParsedNode, type Scalar, type YAMLMap } from "yaml";
-import { CopyBudget, MAX_NESTING, TOO_DEEP, type Size } from "./limits.ts";
-import { LimitError, TextError } from "./text-error.ts";
 import { quote } from "../../base/wording.ts";
+import { CopyBudget, MAX_NESTING, type Size, TOO_DEEP } from "./limits.ts";
 import { resolveScalar } from "./scalars.ts";
 import { parseDocuments } from "./syntax.ts";
+import { LimitError, type TextError } from "./text-error.ts";
 import type { Entry, MapTree, ScalarTree, Tree } from "./tree.ts";
 
 /**

@@ -1,8 +1,7 @@
 import { Composer, CST, Lexer, Parser, type Document } from "yaml";
-import { MAX_NODES } from "../config/defaults.ts";
-import { MAX_NESTING, TOO_DEEP, TOO_MANY_NODES } from "./limits.ts";
-import { LimitError, type TextError } from "./text-error.ts";
 import { explainSyntaxError } from "./explain.ts";
+import { MAX_NESTING, MAX_NODES, TOO_DEEP, TOO_MANY_NODES } from "./limits.ts";
+import { LimitError, type TextError } from "./text-error.ts";
 
 export interface ParsedDocument {
   readonly document: Document.Parsed;

@@ -3,7 +3,8 @@ import { Readable } from "node:stream";
 import { buffer } from "node:stream/consumers";
 import { extract } from "tar-stream";
 import type { ClusterAccess, Node } from "../../../src/contract/cluster.ts";
-import { imageOperations } from "../../../src/library/images.ts";
+import { loadImageArchive, loadImages } from "../../../src/operations/load.ts";
+import { fakeProvider } from "../../../../provider-kit/src/testing/index.ts";
 import type { Scope } from "../../../src/contract/scope.ts";
 import type { Bytes, Cancel, Command, Provider } from "../../../src/contract/provider/index.ts";
 import { digest } from "./archives.ts";
@@ -116,10 +117,11 @@ export function fakeNode(name: string, options: Options = {}) {
 }
 
 export function clusterOf(nodes: { node: Node }[], provider?: Provider) {
-  const access = {
-    name: "test",
-    internalNodes: async () => nodes.map(({ node }) => node),
-    provider: async () => provider,
+  const engine = { ...fakeProvider(), ...provider };
+  const access = { name: "test", internalNodes: async () => nodes.map(({ node }) => node) } as ClusterAccess;
+  const scope: Scope = { env: {}, addons: [], provider: async () => engine };
+  return {
+    loadImages: (references, options = {}) => loadImages(access, scope, { ...options, references }),
+    loadImageArchive: (archive, options = {}) => loadImageArchive(access, scope, { ...options, archive }),
   };
-  return imageOperations(access as unknown as ClusterAccess, { env: {} } as Scope);
 }

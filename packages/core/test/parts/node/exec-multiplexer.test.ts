@@ -3,15 +3,15 @@ import { once } from "node:events";
 import { text } from "node:stream/consumers";
 import fc from "fast-check";
 import { afterEach, expect, test, vi } from "vitest";
-import { Session } from "../../../src/parts/node/exec-multiplexer.ts";
+import { ExecMultiplexer } from "../../../src/parts/node/exec-multiplexer.ts";
 
-const sessions = [];
-afterEach(() => Promise.all(sessions.splice(0).map((session) => session.close())));
+const multiplexers = [];
+afterEach(() => Promise.all(multiplexers.splice(0).map((multiplexer) => multiplexer.close())));
 
 /** An engine whose execs are this machine's own processes. */
-function localSession() {
+function localMultiplexer() {
   const processes = [];
-  const session = new Session(async ({ argv, stdin = "", stdout }, { signal }) => {
+  const direct = async ({ argv, stdin = "", stdout }, { signal }) => {
     const child = spawn(argv[0], argv.slice(1), { detached: true });
     processes.push(child);
     const kill = () => child.stdout.closed || process.kill(-child.pid, "SIGKILL");
@@ -26,15 +26,16 @@ function localSession() {
       once(child, "close"),
     ]);
     return { exitCode: code ?? 137, stdout: out, stderr: err };
-  });
-  sessions.push(session);
-  return { session, processes };
+  };
+  const multiplexer = new ExecMultiplexer();
+  multiplexers.push(multiplexer);
+  return { multiplexer, processes, exec: (command, options) => multiplexer.exec(direct, command, options) };
 }
 
 async function listening() {
-  const local = localSession();
-  await local.session.exec({ argv: ["true"] }, {});
-  await vi.waitUntil(() => local.session.isListening, { timeout: 10_000 });
+  const local = localMultiplexer();
+  await local.exec({ argv: ["true"] }, {});
+  await vi.waitUntil(() => local.multiplexer.isListening, { timeout: 10_000 });
   return local;
 }
 
@@ -42,7 +43,7 @@ async function listening() {
 const onLinux = test.runIf(process.platform === "linux");
 
 onLinux("arguments and input arrive as they were given, with no further exec", async () => {
-  const { session, processes } = await listening();
+  const { exec, multiplexer, processes } = await listening();
   const word = fc.oneof(
     fc.string({ unit: "grapheme" }).filter((value) => !value.includes("\0")),
     fc.constantFrom("", "\n", " a ", "$(exit 3)", "`x`", "\\", "*", "-n"),
@@ -53,7 +54,7 @@ onLinux("arguments and input arrive as they were given, with no further exec", a
       fc.string({ unit: "binary" }),
       async (words, stdin) => {
         const argv = ["sh", "-c", 'printf "%s\\0" "$@"; cat >&2; exit 7', "sh", ...words];
-        expect(await session.exec({ argv, stdin }, {})).toEqual({
+        expect(await exec({ argv, stdin }, {})).toEqual({
           exitCode: 7,
           stdout: `${words.join("\0")}\0`,
           stderr: stdin,
@@ -66,31 +67,31 @@ onLinux("arguments and input arrive as they were given, with no further exec", a
 });
 
 onLinux("long answers that are ready at once do not mix", async () => {
-  const { session } = await listening();
+  const { exec, multiplexer } = await listening();
   const inputs = [..."abcdef"].map((letter) => letter.repeat(200_000));
-  const results = await Promise.all(inputs.map((stdin) => session.exec({ argv: ["cat"], stdin }, {})));
+  const results = await Promise.all(inputs.map((stdin) => exec({ argv: ["cat"], stdin }, {})));
   expect(results.map(({ stdout }) => stdout)).toEqual(inputs);
 });
 
 onLinux("a missing program gives 127, as an engine's exec does", async () => {
-  const { session } = await listening();
-  expect((await session.exec({ argv: ["no-such-program"] }, {})).exitCode).toBe(127);
+  const { exec, multiplexer } = await listening();
+  expect((await exec({ argv: ["no-such-program"] }, {})).exitCode).toBe(127);
 });
 
 onLinux("a slow command holds up neither the next one, nor its own cancellation", async () => {
-  const { session } = await listening();
+  const { exec, multiplexer } = await listening();
   const cancel = new AbortController();
-  const slow = session.exec({ argv: ["sleep", "600"] }, { signal: cancel.signal });
-  expect((await session.exec({ argv: ["echo", "next"] }, {})).stdout).toBe("next\n");
+  const slow = exec({ argv: ["sleep", "600"] }, { signal: cancel.signal });
+  expect((await exec({ argv: ["echo", "next"] }, {})).stdout).toBe("next\n");
   cancel.abort(new Error("cancelled"));
   await expect(slow).rejects.toThrow("cancelled");
 });
 
-onLinux("when the session dies, its commands fail, and later ones get an exec of their own", async () => {
-  const { session, processes } = await listening();
-  const slow = session.exec({ argv: ["sleep", "600"] }, {});
+onLinux("when the multiplexer dies, its commands fail, and later ones get an exec of their own", async () => {
+  const { exec, multiplexer, processes } = await listening();
+  const slow = exec({ argv: ["sleep", "600"] }, {});
   process.kill(-processes[0].pid, "SIGKILL");
   expect((await slow).exitCode).toBe(137);
-  expect((await session.exec({ argv: ["echo", "later"] }, {})).stdout).toBe("later\n");
+  expect((await exec({ argv: ["echo", "later"] }, {})).stdout).toBe("later\n");
   expect(processes).toHaveLength(3);
 });

@@ -4,7 +4,7 @@ import { parseAllDocuments } from "yaml";
 import { flags, plan, V1BETA3, V1BETA4 } from "./helpers.ts";
 import { parseYaml } from "../../../src/plan/yaml/parse.ts";
 import { toJson } from "../../../src/plan/yaml/scalars.ts";
-import { serializeDocuments } from "../../../src/plan/kubeadm/plan.ts";
+import { serializeDocuments } from "../../../src/plan/kubeadm/serialize.ts";
 import { SEEDED } from "../config/helpers.ts";
 
 test("the first control plane gets kind's five documents", async () => {

@@ -1,6 +1,7 @@
 import { vi } from "vitest";
 import { endpointHost, nameNodes } from "../../../src/contract/names.ts";
-import { planKubeadm, type KubeadmInput } from "../../../src/plan/kubeadm/plan.ts";
+import { planKubeadm } from "../../../src/plan/kubeadm/plan.ts";
+import { type KubeadmInput } from "../../../src/plan/kubeadm/generate.ts";
 import { parseKubernetesVersion } from "../../../src/plan/kubeadm/version.ts";
 import { load } from "../config/helpers.ts";
 

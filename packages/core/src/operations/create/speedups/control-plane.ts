@@ -1,13 +1,14 @@
-import { checkBalancerRuns } from "../../../lifecycle/api-balancer/provision.ts";
 import { ignoring, KindredError } from "../../../base/errors.ts";
-import { type ClusterApi, connectApi } from "../../../parts/kubernetes/api.ts";
-import type { PreparedNode, ProvisionOptions } from "../../../lifecycle/provision/node.ts";
-import { serviceErrors } from "../../../parts/node/services.ts";
-import { watchForCrashLoops } from "../../../parts/node/crash-loops.ts";
+import type { Reporting } from "../../../base/events.ts";
 import { mapConcurrently, race } from "../../../base/steps/concurrency.ts";
 import { formatSeconds, poll, withDeadline } from "../../../base/steps/wait.ts";
-import { type Creation, membersSoFar } from "../creation.ts";
+import { checkBalancerRuns } from "../../../lifecycle/api-balancer/provision.ts";
+import { type ClusterApi, connectApi } from "../../../parts/kubernetes/api.ts";
+import { watchForCrashLoops } from "../../../parts/node/crash-loops.ts";
 import { initWithout, runPhase } from "../../../parts/node/kubeadm-phases.ts";
+import type { PreparedNode } from "../../../parts/node/prepared.ts";
+import { serviceErrors } from "../../../parts/node/services.ts";
+import { type Creation, membersSoFar } from "../creation.ts";
 
 // This is `kubeadm init`, phase by phase. In one run, it starts everything at once; the kubelet, scheduler
 // and controller manager then find no API server, and back off for up to ten seconds each. Here each
@@ -33,7 +34,7 @@ const POLL_MS = 100;
 const KUBELET_PATIENCE_MS = 10_000;
 
 /** Resolves once the API server takes writes, with the other components on their way. */
-export async function startControlPlane(creation: Creation, options: ProvisionOptions): Promise<ClusterApi> {
+export async function startControlPlane(creation: Creation, options: Reporting): Promise<ClusterApi> {
   const node = creation.first.value;
   await initWithout(
     node,
@@ -71,14 +72,14 @@ export async function startControlPlane(creation: Creation, options: ProvisionOp
 }
 
 /** Runs whatever else this version of kubeadm does, but for kube-proxy and CoreDNS. */
-export function finishControlPlane(node: PreparedNode, options: ProvisionOptions): Promise<void> {
+export function finishControlPlane(node: PreparedNode, options: Reporting): Promise<void> {
   return initWithout(node, [...UP_TO_KUBELET, FINALIZE_KUBELET, PROXY_PHASE, DNS_PHASE], options);
 }
 
 async function awaitEndpoint(
   { handle }: PreparedNode,
   { api, path }: { readonly api: ClusterApi; readonly path: string },
-  options: ProvisionOptions,
+  options: Reporting,
 ): Promise<void> {
   const answered = (signal: AbortSignal): Promise<unknown> =>
     poll(() => api.request({ path }, { signal }).catch(ignoring("API_UNREACHABLE", "API_ERROR")), {
@@ -86,19 +87,16 @@ async function awaitEndpoint(
       intervalMs: POLL_MS,
     });
   const crashed = (signal: AbortSignal): Promise<never> => watchForCrashLoops(handle, { signal });
-  const timedOut = new Error("timed out");
-  try {
-    await withDeadline((signal) => race([answered, crashed], { signal }), {
-      ...options,
-      timeoutMs: API_TIMEOUT_MS,
-      expired: () => timedOut,
-    });
-  } catch (error) {
-    if (error !== timedOut) throw error;
+  const expired = async (): Promise<Error> => {
     const summary = `the API server in node "${handle.name}" was not ready within ${formatSeconds(API_TIMEOUT_MS)}`;
     const errors = await serviceErrors(handle, "kubelet", options);
-    throw new KindredError("CONTROL_PLANE_FAILED", `${summary}. The kubelet last said:\n${errors}`, {
+    return new KindredError("CONTROL_PLANE_FAILED", `${summary}. The kubelet last said:\n${errors}`, {
       remedy: "Run `kindred doctor`, and look in the nodes' logs.",
     });
-  }
+  };
+  await withDeadline((signal) => race([answered, crashed], { signal }), {
+    ...options,
+    timeoutMs: API_TIMEOUT_MS,
+    expired,
+  });
 }

@@ -1,18 +1,16 @@
+import type { Reporting } from "../../../base/events.ts";
 import type { KubernetesObject } from "../../../contract/cluster.ts";
 import { setting, skips } from "../../../parts/node/kubeadm-settings.ts";
 import { runKubeadm } from "../../../parts/node/kubeadm.ts";
-import type { PreparedNode, ProvisionOptions } from "../../../lifecycle/provision/node.ts";
-import { DNS_PHASE } from "./control-plane.ts";
+import type { PreparedNode } from "../../../parts/node/prepared.ts";
 import { parseManifest, type Workload } from "../../../plan/manifests.ts";
+import { DNS_PHASE } from "./control-plane.ts";
 
 /**
  * kubeadm's own CoreDNS objects, with a readiness probe that looks every second, not every ten. Changing
  * the Deployment after kubeadm had made it would start its pods twice.
  */
-export async function renderCoreDns(
-  node: PreparedNode,
-  options: ProvisionOptions,
-): Promise<KubernetesObject[]> {
+export async function renderCoreDns(node: PreparedNode, options: Reporting): Promise<KubernetesObject[]> {
   if (skips(node, DNS_PHASE) || setting(node, "ClusterConfiguration", "dns", "disabled") === true) return [];
   const args = ["init", "phase", "addon", "coredns", "--print-manifest"];
   const output = await runKubeadm(node.handle, args, options);

@@ -1,19 +1,14 @@
-import type { KubernetesObject } from "../../../contract/cluster.ts";
-import { isAtLeast } from "../../../plan/kubeadm/version.ts";
+import { StepResult } from "../../../base/steps/result.ts";
 import { type Step, triedEarly } from "../../../base/steps/runner.ts";
+import type { KubernetesObject } from "../../../contract/cluster.ts";
+import { runPhase } from "../../../parts/node/kubeadm-phases.ts";
+import { isAtLeast } from "../../../plan/kubeadm/version.ts";
+import type { Creation } from "../creation.ts";
 import { DNS_PHASE, finishControlPlane, PROXY_PHASE, startControlPlane } from "./control-plane.ts";
 import { renderCoreDns } from "./coredns.ts";
-import { type Creation, Slot } from "../creation.ts";
-import { runPhase } from "../../../parts/node/kubeadm-phases.ts";
-import {
-  type KeyPair,
-  newServiceAccountKey,
-  placeServiceAccountKey,
-  reissueAdminKubeconfig,
-} from "./rsa-keys.ts";
 
 /** Kubernetes itself does not come up, so the plain way would only fail again, and later. */
-export const KUBERNETES_FAILURES = [
+const KUBERNETES_FAILURES = [
   "CONTROL_PLANE_FAILED",
   "KUBELET_FAILED",
   "PODS_FAILED",
@@ -27,7 +22,7 @@ export const KUBERNETES_FAILURES = [
  */
 export function phasedInitSteps(creation: Creation): Step[] {
   const { first, api } = creation;
-  const dns = new Slot<KubernetesObject[]>();
+  const dns = new StepResult<KubernetesObject[]>();
   let isPhased = false;
   const isWhole = (): boolean => !isPhased;
   const addon = (id: string, phase: string): Step => ({
@@ -65,7 +60,7 @@ export function phasedInitSteps(creation: Creation): Step[] {
     }),
     {
       id: "render-dns",
-      needs: ["lull"],
+      needs: ["api-server-launched"],
       // Older kubeadm cannot print the manifest for a config.
       skip: () => !isAtLeast(first.value.version, 32),
       optional: true,
@@ -76,28 +71,5 @@ export function phasedInitSteps(creation: Creation): Step[] {
       skip: () => isWhole() || !dns.isSet,
       run: ({ signal }) => api.value.apply(dns.value, { signal }),
     }),
-  ];
-}
-
-/** The tuning makes keys ECDSA. These steps keep the two that clients see as kind's are. */
-export function rsaKeySteps({ first }: Creation): Step[] {
-  const key = new Slot<KeyPair>();
-  return [
-    { id: "make-service-account-key", run: async () => (key.value = await newServiceAccountKey()) },
-    {
-      id: "service-account-key",
-      needs: ["make-service-account-key", "prepare-first-node"],
-      before: ["api-server", "kubeadm-init"],
-      run: (context) => placeServiceAccountKey(first.value, key.value, context),
-    },
-    ...triedEarly(
-      {
-        id: "admin-key",
-        needs: ["kubeadm-init"],
-        before: ["control-plane"],
-        run: (context) => reissueAdminKubeconfig(first.value, context),
-      },
-      { needs: ["lull"] },
-    ),
   ];
 }

@@ -1,12 +1,15 @@
 import { createPrivateKey, generateKeyPair } from "node:crypto";
 import { promisify } from "node:util";
+import type { Cancel } from "../../../base/cancel.ts";
+import { StepResult } from "../../../base/steps/result.ts";
+import { type Step, triedEarly } from "../../../base/steps/runner.ts";
 import { ADMIN_KUBECONFIG, readAdminKubeconfig } from "../../../parts/cluster/credentials.ts";
-import { planKubeadm } from "../../../plan/kubeadm/plan.ts";
-import { serializeDocuments } from "../../../plan/kubeadm/serialize.ts";
 import { parseAdminKubeconfig } from "../../../parts/kubeconfig/admin.ts";
 import { certificatesDirectory } from "../../../parts/node/kubeadm-settings.ts";
-import type { PreparedNode } from "../../../lifecycle/provision/node.ts";
-import type { Cancel } from "../../../contract/provider/index.ts";
+import type { PreparedNode } from "../../../parts/node/prepared.ts";
+import { planKubeadm } from "../../../plan/kubeadm/plan.ts";
+import { serializeDocuments } from "../../../plan/kubeadm/serialize.ts";
+import type { Creation } from "../creation.ts";
 
 export interface KeyPair {
   readonly privateKey: string;
@@ -49,4 +52,27 @@ export async function reissueAdminKubeconfig(node: PreparedNode, options: Cancel
     { argv: ["sh", "-c", REISSUE, "sh", certificatesDirectory(node), ADMIN_KUBECONFIG], stdin },
     options,
   );
+}
+
+/** The tuning makes keys ECDSA. These steps keep the two that clients see as kind's are. */
+export function rsaKeySteps({ first }: Creation): Step[] {
+  const key = new StepResult<KeyPair>();
+  return [
+    { id: "make-service-account-key", run: async () => (key.value = await newServiceAccountKey()) },
+    {
+      id: "service-account-key",
+      needs: ["make-service-account-key", "prepare-first-node"],
+      before: ["api-server", "kubeadm-init"],
+      run: (context) => placeServiceAccountKey(first.value, key.value, context),
+    },
+    ...triedEarly(
+      {
+        id: "admin-key",
+        needs: ["kubeadm-init"],
+        before: ["control-plane"],
+        run: (context) => reissueAdminKubeconfig(first.value, context),
+      },
+      { needs: ["api-server-launched"] },
+    ),
+  ];
 }

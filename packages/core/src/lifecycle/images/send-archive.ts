@@ -1,27 +1,24 @@
 import { createReadStream } from "node:fs";
 import { access, constants, stat } from "node:fs/promises";
 import { Readable } from "node:stream";
-import type { ClusterAccess } from "../../contract/cluster.ts";
 import { hasCode, KindredError, messageOf } from "../../base/errors.ts";
-import type { Emit } from "../../base/events.ts";
+import type { Emit, Reporting } from "../../base/events.ts";
+import { withoutLocalhost } from "../../base/image-reference.ts";
+import type { Node } from "../../contract/cluster.ts";
 import type { Bytes } from "../../contract/provider/index.ts";
 import type { ArchiveImage } from "./archive-images.ts";
+import { surveyStores } from "./node-store.ts";
 import { digestOf } from "./oci.ts";
-import type { LoadOptions } from "../../library/images.ts";
-import { withoutLocalhost } from "../../base/image-reference.ts";
 import { describeSent } from "./sent.ts";
-import { surveyTargets } from "./targets.ts";
-import { transfer, type Delivery } from "./transfer.ts";
+import { type Delivery, transfer } from "./transfer.ts";
 
-export async function loadImageArchive(
-  cluster: ClusterAccess,
+export async function sendArchive(
+  nodes: readonly Node[],
   archive: string | Uint8Array | Bytes,
-  options: LoadOptions,
+  { signal, emit }: Reporting,
 ): Promise<void> {
-  const { signal, onEvent: emit = () => undefined } = options;
-  if (typeof archive === "string") await requireReadable(archive);
   const sent = await transfer({
-    stores: await surveyTargets(cluster, options),
+    stores: await surveyStores(nodes, { signal }),
     open(signal) {
       if (typeof archive === "string") return createReadStream(archive, { highWaterMark: 2 ** 20, signal });
       return archive instanceof Uint8Array ? Readable.from([archive]) : archive;
@@ -34,7 +31,7 @@ export async function loadImageArchive(
 }
 
 /** It does not open the file, since a pipe can be opened only once. */
-async function requireReadable(path: string): Promise<void> {
+export async function requireReadable(path: string): Promise<void> {
   const unreadable = (reason: string, remedy: string): KindredError =>
     new KindredError("ARCHIVE_UNREADABLE", `Cannot read the image archive "${path}": ${reason}`, { remedy });
   const stats = await access(path, constants.R_OK)

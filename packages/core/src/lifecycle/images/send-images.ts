@@ -1,30 +1,21 @@
-import type { ClusterAccess } from "../../contract/cluster.ts";
-import type { Emit } from "../../base/events.ts";
-import type { Scope } from "../../contract/scope.ts";
-import { chooseProvider } from "../../parts/plugins/index.ts";
-import type { Cancel } from "../../contract/provider/index.ts";
-import { findImages, findInArchive, type EngineImage } from "./engine-images.ts";
-import { CTR, type NodeStore } from "./node-store.ts";
-import type { LoadImagesOptions } from "../../library/images.ts";
+import type { Cancel } from "../../base/cancel.ts";
+import type { Emit, Reporting } from "../../base/events.ts";
+import type { Node } from "../../contract/cluster.ts";
+import type { Provider } from "../../contract/provider/index.ts";
+import { type EngineImage, findImages, findInArchive } from "./engine-images.ts";
+import { CTR, type NodeStore, surveyStores } from "./node-store.ts";
 import { requireLinux, warnIfForeign } from "./platforms.ts";
 import { describeSent } from "./sent.ts";
-import { surveyTargets } from "./targets.ts";
 import { transfer } from "./transfer.ts";
 
-export async function loadImages(
-  cluster: ClusterAccess,
-  scope: Scope,
-  references: readonly string[],
-  options: LoadImagesOptions,
+export async function sendImages(
+  nodes: readonly Node[],
+  { engine, references }: { readonly engine: Provider; readonly references: readonly string[] },
+  { signal, emit }: Reporting,
 ): Promise<void> {
-  const { from, signal, onEvent: emit = () => undefined } = options;
-  const engine =
-    typeof from === "string"
-      ? await chooseProvider({ name: from, env: scope.env, signal, onEvent: emit })
-      : (from ?? (await cluster.provider({ signal })));
   const [found, surveyed] = await Promise.allSettled([
     findImages(engine, references, { signal }),
-    surveyTargets(cluster, options),
+    surveyStores(nodes, { signal }),
   ]);
   if (found.status === "rejected") throw found.reason;
   if (surveyed.status === "rejected") throw surveyed.reason;

@@ -4,9 +4,9 @@ import type { Emit } from "../../base/events.ts";
 import type { Bytes } from "../../contract/provider/index.ts";
 import { ArchiveContents } from "./archive-contents.ts";
 import { archiveFiles, type RegularFile } from "./archive-files.ts";
-import { archiveImages, type ArchiveImage } from "./archive-images.ts";
-import { NodeImport, type NamedVariant } from "./node-import.ts";
-import { CTR, SOURCE_LABEL, surveyStore, type NodeStore } from "./node-store.ts";
+import { type ArchiveImage, archiveImages } from "./archive-images.ts";
+import { type NamedVariant, NodeImport } from "./node-import.ts";
+import { CTR, type NodeStore, SOURCE_LABEL, surveyStore } from "./node-store.ts";
 import { digestOf, layerType } from "./oci.ts";
 import { chooseVariant, warnIfForeign } from "./platforms.ts";
 import type { Sent } from "./sent.ts";
@@ -30,7 +30,7 @@ export interface Transfer {
   readonly emit: Emit;
 }
 
-interface Placement extends Delivery, NamedVariant {}
+interface ImageOnNode extends Delivery, NamedVariant {}
 
 /** Reads an archive once, at the pace of the slowest node, and passes each layer to the nodes that lack it. */
 export async function transfer(job: Transfer): Promise<Sent[]> {
@@ -40,7 +40,7 @@ export async function transfer(job: Transfer): Promise<Sent[]> {
   // Each node listens to it, and Node.js prints a warning beyond ten.
   setMaxListeners(0, signal);
   const imports = job.stores.map((store) => new NodeImport(store, signal));
-  const placed = new Map<NodeStore, readonly Placement[]>();
+  const placed = new Map<NodeStore, readonly ImageOnNode[]>();
 
   const send = async (): Promise<void> => {
     const contents = await sendLayers(job.open(signal), imports, signal);
@@ -72,7 +72,7 @@ export async function transfer(job: Transfer): Promise<Sent[]> {
   return imports.map(({ store, sent }) => ({ node: store.node.name, ...sent }));
 }
 
-function place(deliveries: readonly Delivery[], contents: ArchiveContents, store: NodeStore): Placement[] {
+function place(deliveries: readonly Delivery[], contents: ArchiveContents, store: NodeStore): ImageOnNode[] {
   return deliveries.map((delivery) => {
     const variant = chooseVariant(delivery.label, delivery.image.variants, contents, store);
     // A node finds an image by its ID too, so that is the one name that cannot mislead.
@@ -129,7 +129,7 @@ async function sendLayer(
 }
 
 /** containerd names an image before it unpacks it, and the kubelet would take that name for a whole image. */
-async function removeLeftovers(before: NodeStore, placements: readonly Placement[]): Promise<void> {
+async function removeLeftovers(before: NodeStore, placements: readonly ImageOnNode[]): Promise<void> {
   const signal = AbortSignal.timeout(20_000);
   const { images } = await surveyStore(before.node, { signal });
   const targets = new Set(placements.map(({ variant }) => digestOf(variant.manifest)));
@@ -145,7 +145,7 @@ async function removeLeftovers(before: NodeStore, placements: readonly Placement
 /** Some engines identify an image by its index, which is not sent. */
 async function recordSources(
   { node }: NodeStore,
-  placements: readonly Placement[],
+  placements: readonly ImageOnNode[],
   signal: AbortSignal,
 ): Promise<void> {
   for (const { sourceId, variant } of placements) {

@@ -1,7 +1,8 @@
+import type { Cancel } from "../../base/cancel.ts";
 import { KindredError } from "../../base/errors.ts";
-import type { Cancel, Image, Provider } from "../../contract/provider/index.ts";
-import type { ArchiveImage } from "./archive-images.ts";
 import { lookupName, parseReference, parseReferences } from "../../base/image-reference.ts";
+import type { Image, Provider } from "../../contract/provider/index.ts";
+import type { ArchiveImage } from "./archive-images.ts";
 
 /** An image in an engine's store that the user asked for. */
 export interface EngineImage extends Image {

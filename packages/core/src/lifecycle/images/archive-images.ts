@@ -1,7 +1,7 @@
-import type { ArchiveContents } from "./archive-contents.ts";
-import { invalidArchive } from "./archive-files.ts";
 import * as oci from "./oci.ts";
 import { lookupName, parseReference } from "../../base/image-reference.ts";
+import type { ArchiveContents } from "./archive-contents.ts";
+import { invalidArchive } from "./archive-files.ts";
 
 /** An image in an archive. It has a variant for each platform whose manifest and config the archive holds. */
 export interface ArchiveImage {

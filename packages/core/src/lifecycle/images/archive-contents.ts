@@ -1,5 +1,5 @@
 import { cleanPath, invalidArchive } from "./archive-files.ts";
-import { digestOf, type Descriptor } from "./oci.ts";
+import { type Descriptor, digestOf } from "./oci.ts";
 
 /** Indexes, manifests and configs are held in memory. Real ones take a few kilobytes each. */
 const MAX_DOCUMENT_BYTES = 32 * 2 ** 20;

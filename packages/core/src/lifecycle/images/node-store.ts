@@ -1,5 +1,5 @@
+import type { Cancel } from "../../base/cancel.ts";
 import type { Node } from "../../contract/cluster.ts";
-import type { Cancel } from "../../contract/provider/index.ts";
 import { podSnapshotter } from "./snapshotter.ts";
 
 export const CTR = ["ctr", "--namespace=k8s.io"];
@@ -82,4 +82,8 @@ function parseListings(
     images.set(name, { target, ids, unpacked });
   }
   return { images, blobs };
+}
+
+export function surveyStores(nodes: readonly Node[], options: Cancel): Promise<NodeStore[]> {
+  return Promise.all(nodes.map((node) => surveyStore(node, options)));
 }

@@ -1,0 +1,8 @@
+// What addons and the cloud controller manager share with core, so that there is one of each.
+export { lookupName, parseReference, type Reference } from "./base/image-reference.ts";
+export { addressAt, cidrOf, overlaps, parseAddress, parseCidr, type Range, rangeOf } from "./base/ip.ts";
+export { mapConcurrently } from "./base/steps/concurrency.ts";
+export { poll, sleep, withDeadline, within } from "./base/steps/wait.ts";
+export { pullImage } from "./lifecycle/pull-image.ts";
+export { apiAt } from "./parts/kubernetes/api.ts";
+export { relayToApiServer } from "./parts/kubernetes/transport.ts";

@@ -1,0 +1,128 @@
+import type { CallOptions } from "../base/events.ts";
+import type { Node } from "./cluster.ts";
+import type { NodeRole } from "./config.ts";
+import type { Bytes, Provider } from "./provider/index.ts";
+import type { Snapshot, UnreadableSnapshot } from "./snapshot.ts";
+
+/** The outcome of looking at one thing that a cluster depends on. */
+export interface Check {
+  /** What was looked at, such as `cgroups` or `ports`. New ones may be added, and one may repeat. */
+  readonly id: string;
+  /** `failed` stops a cluster from working; `skipped` could not be checked, and the message says why. */
+  readonly status: "ok" | "warning" | "failed" | "skipped";
+  readonly message: string;
+  readonly remedy?: string;
+}
+
+export interface DoctorReport {
+  /** No check failed. There may still be warnings. */
+  readonly ok: boolean;
+  readonly checks: readonly Check[];
+}
+
+export interface DoctorOperations {
+  /** Checks that the engine's machine suits the cluster that the options describe. It changes and pulls nothing. */
+  doctor(options?: ConfigOptions & CallOptions): Promise<DoctorReport>;
+}
+
+export interface LoadOptions extends CallOptions {
+  /** The names of the nodes to load into. Defaults to all of them. */
+  readonly nodes?: readonly string[] | undefined;
+}
+
+export interface LoadImagesOptions extends LoadOptions {
+  /** The engine that holds the images: a provider, or the name of an installed one. Defaults to the cluster's. */
+  readonly from?: Provider | string | undefined;
+}
+
+export interface ImageOperations {
+  /** Copies images from an engine into the nodes. Layers that a node already has are not sent to it. */
+  loadImages(references: readonly string[], options?: LoadImagesOptions): Promise<void>;
+  /** Copies the images in a docker or OCI archive, plain or gzipped, into the nodes. It is read once. */
+  loadImageArchive(archive: string | Uint8Array | Bytes, options?: LoadOptions): Promise<void>;
+}
+
+export interface AddNodeOptions extends CallOptions, ReadyOptions {
+  /** Defaults to `worker`. */
+  readonly role?: NodeRole | undefined;
+  /** How long the node may take to boot. */
+  readonly bootTimeoutMs?: number | undefined;
+}
+
+export interface RemoveNodeOptions extends CallOptions {
+  /** Skips the drain, so pods are killed with the node, whatever their disruption budgets say. */
+  readonly force?: boolean | undefined;
+  /** How long the drain may take. Defaults to 2 minutes. */
+  readonly drainTimeoutMs?: number | undefined;
+}
+
+export interface NodeOperations {
+  /** Adds a node under the next free name. If that fails or is cancelled, nothing of it is left. */
+  addNode(options?: AddNodeOptions): Promise<Node>;
+  /** Drains a node, and deletes its Node, container, volume and etcd member. */
+  removeNode(name: string, options?: RemoveNodeOptions): Promise<void>;
+}
+
+export interface StopOptions extends CallOptions {
+  /** How long pods have to exit before they are killed. Defaults to 3 seconds. */
+  readonly graceMs?: number | undefined;
+}
+
+export interface StartOptions extends CallOptions, ReadyOptions {
+  /** How long a node may take to boot. */
+  readonly bootTimeoutMs?: number | undefined;
+}
+
+export interface PowerOperations {
+  /** Stops the cluster's containers and keeps all its state. Stopping a stopped cluster succeeds. */
+  stop(options?: StopOptions): Promise<void>;
+  /** Starts whatever of the cluster is stopped, and resolves once its API server answers. */
+  start(options?: StartOptions): Promise<void>;
+}
+
+export interface SnapshotOperations {
+  /**
+   * Saves the whole cluster, its keys included, in the user's data directory. The cluster is paused
+   * meanwhile. Restore it with `create({ fromSnapshot })`.
+   */
+  snapshot(name: string, options?: CallOptions): Promise<Snapshot>;
+}
+
+/** These need no engine. */
+export interface SnapshotLibrary {
+  /** Every snapshot in the user's data directory, sorted by name. */
+  snapshots(): Promise<(Snapshot | UnreadableSnapshot)[]>;
+  /** Tells whether there was one. Deleting an absent snapshot succeeds. */
+  deleteSnapshot(name: string): Promise<boolean>;
+}
+
+/** A config file, the contents of one, or a Cluster document as an object. */
+export type ConfigSource =
+  | { readonly file: string }
+  | { readonly text: string | Uint8Array; readonly label?: string }
+  | { readonly object: Readonly<Record<string, unknown>> };
+
+/** A config, and the settings that override it. */
+export interface ConfigOptions {
+  readonly config?: ConfigSource;
+  readonly name?: string;
+  /** Replaces every node's image. */
+  readonly image?: string;
+  readonly workers?: number;
+  readonly controlPlanes?: number;
+  /** Keys of the Extensions document, merged over those in the config. */
+  readonly extensions?: Readonly<Record<string, unknown>>;
+}
+
+export interface KubeconfigOptions {
+  /** The file to change. Defaults to the one that kubectl would use; `false` changes none. */
+  readonly kubeconfig?: string | false;
+}
+
+export interface ReadyOptions {
+  /**
+   * Resolve only when the cluster is usable: every node Ready, DNS answering and the default
+   * ServiceAccount there. A number is the limit in milliseconds. Rejects with `NOT_READY`.
+   */
+  readonly ready?: boolean | number;
+}
