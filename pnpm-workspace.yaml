@@ -8,6 +8,7 @@ catalog:
   "@bomb.sh/tab": 0.0.23
   "@commander-js/extra-typings": ^14.0.0
   "@kubernetes/client-node": ^1.4.0
+  "@peculiar/x509": ^3.1.0
   "@standard-schema/spec": ^1.1.0
   commander: ^14.0.3
   execa: ^9.6.1
@@ -15,6 +16,7 @@ catalog:
   p-queue: ^9.3.5
   pino: ^10.4.0
   prom-client: ^15.1.3
+  reflect-metadata: ^0.2.2
   rfc6902: ^5.4.0
   smol-toml: ^1.9.1
   tar-stream: ^3.3.0

@@ -1,0 +1,36 @@
+import { once } from "node:events";
+import { createServer } from "node:https";
+import { json } from "node:stream/consumers";
+import { onTestFinished } from "vitest";
+import { TLS } from "./certificate.ts";
+
+const KINDS = ["ConfigMap", "ClusterRole", "ClusterRoleBinding", "Role", "RoleBinding", "Deployment"];
+const resources = KINDS.map((kind) => ({ kind, name: `${kind.toLowerCase()}s`, namespaced: false }));
+
+/** Stores objects by path, and nothing more: it has no controllers, and a patch replaces whole fields. */
+export async function stubApiServer() {
+  const api = { objects: new Map(), port: 0, refuses: () => false };
+
+  function answer(method, path, body) {
+    if (api.refuses(method, path)) return [500, { message: "etcdserver: request timed out" }];
+    if (/^\/(livez|readyz)/.test(path)) return [200, "ok"];
+    if (/^\/(api\/v1|apis\/[^/]+\/[^/]+)$/.test(path)) return [200, { resources }];
+    if (path.endsWith("/pods")) return [200, { items: [] }];
+    if (method === "POST") api.objects.set(`${path}/${body.metadata.name}`, body);
+    const stored = api.objects.get(path);
+    if (method === "PATCH" && (stored || body.kind))
+      api.objects.set(path, { ...body, ...stored, spec: { ...stored?.spec, ...body.spec } });
+    if (method === "DELETE") api.objects.delete(path);
+    return stored || body?.kind || method === "POST" ? [200, stored ?? body] : [404, {}];
+  }
+
+  const server = createServer(TLS, async (request, response) => {
+    const body = await json(request).catch(() => undefined);
+    const [status, reply] = answer(request.method, request.url.split("?")[0], body);
+    response.writeHead(status).end(JSON.stringify(reply));
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => void server.close().closeAllConnections());
+  api.port = server.address().port;
+  return api;
+}

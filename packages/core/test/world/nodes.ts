@@ -1,0 +1,68 @@
+// What the programs in a fake node do, as far as core can see.
+import { parseAllDocuments } from "yaml";
+import { ADMIN_CONF, TLS } from "./certificate.ts";
+
+export const IMAGE = "example.test/node:v1.34.0";
+export const CONTAINERD_CONFIG = "/etc/containerd/config.toml";
+
+const manifest = (kind, name) =>
+  JSON.stringify({
+    apiVersion: kind === "ConfigMap" ? "v1" : "apps/v1",
+    kind,
+    metadata: { name },
+    spec: { template: { spec: { containers: [] } } },
+  });
+
+export function nodeImage(version) {
+  const files = {
+    "/kind/version": version,
+    "/kind/manifests/default-cni.yaml": manifest("ConfigMap", "kindnetd"),
+    "/kind/manifests/default-storage.yaml": manifest("ConfigMap", "storage"),
+    "/etc/kubernetes/admin.conf": ADMIN_CONF,
+    "/etc/kubernetes/pki/ca.crt": TLS.cert,
+    [CONTAINERD_CONFIG]: "version = 2\n",
+  };
+  return { names: [IMAGE], files };
+}
+
+export function nodePrograms(api, etcdMembers) {
+  function register(container, kind) {
+    const documents = parseAllDocuments(container.readFile("/kind/kubeadm.conf")).map((each) => each.toJS());
+    const { name = container.spec.name } = documents.find(
+      (document) => document.kind === kind,
+    ).nodeRegistration;
+    const override = name === container.spec.name ? "" : `--hostname-override=${name} `;
+    container.writeFile(
+      "/var/lib/kubelet/kubeadm-flags.env",
+      `KUBELET_KUBEADM_ARGS="${override}--node-labels="\n`,
+    );
+    const conditions = [{ type: "Ready", status: "True", lastHeartbeatTime: "2999-01-01T00:00:00Z" }];
+    api.objects.set(`/api/v1/nodes/${name}`, {
+      metadata: { name },
+      spec: { podCIDRs: ["10.244.0.0/24"] },
+      status: { conditions },
+    });
+    api.objects.set("/api/v1/namespaces/default/serviceaccounts/default", {});
+    api.objects.set("/api/v1/namespaces/kube-public/configmaps/cluster-info", {
+      data: { "jws-kubeconfig-x": "" },
+    });
+    if (container.spec.labels["io.x-k8s.kind.role"] === "control-plane") etcdMembers.add(name);
+  }
+
+  return ({ container, argv }) => {
+    const text = argv.join(" ");
+    if (text.includes("CapEff")) return { stdout: "CapEff:\t000001ffffffffff\n" };
+    if (text.startsWith("kubeadm init --")) register(container, "InitConfiguration");
+    if (text.startsWith("kubeadm join")) register(container, "JoinConfiguration");
+    if (text.includes("--print-manifest")) return { stdout: manifest("Deployment", "coredns") };
+    if (text.endsWith("member/list"))
+      return {
+        stdout: JSON.stringify({
+          members: [...etcdMembers].map((name) => ({ ID: name, name, peerURLs: [] })),
+        }),
+      };
+    if (!text.endsWith("member/remove")) return undefined;
+    etcdMembers.delete(JSON.parse(argv.at(-2)).ID);
+    return { stdout: "{}" };
+  };
+}
