@@ -30,7 +30,7 @@ export function blockLayout(text: string, file: string): BlockLayout {
   throw unparsable(file, "its entries come from a merge key or from aliases that cannot be resolved");
 }
 
-export function isEmpty(node: unknown): boolean {
+function isEmpty(node: unknown): boolean {
   return node == null || (isScalar(node) && node.value === null) || (isSeq(node) && node.items.length === 0);
 }
 

@@ -3,6 +3,8 @@ import { explainSyntaxError } from "./explain.ts";
 import { MAX_NESTING, MAX_NODES, TOO_DEEP, TOO_MANY_NODES } from "./limits.ts";
 import { LimitError, type TextError } from "./text-error.ts";
 
+const BRACKETS = new Map(Object.entries({ "[": 1, "{": 1, "]": -1, "}": -1 }));
+
 export interface ParsedDocument {
   readonly document: Document.Parsed;
   /** Only the first, since those after it are mostly its echoes. */
@@ -11,10 +13,10 @@ export interface ParsedDocument {
 
 /** Throws `LimitError` as soon as a limit is passed, without reading the rest. */
 export function parseDocuments(text: string): ParsedDocument[] {
-  const strict = compose(text, new Lexer());
+  const strict = compose(text, new Lexer().lex(text));
   if (countErrors(strict) === 0) return strict;
   // The strict reading is the better one at placing a quote or a bracket that was never closed.
-  const lenient = compose(text, lenientLexer());
+  const lenient = compose(text, lexLeniently(text));
   return lenient.length === strict.length && countErrors(lenient) < countErrors(strict) ? lenient : strict;
 }
 
@@ -22,20 +24,20 @@ function countErrors(documents: readonly ParsedDocument[]): number {
   return documents.filter(({ syntaxError }) => syntaxError).length;
 }
 
-function compose(text: string, lexer: Lexer): ParsedDocument[] {
+function compose(text: string, lexemes: Iterable<string>): ParsedDocument[] {
   // Duplicate keys are found later, as the parser's own check takes quadratic time.
   const composer = new Composer({ schema: "failsafe", uniqueKeys: false, merge: false });
-  return Array.from(composer.compose(tokenize(text, lexer)), (document) => ({
+  return Array.from(composer.compose(tokenize(lexemes)), (document) => ({
     document,
     syntaxError: explainSyntaxError(document, text),
   }));
 }
 
-function* tokenize(text: string, lexer: Lexer): Generator<CST.Token> {
+function* tokenize(lexemes: Iterable<string>): Generator<CST.Token> {
   const parser = new Parser();
   let documents = 0;
   let broken = false;
-  for (const lexeme of lexer.lex(text)) {
+  for (const lexeme of lexemes) {
     for (const token of parser.next(lexeme)) {
       // Errors are costly to make, and a file of some other sort can have one for each character.
       if (!broken || token.type !== "error") yield token;
@@ -57,26 +59,22 @@ function refuseLongNodeList([, root, list]: readonly CST.Token[]): void {
   if (CST.isScalar(key) && /^"?nodes"?$/.test(key.source)) throw new LimitError(TOO_MANY_NODES, list.offset);
 }
 
-type LexerState = "parseFlowCollection" | "parseQuotedScalar";
-type LexerInternals = { indentNext: number } & Partial<Record<LexerState, () => Generator<string>>>;
-
 /**
- * Go takes any indentation inside brackets and quotes, and real configs rely on that. The lexer has no
- * option for it, so this reaches inside. Should that part of it change, it is merely strict again.
+ * Go takes any indentation inside brackets and quotes, and real configs rely on that. So does the lexer at
+ * the start of a text, so a new one takes over wherever such a value begins.
  */
-function lenientLexer(): Lexer {
-  const lexer = new Lexer();
-  const internals = lexer as unknown as LexerInternals;
-  for (const state of ["parseFlowCollection", "parseQuotedScalar"] as const) {
-    const lex = internals[state]?.bind(lexer);
-    if (lex === undefined) continue;
-    internals[state] = function* () {
-      const { indentNext } = internals;
-      internals.indentNext = 0;
-      const next: unknown = yield* lex();
-      internals.indentNext = indentNext;
-      return next;
-    };
+function* lexLeniently(text: string): Generator<string> {
+  for (let offset = 0, depth = 0; offset < text.length;) {
+    const start = offset;
+    for (const lexeme of new Lexer().lex(text.slice(start))) {
+      // A quote that ends its line is no key, whose indentation the lexer would have to remember.
+      const opens =
+        /^[[{]$/.test(lexeme) || (/^["']/.test(lexeme) && /[\r\n]/.test(text.charAt(offset + lexeme.length)));
+      if (opens && depth === 0 && offset > start) break;
+      if (lexeme !== CST.DOCUMENT || offset > start || start === 0) yield lexeme;
+      if (text.startsWith(lexeme, offset)) offset += lexeme.length;
+      depth = lexeme === CST.FLOW_END ? 0 : Math.max(0, depth + (BRACKETS.get(lexeme) ?? 0));
+    }
+    if (offset === start) return;
   }
-  return lexer;
 }
