@@ -7,6 +7,7 @@ overrides:
 catalog:
   "@bomb.sh/tab": 0.0.23
   "@commander-js/extra-typings": ^14.0.0
+  "@exodus/bytes": ^1.16.0
   "@kubernetes/client-node": ^1.4.0
   "@peculiar/x509": ^3.1.0
   "@standard-schema/spec": ^1.1.0

@@ -1,5 +1,6 @@
 import { createReadStream } from "node:fs";
 import { hasCode, KindredError, messageOf } from "../../base/errors.ts";
+import { decodeText } from "../../base/text.ts";
 import { MAX_CONFIG_BYTES } from "../yaml/limits.ts";
 
 /** Reads one byte beyond the limit at most, so that an endless pipe or device is refused too. */
@@ -22,7 +23,7 @@ function whyUnreadable(error: unknown): string {
   return hasCode(error, "EACCES", "EPERM") ? "permission denied" : messageOf(error);
 }
 
-/** UTF-8 or UTF-16 as text without a byte order mark, in which every line ends in a line feed. */
+/** Text in which every line ends in a line feed. */
 export function decodeConfig(content: string | Uint8Array, label: string): string {
   if (Buffer.byteLength(content) > MAX_CONFIG_BYTES) {
     throw new KindredError(
@@ -33,24 +34,15 @@ export function decodeConfig(content: string | Uint8Array, label: string): strin
       },
     );
   }
-  const text = typeof content === "string" ? content : decodeBytes(content);
-  if (text === undefined || text.includes("\0")) {
-    throw new KindredError("INVALID_CONFIG", `${label} is not UTF-8 or UTF-16 text`, {
-      remedy: "Check that it is the right file, and save it as UTF-8.",
-    });
+  const text = decodeText(Buffer.from(content));
+  if (text === undefined) {
+    throw new KindredError(
+      "INVALID_CONFIG",
+      `${label} is not UTF-8 text, nor UTF-16 with a byte order mark`,
+      {
+        remedy: "Check that it is the right file, and save it as UTF-8.",
+      },
+    );
   }
-  return text.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n");
-}
-
-function decodeBytes(bytes: Uint8Array): string | undefined {
-  const [first, second] = bytes;
-  // Without a mark, UTF-16 shows in the zero half of its first character.
-  let encoding = "utf-8";
-  if ((first === 0xfe && second === 0xff) || first === 0) encoding = "utf-16be";
-  else if ((first === 0xff && second === 0xfe) || second === 0) encoding = "utf-16le";
-  try {
-    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
-  } catch {
-    return undefined;
-  }
+  return text.replace(/\r\n?/g, "\n");
 }

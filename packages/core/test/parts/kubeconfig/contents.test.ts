@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { parse, stringify } from "yaml";
 import { editThatAdds } from "../../../src/parts/kubeconfig/admin.ts";
-import { editContents } from "../../../src/parts/kubeconfig/contents.ts";
+import { editContents, mentions } from "../../../src/parts/kubeconfig/contents.ts";
 import { LISTS } from "../../../src/parts/kubeconfig/edit.ts";
 import { kubeconfigOf, WORK } from "./fixtures.ts";
 
@@ -55,9 +55,24 @@ test("keeps an entry whole that took a value from the one removed", () => {
   expect(removed).toContain("# note");
 });
 
-test.each(["utf8", "utf16le"] as const)("keeps a byte order mark and CRLF in %s", (encoding) => {
-  const windows = (text: string) => Buffer.from(`\uFEFF${text.replaceAll("\n", "\r\n")}`, encoding);
-  expect(editContents(windows(WORK), adding, "config")).toEqual(windows(apply(WORK, adding)));
+test.each([
+  ["UTF-8", (text) => Buffer.from(text)],
+  ["UTF-16LE", (text) => Buffer.from(text, "utf16le")],
+  ["UTF-16BE", (text) => Buffer.from(text, "utf16le").swap16()],
+])("keeps every character of a file that Windows saved in %s", (_, encode) => {
+  const text = `# Zoë 日本 🙂\n${WORK}`;
+  const saved = encode(`\uFEFF${text.replaceAll("\n", "\r\n")}`);
+  expect(editContents(saved, adding, "config").toString()).toBe(apply(text, adding).replaceAll("\n", "\r\n"));
+  expect(editContents(saved, removing, "config")).toEqual(saved);
+  expect(mentions(saved, "work")).toBe(true);
+});
+
+test.each([
+  ["Latin-1", Buffer.from(`# Zoë\n${WORK}`, "latin1")],
+  ["half a surrogate pair", Buffer.from(`\uFEFF# \uD83D\n${WORK}`, "utf16le")],
+  ["UTF-16 with no mark", Buffer.from(WORK, "utf16le")],
+])("refuses %s rather than garble it", (_, contents) => {
+  expect(() => editContents(contents, adding, "config")).toThrow("not UTF-8 text");
 });
 
 test("keeps JSON as JSON, indented as before", () => {

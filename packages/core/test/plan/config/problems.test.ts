@@ -67,7 +67,8 @@ test.each([
   ["kind: Cluster\n", 'the line "apiVersion: kind.x-k8s.io/v1alpha4" is missing'],
   ["kind: Cluster\napiVersion: kind.x-k8s.io/v1alpha3", 'did you mean "kind.x-k8s.io/v1alpha4"?'],
   ["kind: Extensions\napiVersion: kindred/v1alpha1", "Extensions must follow"],
-  [Buffer.from([0x6b, 0xe9, 0x0a]), "c.yaml is not UTF-8 or UTF-16 text"],
+  [Buffer.from([0x6b, 0xe9, 0x0a]), "c.yaml is not UTF-8 text"],
+  [Buffer.from(HEADER, "utf16le"), "nor UTF-16 with a byte order mark"],
 ])("%j is not a config", async (content, message) => {
   expect(await refusal(content)).toContain(message);
 });

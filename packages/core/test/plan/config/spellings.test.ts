@@ -30,8 +30,7 @@ test.each<[string, string | Uint8Array]>([
   ["a BOM in bytes", Buffer.from(`\uFEFF${CLEAN}`)],
   ["UTF-16LE with CRLF", utf16(`\uFEFF${CLEAN.replaceAll("\n", "\r\n")}`)],
   ["UTF-16BE", utf16(`\uFEFF${CLEAN}`).swap16()],
-  ["UTF-16LE without a BOM", utf16(CLEAN)],
-  ["UTF-16BE without a BOM", utf16(CLEAN).swap16()],
+  ["a replacement character in a comment", Buffer.from(`# \uFFFD\n${CLEAN}`)],
   ["comments and separators around it", `# a\n---\n# b\n---\n${CLEAN}---\n`],
   ["a directive", `%YAML 1.1\n---\n${CLEAN}...\n`],
   ["anchors", CLEAN.replace("image: node", "image: &i node").replace(/image: node.*/, "image: *i")],
@@ -93,4 +92,31 @@ test("a damaged config is accepted, or refused with a position, and never crashe
     });
   });
   await fc.assert(property, { ...SEEDED, numRuns: 500 });
+});
+
+test("lines inside brackets and quotes may have any indentation, and what follows keeps its place", async () => {
+  const template = `${HEADER}nodes:
+  - "role": control-plane
+    'labels': {~a: "b",~d: e~}
+    kubeadmConfigPatches:
+      - "{kind:~InitConfiguration}"
+      - |
+        kind: JoinConfiguration
+        a: [b]
+    image:
+      'x'
+networking:
+  dnsSearch:
+    [~a.example,~'b.example'~]
+  ipFamily: ipv4
+`;
+  const expected = await load(template.replaceAll("~", " "));
+  const indents = fc.infiniteStream(fc.constantFrom("", " ", "\t", "   ", "         "));
+  const property = fc.asyncProperty(indents, async (indent) => {
+    const text = template.replaceAll("~", () => `\n${indent.next().value}`);
+    expect(await load(text)).toEqual(expected);
+    const line = text.split("\n").length - 1;
+    await expect(load(text.replace("ipv4", "ipv5"))).rejects.toThrow(`c.yaml:${line}:13: `);
+  });
+  await fc.assert(property, { ...SEEDED, numRuns: 50 });
 });
