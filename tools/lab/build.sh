@@ -8,12 +8,13 @@ source "$LAB_SOURCE/lib/say.sh"
 source "$LAB_SOURCE/lib/host.sh"
 source "$LAB_SOURCE/lib/stages.sh"
 source "$LAB_SOURCE/sandbox/root/etc/lab/environment"
+source "$LAB_SOURCE/variants.sh"
 source "$LAB_SOURCE/plan.sh"
 umask 022
 export CCM_CONTEXT=$1/apps/ccm
 
 # Walking the plan takes a while even when all is cached, so its outcome is remembered.
-outcome=$LAB_CACHE/builds/$(content_digest "$LAB_SOURCE" .)-$(node --version)
+outcome=$LAB_CACHE/builds/$(content_digest "$LAB_SOURCE" .)-$(node --version)-$LAB_KUBERNETES-$LAB_DOCKER
 if ! mapfile -t built 2>/dev/null <"$outcome" || ! keep_stages "${built[@]}"; then
   prepare_host_for_build
   build_lab >"$LAB_RUN/outcome"
@@ -21,11 +22,12 @@ if ! mapfile -t built 2>/dev/null <"$outcome" || ! keep_stages "${built[@]}"; th
   mv "$LAB_RUN/outcome" "$outcome"
   prune_stages
 fi
-engines=${built[0]} programs=${built[1]} store=${built[2]}
+store=${built[0]} layers=("${built[@]:1}") engines=${built[-1]}
 
 if [[ -f $CCM_CONTEXT/Containerfile && -d $CCM_CONTEXT/dist ]]; then
   digest=$(content_digest "$CCM_CONTEXT" Containerfile dist)
   store=$(stage store-ccm "$engines" "$store" "$digest") || say "going on without $LAB_CCM_IMAGE"
 fi
 
-printf '%s\n' "$programs/root:$engines/root" "${store:-${built[2]}}"
+(IFS=: && echo "${layers[*]/%//root}")
+echo "${store:-${built[0]}}"

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# What the lab is made of: every version, and which stage builds on which.
+# What the lab is made of, and which stage builds on which. The versions that can be chosen are in variants.sh.
 
 engine_packages=(
   docker.io docker-cli docker-buildx podman netavark aardvark-dns containerd crun runc containernetworking-plugins
@@ -7,29 +7,30 @@ engine_packages=(
   openssl libstdc++6 libatomic1 haproxy docker-registry
 )
 node_packages=(
-  systemd systemd-sysv dbus runc containernetworking-plugins conntrack iptables nftables iproute2 ethtool kmod
-  mount util-linux procps curl jq ca-certificates pigz
+  systemd systemd-sysv runc containernetworking-plugins conntrack iptables nftables iproute2 ethtool kmod
+  mount util-linux procps curl jq ca-certificates pigz ipset
 )
 
-# Prints the directories of the engines' Debian, of the layer of programs, and of the store.
+# Prints the directories of the store, and then of the sandbox's root layers, the engines' Debian last.
 build_lab() {
-  local engines debian kubernetes containerd etcd coredns crictl provisioner kind nerdctl kwok
-  local busybox haproxy registry nodejs kwok_image control_plane network storage preload node programs store
+  local engines debian kubernetes containerd etcd coredns crictl provisioner policies kind nerdctl kwok
+  local busybox haproxy registry nodejs kwok_image control_plane network storage preload node daemon client
 
   # Debian mostly waits on the disk and the network, so it is fetched while Go compiles.
   stage debian:engines "${engine_packages[@]}" >/dev/null &
-  stage debian:node "${node_packages[@]}" >/dev/null &
-  kubernetes=$(stage kubernetes "${LAB_NODE_IMAGE##*:v}")
-  containerd=$(stage go:containerd v2.3.4 github.com/containerd/containerd/v2/cmd/{containerd,ctr,containerd-shim-runc-v2})
-  etcd=$(stage go:etcd v3.6.15 go.etcd.io/etcd/server/v3)
+  stage debian-node "$node_debian" "${node_packages[@]}" >/dev/null &
+  kubernetes=$(kubernetes_stage)
+  containerd=$(containerd_stage)
+  etcd=$(etcd_stage)
   coredns=$(stage coredns v1.13.2)
   crictl=$(stage go:crictl v1.34.0 sigs.k8s.io/cri-tools/cmd/crictl)
   provisioner=$(stage go:local-path v0.0.30 github.com/rancher/local-path-provisioner)
+  policies=$(stage go:network-policies v0.8.0 sigs.k8s.io/kube-network-policies/cmd)
   kind=$(stage go:kind v0.33.0 sigs.k8s.io/kind)
   nerdctl=$(stage go:nerdctl v2.4.2 github.com/containerd/nerdctl/v2/cmd/nerdctl)
   kwok=$(stage go:kwok "${LAB_KWOK_IMAGE##*:}" sigs.k8s.io/kwok/cmd/{kwok,kwokctl})
   engines=$(stage debian:engines "${engine_packages[@]}")
-  debian=$(stage debian:node "${node_packages[@]}")
+  debian=$(stage debian-node "$node_debian" "${node_packages[@]}")
 
   busybox=$(stage image-busybox "$LAB_BUSYBOX_IMAGE" "$engines")
   haproxy=$(stage image-haproxy "$engines")
@@ -38,12 +39,19 @@ build_lab() {
   kwok_image=$(stage image-kwok "$LAB_KWOK_IMAGE" "$engines" "$kwok")
 
   control_plane=$(stage images-control-plane "$engines" "$kubernetes" "$etcd" "$coredns")
-  network=$(stage images-network "$debian" "$kubernetes")
+  network=$(stage images-network "$debian" "$kubernetes" "$policies")
   storage=$(stage images-storage "$engines" "$provisioner")
   preload=$(stage preload "$containerd" "$control_plane" "$network" "$storage" "$busybox" "$kwok_image")
-  node=$(stage image-node "$LAB_NODE_IMAGE" "$debian" "$kubernetes" "$containerd" "$crictl" "$preload")
+  node=$(stage image-node "$LAB_NODE_IMAGE" "$debian" "$kubernetes" "$containerd" "$crictl" "$preload" "$kindnet_memory")
 
-  programs=$(stage programs "$kubernetes/bin/kubectl" "$kind/bin/kind" "$nerdctl/bin/nerdctl" "$kwok"/bin/*)
-  store=$(stage store "$engines" "$node" "$busybox" "$haproxy" "$registry" "$nodejs" "$kwok_image")
-  printf '%s\n' "$engines" "$programs" "$store"
+  stage store "$engines" "$node" "$busybox" "$haproxy" "$registry" "$nodejs" "$kwok_image"
+
+  stage variant "$LAB_KUBERNETES" "$LAB_DOCKER" "$LAB_NODE_IMAGE"
+  stage programs "$kubernetes/bin/kubectl" "$kind/bin/kind" "$nerdctl/bin/nerdctl" "$kwok"/bin/*
+  if [[ $LAB_DOCKER == 28 ]]; then
+    daemon=$(packaged_stage sid docker.io 28)
+    client=$(packaged_stage sid docker-cli 28)
+    stage docker "$daemon" "$client"
+  fi
+  echo "$engines"
 }

@@ -21,7 +21,8 @@ for component in kube-apiserver kube-controller-manager kube-scheduler; do
   write_image "$out" "$(image_name "$component")" "{Cmd: [\"$component\"]}" base "$component"
 done
 
-install -D "$etcd/bin/server" etcd/usr/local/bin/etcd
+# The stage holds one program, whose name depends on where it came from.
+install -D -T "$etcd"/bin/* etcd/usr/local/bin/etcd
 write_image "$out" "$(image_name etcd)" '{Cmd: ["etcd"]}' base etcd
 
 install -D -t coredns "$coredns/bin/coredns"

@@ -1,18 +1,18 @@
 #!/bin/bash
 # The images of kube-proxy and of the stand-in for kindnetd, which share their packet filter tools.
-# Usage: images-network.sh OUT DEBIAN KUBERNETES
+# Usage: images-network.sh OUT DEBIAN KUBERNETES NETWORK_POLICIES
 # input: lib/image.sh
 # input: images/kindnet
 # input: images/kube-proxy
 set -euo pipefail
 # shellcheck source-path=SCRIPTDIR/..
 source "$LAB_SOURCE/lib/image.sh"
-out=$1 debian=$2/root kubernetes=$3
+out=$1 debian=$2/root kubernetes=$3 policies=$4
 extensions=/usr/lib/x86_64-linux-gnu/xtables
 
 new_root base
 add_glibc base "$debian"
-add_programs base "$debian" /usr/bin/{sh,grep,ln} /usr/sbin/{xtables-{legacy,nft}-multi,nft,conntrack}
+add_programs base "$debian" /usr/bin/{sh,grep,ln} /usr/sbin/{xtables-{legacy,nft}-multi,nft,conntrack,ipset}
 cp -a "$debian$extensions" "base$extensions"
 install "$LAB_SOURCE/images/kube-proxy/iptables-wrapper" base/usr/sbin/
 for name in {iptables,ip6tables}{,-save,-restore}; do
@@ -26,4 +26,5 @@ write_image "$out" "registry.k8s.io/kube-proxy:$version" '{Cmd: ["kube-proxy"]}'
 new_root kindnet
 add_programs kindnet "$debian" /usr/bin/{bash,curl,jq,ip,mv,sleep}
 install "$LAB_SOURCE/images/kindnet/kindnetd" kindnet/bin/
+install "$policies/bin/cmd" kindnet/bin/kube-network-policies
 write_image "$out" docker.io/kindest/kindnetd:lab '{Cmd: ["/bin/kindnetd"]}' base kindnet

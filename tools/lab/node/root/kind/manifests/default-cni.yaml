@@ -8,7 +8,10 @@ metadata:
   name: kindnet
 rules:
   - apiGroups: [""]
-    resources: [nodes]
+    resources: [namespaces, nodes, pods]
+    verbs: [list, watch]
+  - apiGroups: [networking.k8s.io]
+    resources: [networkpolicies]
     verbs: [list, watch]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
@@ -58,6 +61,7 @@ spec:
               value: {{ .PodSubnet }}
           resources:
             requests: { cpu: 100m, memory: 50Mi }
+            limits: { memory: 50Mi }
           securityContext:
             capabilities:
               add: [NET_ADMIN, NET_RAW]

@@ -1,0 +1,21 @@
+#!/bin/bash
+# The layer of the sandbox's root filesystem that says which variant of the lab this is.
+# Usage: variant.sh OUT KUBERNETES DOCKER NODE_IMAGE
+set -euo pipefail
+out=$1 kubernetes=$2 docker=$3 image=$4
+
+mkdir -p "$out/root/etc/lab"
+cd "$out/root/etc/lab"
+printf '%s\n' "LAB_KUBERNETES=$kubernetes" "LAB_DOCKER=$docker" "LAB_NODE_IMAGE=$image" >variant
+cat >kind.yaml <<YAML
+kind: Cluster
+apiVersion: kind.x-k8s.io/v1alpha4
+# Without this, no pod starts on a host that lacks CAP_SYS_RESOURCE.
+containerdConfigPatches:
+  - |
+    [plugins."io.containerd.grpc.v1.cri"]
+      restrict_oom_score_adj = true
+nodes:
+  - role: control-plane
+    image: $image
+YAML

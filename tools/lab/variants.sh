@@ -1,0 +1,48 @@
+# shellcheck shell=bash
+# What LAB_KUBERNETES and LAB_DOCKER choose. Each Kubernetes gets what kindest/node held in its day.
+
+: "${LAB_KUBERNETES:=1.34}" "${LAB_DOCKER:=26}"
+
+case $LAB_KUBERNETES in
+  1.25) kubernetes_version=1.25.3 node_debian=bookworm containerd_series=1.6 etcd_series=3.5 kindnet_memory=limited ;;
+  1.29) kubernetes_version=1.29.4 node_debian=bookworm containerd_series=1.7 etcd_series=3.5 kindnet_memory=limited ;;
+  1.31) kubernetes_version=1.31.4 node_debian=bookworm containerd_series=1.7 etcd_series=3.5 kindnet_memory=limited ;;
+  1.34) kubernetes_version=1.34.3 node_debian=trixie containerd_series=2.3 etcd_series=3.6 kindnet_memory=limited ;;
+  1.37) kubernetes_version=1.37.1 node_debian=trixie containerd_series=2.3 etcd_series=3.6 kindnet_memory=unlimited ;;
+  *) die "LAB_KUBERNETES is \"$LAB_KUBERNETES\"; choose 1.25, 1.29, 1.31, 1.34 or 1.37" ;;
+esac
+LAB_NODE_IMAGE=lab.test/node:v$kubernetes_version
+
+case $LAB_DOCKER in
+  26 | 28) ;;
+  *) die "LAB_DOCKER is \"$LAB_DOCKER\"; choose 26 or 28" ;;
+esac
+
+# Each of these prints a directory whose bin/ holds the programs.
+
+kubernetes_stage() {
+  case $LAB_KUBERNETES in
+    1.37) stage kubernetes-source "$kubernetes_version" ;;
+    *) stage kubernetes "$kubernetes_version" ;;
+  esac
+}
+
+containerd_stage() {
+  case $containerd_series in
+    1.6) packaged_stage bookworm containerd 1.6 ;;
+    1.7) packaged_stage trixie containerd 1.7 ;;
+    2.3) stage go:containerd v2.3.4 github.com/containerd/containerd/v2/cmd/{containerd,ctr,containerd-shim-runc-v2} ;;
+  esac
+}
+
+etcd_stage() {
+  case $etcd_series in
+    3.5) packaged_stage trixie etcd-server 3.5 ;;
+    3.6) stage go:etcd v3.6.15 go.etcd.io/etcd/server/v3 ;;
+  esac
+}
+
+# packaged_stage SUITE PACKAGE SERIES
+packaged_stage() {
+  stage "debian-package:$2" "$@"
+}
