@@ -1,4 +1,4 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2154 # variants.sh sets the variables
 # What the lab is made of, and which stage builds on which. The versions that can be chosen are in variants.sh.
 
 engine_packages=(

@@ -1,4 +1,4 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2034 # plan.sh uses the variables
 # What LAB_KUBERNETES and LAB_DOCKER choose. Each Kubernetes gets what kindest/node held in its day.
 
 : "${LAB_KUBERNETES:=1.34}" "${LAB_DOCKER:=26}"

@@ -21,8 +21,9 @@ for component in kube-apiserver kube-controller-manager kube-scheduler; do
   write_image "$out" "$(image_name "$component")" "{Cmd: [\"$component\"]}" base "$component"
 done
 
-# The stage holds one program, whose name depends on where it came from.
-install -D -T "$etcd"/bin/* etcd/usr/local/bin/etcd
+# Go names the program after its module.
+[[ -f $etcd/bin/etcd ]] && program=etcd || program=server
+install -D "$etcd/bin/$program" etcd/usr/local/bin/etcd
 write_image "$out" "$(image_name etcd)" '{Cmd: ["etcd"]}' base etcd
 
 install -D -t coredns "$coredns/bin/coredns"

@@ -13,6 +13,7 @@ extensions=/usr/lib/x86_64-linux-gnu/xtables
 new_root base
 add_glibc base "$debian"
 add_programs base "$debian" /usr/bin/{sh,grep,ln} /usr/sbin/{xtables-{legacy,nft}-multi,nft,conntrack,ipset}
+cp "$debian/etc/protocols" base/etc/
 cp -a "$debian$extensions" "base$extensions"
 install "$LAB_SOURCE/images/kube-proxy/iptables-wrapper" base/usr/sbin/
 for name in {iptables,ip6tables}{,-save,-restore}; do
