@@ -7,7 +7,7 @@ import process from "node:process";
 import { DEFAULT_NODE_IMAGE } from "../../packages/core/dist/config/defaults.js";
 import { chooseProvider } from "../../packages/core/dist/plugins/index.js";
 
-const IMAGES = [DEFAULT_NODE_IMAGE, "docker.io/library/busybox:1.37"];
+const IMAGES = [process.env.E2E_NODE_IMAGE || DEFAULT_NODE_IMAGE, "docker.io/library/busybox:1.37"];
 const PULL_LIMIT_MS = 15 * 60_000;
 
 try {

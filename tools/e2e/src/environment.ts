@@ -9,8 +9,8 @@ export const CHECKOUT = fileURLToPath(new URL("../../..", import.meta.url));
 
 export const inLab = process.env.LAB_NODE_IMAGE !== undefined;
 
-/** Outside the lab, clusters use kindred's default image. */
-export const NODE_IMAGE = process.env.LAB_NODE_IMAGE ?? "";
+/** Outside the lab, clusters use `E2E_NODE_IMAGE` or else kindred's default image. */
+export const NODE_IMAGE = process.env.LAB_NODE_IMAGE ?? process.env.E2E_NODE_IMAGE ?? "";
 export const BUSYBOX_IMAGE = process.env.LAB_BUSYBOX_IMAGE ?? "docker.io/library/busybox:1.37";
 
 const scratchRoot = mkdtempSync(join(tmpdir(), "kindred-e2e-"));
