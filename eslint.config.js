@@ -42,7 +42,7 @@ export default defineConfig(
     plugins: { kindred: { rules: { layers } } },
     rules: { "kindred/layers": "error" },
   },
-  mayImport(["packages/provider-*/src/**", "examples/*/src/**"], ["provider-kit"]),
-  mayImport(["packages/provider-kit/src/**", "packages/addon-*/src/**"], ["core"]),
+  mayImport(["packages/provider-*/src/**", "examples/provider-*/src/**"], ["provider-kit"]),
+  mayImport(["packages/provider-kit/src/**", "{packages,examples}/addon-*/src/**"], ["core"]),
   mayImport(["apps/*/src/**"], ["core", "addon-[a-z]+"]),
 );

@@ -240,6 +240,7 @@ catalogs:
 
 overrides:
   kindred-provider-example>@kindred/provider-kit: workspace:^
+  kindred-addon-example>@kindred/core: workspace:^
 
 importers:
 
@@ -359,6 +360,22 @@ importers:
       yaml:
         specifier: 'catalog:'
         version: 2.9.1
+
+  examples/addon-example:
+    dependencies:
+      '@kindred/core':
+        specifier: workspace:^
+        version: link:../../packages/core
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
+    devDependencies:
+      '@types/node':
+        specifier: ^20.19.0
+        version: 20.19.43
+      typescript:
+        specifier: ^6.0.3
+        version: 6.0.3
 
   examples/provider-example:
     dependencies:

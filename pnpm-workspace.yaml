@@ -4,6 +4,7 @@ allowBuilds:
   esbuild: false # its binary arrives as an optional dependency
 overrides:
   kindred-provider-example>@kindred/provider-kit: workspace:^ # its package.json is a third party's
+  kindred-addon-example>@kindred/core: workspace:^
 catalog:
   "@bomb.sh/tab": 0.0.23
   "@commander-js/extra-typings": ^14.0.0

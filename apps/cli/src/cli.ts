@@ -1,4 +1,5 @@
 import type { Command, CommandUnknownOpts } from "@commander-js/extra-typings";
+import type { Addon } from "@kindred/core";
 import type { Cli, GlobalOptions } from "./context.ts";
 import type { Host } from "./host.ts";
 import type { Reporter } from "./output/reporter.ts";
@@ -8,12 +9,11 @@ const GROUPS: Readonly<Record<string, string>> = {
   build: "Build a node image (not supported)",
   config: "Inspect configs, with no engine",
   create: "Create a cluster, a node or a snapshot",
-  delete: "Delete clusters, a node, a snapshot or the registry",
+  delete: "Delete clusters, and things that belong to them",
   export: "Write a cluster's kubeconfig or logs to files",
   get: "Print clusters, nodes, a kubeconfig, snapshots or providers",
   install: "Install kindred under another name",
   load: "Load images into nodes",
-  scale: "Change the number of simulated nodes",
   start: "Start a stopped cluster",
   stop: "Stop a cluster and keep its state",
 };
@@ -26,7 +26,11 @@ interface Parts {
 }
 
 export function createCli({ host, program, reporter, globals }: Parts): Cli {
+  let addons: Promise<Addon[]> | undefined;
   const cli: Cli = {
+    addons: (onEvent = reporter.onEvent) =>
+      (addons ??= import("./addons/load.ts").then(({ loadAddons }) => loadAddons({ onEvent }))),
+    extensions: {},
     command: (path) => path.split(" ").reduce(subcommand, program) as Command,
     kindred: async (needs = {}) => (await import("./library.ts")).openLibrary(cli, needs),
     cluster: async (name, needs) => (await cli.kindred(needs)).cluster(name),

@@ -1,5 +1,5 @@
 import type { Command } from "@commander-js/extra-typings";
-import type { Cluster, Emit, Kindred } from "@kindred/core";
+import type { Addon, Cluster, Emit, Kindred } from "@kindred/core";
 import type { Host } from "./host.ts";
 
 /** What a command can do without. */
@@ -20,6 +20,10 @@ export interface Cli {
   command(path: string): Command;
   /** Loads the library. Commands import only types from it, so that starting stays quick. */
   kindred(needs?: LibraryNeeds): Promise<Kindred>;
+  /** The installed addons. The first call loads them, and reports the broken ones. */
+  addons(onEvent?: Emit): Promise<Addon[]>;
+  /** Keys of the Extensions document that addons' flags have set. */
+  readonly extensions: Record<string, unknown>;
   /** The cluster that `--name` picks. */
   cluster(name: string | undefined, needs?: LibraryNeeds): Promise<Cluster>;
   /** For every library call: cancels it on a signal, and shows its progress. */

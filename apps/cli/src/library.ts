@@ -9,7 +9,7 @@ const KNOWN_TO_KIND = ["docker", "podman", "nerdctl", "finch", "nerdctl.lima"];
 export async function openLibrary(cli: Cli, needs: LibraryNeeds): Promise<Kindred> {
   const [provider, addons] = await Promise.all([
     needs.engine === false ? undefined : providerChoice(cli),
-    needs.addons === false ? [] : import("./addons.ts").then(({ loadAddons }) => loadAddons(cli.call)),
+    needs.addons === false ? [] : cli.addons(),
   ]);
   return createKindred({ provider, addons, env: cli.host.env });
 }

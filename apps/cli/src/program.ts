@@ -6,7 +6,6 @@ import { registerCompletion } from "./commands/completion.ts";
 import { registerConfig } from "./commands/config.ts";
 import { registerCreate } from "./commands/create.ts";
 import { registerDelete } from "./commands/delete.ts";
-import { registerDoctorCredentials } from "./commands/doctor-credentials.ts";
 import { registerDoctor } from "./commands/doctor.ts";
 import { registerExport } from "./commands/export.ts";
 import { registerGet } from "./commands/get.ts";
@@ -14,8 +13,6 @@ import { registerInstall } from "./commands/install.ts";
 import { registerLoad } from "./commands/load.ts";
 import { registerNodes } from "./commands/nodes.ts";
 import { registerPower } from "./commands/power.ts";
-import { registerRegistry } from "./commands/registry.ts";
-import { registerScale } from "./commands/scale.ts";
 import { registerSnapshots } from "./commands/snapshots.ts";
 import { registerVersion } from "./commands/version.ts";
 import type { Cli } from "./context.ts";
@@ -32,11 +29,8 @@ const COMMANDS = [
   registerPower,
   registerNodes,
   registerSnapshots,
-  registerScale,
-  registerRegistry,
   registerConfig,
   registerDoctor,
-  registerDoctorCredentials,
   registerInstall,
   registerBuild,
   registerCompletion,

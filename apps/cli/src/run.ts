@@ -1,4 +1,5 @@
 import { CommanderError } from "@commander-js/extra-typings";
+import { extendWithAddons } from "./addons/extend.ts";
 import { normalize } from "./arguments/normalize.ts";
 import { usageError } from "./arguments/usage.ts";
 import type { Host } from "./host.ts";
@@ -8,7 +9,9 @@ import { buildProgram } from "./program.ts";
 /** Runs one command line, and resolves with the exit status. */
 export async function run(host: Host): Promise<number> {
   const { program, cli, reporter } = buildProgram(host);
-  if (host.args[0] === "complete") {
+  const isCompleting = host.args[0] === "complete";
+  await extendWithAddons(program, cli, host.args.slice(isCompleting ? 2 : 0));
+  if (isCompleting) {
     const { complete } = await import("./arguments/complete.ts");
     await complete(program, cli, host.args.slice(2));
     return 0;

@@ -1,4 +1,5 @@
 import type { Addon, AddonContext } from "@kindred/core";
+import { doctorCommand } from "./command-line.ts";
 import {
   BIN_DIR_FLAG,
   BIN_DIRECTORY,
@@ -15,6 +16,7 @@ import { audienceRbac, refuseClosedGate, TOKEN_GATE } from "./tokens.ts";
 export const addon: Addon<Settings> = {
   key: "credentialProviders",
   schema,
+  commands: [doctorCommand],
 
   configure(settings) {
     // The kubelet will not start with a config that lists no provider.

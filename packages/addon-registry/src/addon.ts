@@ -1,6 +1,7 @@
 import { ignoring, messageOf, type Addon, type AddonContext, type KindredError } from "@kindred/core";
 import { stringify } from "yaml";
 import { ensureCaches } from "./caches.ts";
+import { deleteCommand, registryFlag } from "./command-line.ts";
 import { checkRegistry } from "./conflicts.ts";
 import { containerdPatch, hostsFiles, routes } from "./containerd.ts";
 import { ensureRegistry } from "./registry.ts";
@@ -11,6 +12,8 @@ import { usageMarker } from "./undo.ts";
 export const addon: Addon<Settings> = {
   key: "registry",
   schema,
+  flags: [registryFlag],
+  commands: [deleteCommand],
 
   configure(settings, cluster, network) {
     return {

@@ -1,5 +1,6 @@
 export type { CallOptions, Emit, KindredEvent, StepEnded } from "./base/events.ts";
-export type * from "./contract/addon.ts";
+export * from "./contract/addon.ts";
+export type * from "./contract/addon-command-line.ts";
 export type * from "./contract/api.ts";
 export type {
   ApiRequest,

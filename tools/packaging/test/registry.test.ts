@@ -7,17 +7,21 @@ import { startRegistry } from "./registry.ts";
 
 const root = scratch();
 const example = packagesIn("examples").find(({ kindred }) => kindred?.provider);
+const addonExample = packagesIn("examples").find(({ kindred }) => kindred?.addon);
 const PUBLISHED = ["cli", "ccm", "core", "provider-kit", "provider-podman"].map((name) => `@kindred/${name}`);
 let registry;
 
 beforeAll(async () => {
   const packages = packagesIn("packages", "apps").filter(({ name }) => PUBLISHED.includes(name));
-  registry = await startRegistry(join(root, "registry"), [...packages, example]);
+  registry = await startRegistry(join(root, "registry"), [...packages, example, addonExample]);
 });
 afterAll(() => registry?.stop());
 
 /** Our packages come from the registry on loopback, and their dependencies from the usual one. */
 const fromRegistry = (manager) => `--${manager === "pnpm" ? "config." : ""}@kindred:registry=${registry.url}`;
+
+/** An example's name has no scope, by which to point the package manager at our registry. */
+const tarballOf = ({ name, version }) => `${registry.url}${name}/-/${name}-${version}.tgz`;
 
 describe.each(["npm", "pnpm"])("in an empty project, with %s", (manager) => {
   const project = join(root, manager);
@@ -41,22 +45,31 @@ describe.each(["npm", "pnpm"])("in an empty project, with %s", (manager) => {
     expect(await providersOf(kindred)).toEqual(["podman"]);
   });
 
-  test.skipIf(process.env.INSTALL_TESTS_WITHOUT_LAB)("it creates a cluster, in the lab", async () => {
-    // The lab shares only the checkout, so the project travels on stdin, and keeps its path.
-    const script = `tar -xC / && export PATH="$0:$PATH" && cd / &&
-      kindred create cluster --image "$LAB_NODE_IMAGE" &&
-      kubectl get nodes --output 'jsonpath={.items[*].spec.providerID}' && kindred delete cluster`;
-    const { stdout } = await asUser()("tar", ["-cC", "/", project.slice(1)], { buffer: false }).pipe(
-      join(checkout, "scripts/lab"),
-      ["sh", "-c", script, bin],
-      { env: { LAB_SKIP_BUILD: "1" } },
-    );
-    expect(stdout).toBe("kind://podman/kind/kind-control-plane");
+  test("installing the example addon adds its flag and its command", async () => {
+    await add(tarballOf(addonExample));
+    expect((await runInstalled(kindred, ["create", "cluster", "--help"])).stdout).toContain("--hello [port]");
+    expect((await runInstalled(kindred, ["get", "--help"])).stdout).toMatch(/hello +Print the address/);
   });
 
+  test.skipIf(process.env.INSTALL_TESTS_WITHOUT_LAB)(
+    "it creates a cluster with that addon, in the lab",
+    async () => {
+      // The lab shares only the checkout, so the project travels on stdin, and keeps its path.
+      const script = `tar -xC / && export PATH="$0:$PATH" && cd / &&
+      podman tag "$LAB_BUSYBOX_IMAGE" docker.io/library/busybox:1.37 &&
+      kindred create cluster --image "$LAB_NODE_IMAGE" --hello=18080 && curl --silent "$(kindred get hello)" &&
+      kubectl get nodes --output 'jsonpath={.items[*].spec.providerID}' && kindred delete cluster`;
+      const { stdout } = await asUser()("tar", ["-cC", "/", project.slice(1)], { buffer: false }).pipe(
+        join(checkout, "scripts/lab"),
+        ["sh", "-c", script, bin],
+        { env: { LAB_SKIP_BUILD: "1" } },
+      );
+      expect(stdout).toBe("Hello from kindred\nkind://podman/kind/kind-control-plane");
+    },
+  );
+
   test("installing the example plugin adds it", async () => {
-    // Its name has no scope, by which to point the package manager at our registry.
-    await add(`${registry.url}${example.name}/-/${example.name}-${example.version}.tgz`);
+    await add(tarballOf(example));
     expect(await providersOf(kindred)).toEqual(["podman", example.kindred.provider.name]);
   });
 

@@ -12,6 +12,13 @@ export default function cloudProvider(): Addon<Settings> {
   return {
     key: "cloudProvider",
     schema,
+    flags: [
+      {
+        usage: "--cloud-provider",
+        description: "run kindred-ccm, which serves LoadBalancer Services",
+        settings: () => true,
+      },
+    ],
     steps: [{ id: "cloud-provider", title: "Starting the cloud provider", needs: ["api"], run: start }],
     start,
     stop,

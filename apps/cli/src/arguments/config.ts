@@ -3,7 +3,7 @@ import type { Command } from "@commander-js/extra-typings";
 import type { ConfigOptions, ConfigSource } from "@kindred/core";
 import type { Cli } from "../context.ts";
 import { nameOption } from "./options.ts";
-import { parseCount, parsePort } from "./values.ts";
+import { parseCount } from "./values.ts";
 
 /** The library refuses a larger config, so there is no need to read an endless one. */
 const STDIN_LIMIT_BYTES = 1024 * 1024;
@@ -16,8 +16,6 @@ type ConfigFlags = {
   workers?: number;
   controlPlanes?: number;
   plain?: true;
-  cloudProvider?: true;
-  registry?: number | true;
 };
 
 /** Adds the flags that describe a cluster. */
@@ -28,18 +26,12 @@ export function withConfigFlags(command: Command): Command<[], ConfigFlags> {
     .option("--image <image>", "the image for every node")
     .option("--workers <count>", "the total number of worker nodes", parseCount)
     .option("--control-planes <count>", "the total number of control-plane nodes", parseCount)
-    .option("--plain", "set up as kind does, with no tuned setting and no reordered work")
-    .option("--cloud-provider", "run kindred-ccm, which serves LoadBalancer Services")
-    .option("--registry [port]", "run a local image registry that the nodes can pull from", parsePort);
+    .option("--plain", "set up as kind does, with no tuned setting and no reordered work");
 }
 
 export async function configOptions(flags: ConfigFlags, cli: Cli): Promise<ConfigOptions> {
-  const { name, image, workers, controlPlanes, plain, cloudProvider, registry } = flags;
-  const extensions = {
-    ...(plain && { plain }),
-    ...(cloudProvider && { cloudProvider }),
-    ...(registry !== undefined && { registry: registry === true ? {} : { port: registry } }),
-  };
+  const { name, image, workers, controlPlanes, plain } = flags;
+  const extensions = { ...cli.extensions, ...(plain && { plain }) };
   return {
     name,
     image,

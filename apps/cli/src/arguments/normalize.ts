@@ -21,7 +21,7 @@ export interface CommandLine {
  * before its name, and `help create cluster`.
  */
 export function normalize(program: CommandUnknownOpts, args: readonly string[]): CommandLine {
-  const known = optionsBelow(program);
+  const known = commandsBelow(program).flatMap(({ options }) => options);
   const find = (flag: string): AnyOption | undefined =>
     known.find(({ long, short }) => flag === long || flag === short);
   const help = args[0] === "help";
@@ -58,8 +58,9 @@ export function normalize(program: CommandUnknownOpts, args: readonly string[]):
   return { command, operands, args: [...path, ...rest.flat()], awaiting };
 }
 
-function optionsBelow(command: CommandUnknownOpts): AnyOption[] {
-  return [...command.options, ...command.commands.flatMap(optionsBelow)];
+/** The command itself, and all its subcommands. */
+export function commandsBelow(command: CommandUnknownOpts): CommandUnknownOpts[] {
+  return [command, ...command.commands.flatMap(commandsBelow)];
 }
 
 /** Such as `kindred create cluster`. */

@@ -1,5 +1,6 @@
 import type { CommanderError } from "@commander-js/extra-typings";
 import { KindredError } from "@kindred/core/provider";
+import manifest from "../../package.json" with { type: "json" };
 import { fullName, type CommandLine } from "./normalize.ts";
 
 /** Turns what commander threw into an error with a remedy, or into nothing if it only printed help. */
@@ -18,5 +19,12 @@ export function usageError(error: CommanderError, { command, operands }: Command
     const remedy = takesName ? `To name the cluster, use --name ${extra}.` : seeHelp;
     return new KindredError("USAGE", `unexpected argument "${extra}" for "${name}"`, { remedy });
   }
+  const absent = Object.entries(manifest.flagsOfOtherPackages).find(
+    ([flag]) => error.code === "commander.unknownOption" && message.includes(`'${flag}`),
+  );
+  if (absent)
+    return new KindredError("USAGE", `${absent[0]} needs the package ${absent[1]}`, {
+      remedy: "Install it beside kindred.",
+    });
   return new KindredError("USAGE", message, { remedy: suggestion ?? seeHelp });
 }

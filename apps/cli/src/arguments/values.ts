@@ -38,12 +38,6 @@ export function parseCount(text: string): number {
   return Number(text);
 }
 
-export function parsePort(text: string): number {
-  const port = /^\d+$/.test(text) ? Number(text) : 0;
-  if (port < 1 || port > 65_535) throw new InvalidArgumentError("Give a port from 1 to 65535.");
-  return port;
-}
-
 /** For a flag that takes a list with commas, and may be repeated. */
 export function parseList(text: string, earlier: readonly string[] | undefined): string[] {
   return [...(earlier ?? []), ...text.split(",").filter(Boolean)];

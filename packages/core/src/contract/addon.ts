@@ -1,8 +1,15 @@
 import type { StandardJSONSchemaV1, StandardSchemaV1 } from "@standard-schema/spec";
 import type { Emit } from "../base/events.ts";
+import type { AddonCommand, AddonFlag } from "./addon-command-line.ts";
 import type { ClusterAccess, Node, NodeFile } from "./cluster.ts";
-import type { ClusterConfig } from "./config.ts";
+import type { ClusterConfig, ExtraPortMapping } from "./config.ts";
 import type { EngineInfo, Provider } from "./provider/index.ts";
+
+/**
+ * The value that a plugin gives as `kindred.addon.contract` in its package.json. Version 2 adds `needs`,
+ * `flags`, `commands` and `env`. Addons that give 1 work as before.
+ */
+export const ADDON_CONTRACT_VERSION = 2;
 
 /**
  * An optional feature. It is on when its key in the Extensions document is set to anything but `false`.
@@ -15,6 +22,8 @@ export interface Addon<Settings = unknown> {
   readonly schema: StandardSchemaV1<unknown, Settings> & StandardJSONSchemaV1<unknown, Settings>;
   /** What it changes in every node's configuration. Pure. A user's patches are applied after these. */
   configure?(settings: Settings, cluster: ClusterConfig, network: string): NodeSettings;
+  /** The images and host ports that it needs. Pure. */
+  needs?(context: Pick<PrepareContext<Settings>, "settings" | "config" | "engine">): AddonNeeds;
   /**
    * Runs before any container exists: the place to refuse bad input. The files are on every node before
    * its kubelet first starts, and are copied from there to nodes that are added later.
@@ -32,6 +41,18 @@ export interface Addon<Settings = unknown> {
   remove?(context: AddonContext<Settings>): Promise<void>;
   /** The contents of its log files, by file name. */
   logs?(context: AddonContext<Settings>): Promise<Readonly<Record<string, string>>>;
+  /** Flags that set its key, on each command that takes a config. */
+  readonly flags?: readonly AddonFlag[];
+  /** Commands that it adds to the command line. */
+  readonly commands?: readonly AddonCommand[];
+}
+
+export interface AddonNeeds {
+  /** Taken from the engine, which pulls them if need be. They are on every node by the `api` milestone. */
+  readonly images?: readonly string[];
+  /** Published by the first control plane, on loopback and over TCP unless they say otherwise. */
+  readonly ports?: readonly (Pick<ExtraPortMapping, "containerPort" | "hostPort"> &
+    Partial<ExtraPortMapping>)[];
 }
 
 export interface NodeSettings {

@@ -10,6 +10,7 @@ import type { Call } from "../lifecycle/frame/call.ts";
 import { runOperation } from "../lifecycle/frame/run.ts";
 import { issueToken, revokeToken } from "../lifecycle/membership/join-token.ts";
 import { balanceOver, deleteNodeObject, leaveEtcd } from "../lifecycle/membership/membership.ts";
+import { addonImagesStep } from "../lifecycle/provision/addon-images.ts";
 import { createNode, prepareNode, type Provisioning, startNode } from "../lifecycle/provision/node.ts";
 import { removeCreated } from "../lifecycle/provision/placement.ts";
 import { ensureImageStep } from "../lifecycle/pull-image.ts";
@@ -63,6 +64,7 @@ export async function addNode(cluster: ClusterAccess, scope: Scope, options: Add
         id: "check-limits",
         run: (context) => checkNodeLimits(node.value, { ...context, nodeCount: members.nodes.length + 1 }),
       },
+      addonImagesStep(addition, addition.record.config, () => [node.value]),
       {
         id: "join",
         title: "Joining it to the cluster",

@@ -3,8 +3,9 @@ import type { ClusterAccess, Node } from "../contract/cluster.ts";
 import type { LoadImagesOptions, LoadOptions } from "../contract/operations.ts";
 import type { Bytes } from "../contract/provider/index.ts";
 import type { Scope } from "../contract/scope.ts";
-import type { Call, Operation } from "../lifecycle/frame/call.ts";
+import type { Call } from "../lifecycle/frame/call.ts";
 import { runOperation } from "../lifecycle/frame/run.ts";
+import { findImages } from "../lifecycle/images/engine-images.ts";
 import { requireReadable, sendArchive } from "../lifecycle/images/send-archive.ts";
 import { sendImages } from "../lifecycle/images/send-images.ts";
 import { chooseProvider } from "../parts/plugins/providers.ts";
@@ -15,12 +16,21 @@ export function loadImages(
   options: LoadImagesOptions & { readonly references: readonly string[] },
 ): Promise<void> {
   const { from, references } = options;
-  return load({ scope, cluster, options }, async (nodes, { provider, signal, emit }) => {
+  return runOperation({ scope, cluster, options }, async (call) => {
+    const { provider, signal, emit } = call;
     const engine =
       typeof from === "string"
         ? await chooseProvider({ name: from, env: scope.env, signal, onEvent: emit })
         : (from ?? provider);
-    await sendImages(nodes, { engine, references }, { signal, emit });
+    const nodes = await findTargets(call, options).catch(async (error: unknown) => {
+      // As in kind, a wrong image is named before a wrong cluster.
+      await findImages(engine, references, { signal });
+      throw error;
+    });
+    return {
+      steps: [{ id: "load", run: (context) => sendImages(nodes, { engine, references }, context) }],
+      result: () => undefined,
+    };
   });
 }
 
@@ -31,24 +41,18 @@ export async function loadImageArchive(
 ): Promise<void> {
   const { archive } = options;
   if (typeof archive === "string") await requireReadable(archive);
-  await load({ scope, cluster, options }, (nodes, call) => sendArchive(nodes, archive, call));
-}
-
-function load(
-  operation: Operation & { readonly options: LoadOptions },
-  send: (nodes: readonly Node[], call: Call) => Promise<void>,
-): Promise<void> {
-  const { cluster, options } = operation;
-  return runOperation(operation, async (call) => {
-    const nodes = chooseNodes(cluster.name, await cluster.internalNodes(call), options.nodes ?? []);
+  await runOperation({ scope, cluster, options }, async (call) => {
+    const nodes = await findTargets(call, options);
     return {
-      steps: [{ id: "load", run: (context) => send(nodes, { ...call, ...context }) }],
+      steps: [{ id: "load", run: (context) => sendArchive(nodes, archive, context) }],
       result: () => undefined,
     };
   });
 }
 
-function chooseNodes(cluster: string, all: readonly Node[], names: readonly string[]): readonly Node[] {
+async function findTargets(call: Call, { nodes: names = [] }: LoadOptions): Promise<readonly Node[]> {
+  const cluster = call.cluster.name;
+  const all = await call.cluster.internalNodes(call);
   const unknown = names.find((name) => !all.some((node) => node.name === name));
   if (unknown !== undefined) {
     throw new KindredError("NODE_NOT_FOUND", `unknown node: "${unknown}"`, {

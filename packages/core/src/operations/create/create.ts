@@ -6,6 +6,7 @@ import type { ClusterAccess } from "../../contract/cluster.ts";
 import type { Scope } from "../../contract/scope.ts";
 import { runOperation } from "../../lifecycle/frame/run.ts";
 import { imageSteps, waitStep } from "../../lifecycle/new-cluster.ts";
+import { addonImagesStep } from "../../lifecycle/provision/addon-images.ts";
 import { readyStep, usable } from "../../parts/kubernetes/readiness.ts";
 import { ExecMultiplexer } from "../../parts/node/exec-multiplexer.ts";
 import { loadConfig } from "../../plan/config/load.ts";
@@ -70,13 +71,17 @@ function stepsOf(creation: Creation): Step[] {
 
   const work = [
     ...containers,
+    {
+      ...addonImagesStep(creation, config, () => nodesOf(creation)),
+      needs: ["prepare-first-node", "prepare-other-nodes"],
+    },
     kubeadmInitStep(creation),
     { id: "control-plane", needs: ["kubeadm-init"] },
     untaintStep(creation),
     installCniStep(creation),
     installStorageStep(creation),
     joinControlPlanesStep(creation),
-    { id: "api", needs: ["control-plane", "join-control-planes"] },
+    { id: "api", needs: ["control-plane", "join-control-planes", "addon-images"] },
     joinWorkersStep(creation),
     {
       id: "nodes",

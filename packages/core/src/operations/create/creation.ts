@@ -12,6 +12,7 @@ import { type Members, membersOf } from "../../parts/cluster/members.ts";
 import type { ExecMultiplexer } from "../../parts/node/exec-multiplexer.ts";
 import type { NodeHandle } from "../../parts/node/handle.ts";
 import type { PreparedNode, StartedNode } from "../../parts/node/prepared.ts";
+import { withAddonPorts } from "../../plan/addon-needs.ts";
 import { activeAddons } from "../../plan/addons.ts";
 import { rehearsePatches } from "../../plan/kubeadm/render.ts";
 
@@ -38,8 +39,8 @@ export async function beginCreation(
   input: Pick<Creation, "config" | "options" | "multiplexer">,
 ): Promise<Creation> {
   const { scope, provider, signal, emit } = call;
-  const { config } = input;
   const engine = await provider.info(call);
+  const config = withAddonPorts(scope.addons, input.config, engine);
   rehearsePatches(config, { addons: scope.addons, engine });
   const otherNodes = await checkNewCluster(call, config, engine);
 

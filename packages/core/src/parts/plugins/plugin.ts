@@ -3,11 +3,13 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { KindredError, messageOf } from "../../base/errors.ts";
 import type { KindredEvent } from "../../base/events.ts";
+import { ADDON_CONTRACT_VERSION } from "../../contract/addon.ts";
 import { CONTRACT_VERSION } from "../../contract/provider/contract.ts";
 import type { Installation } from "./installation.ts";
 import { findPluginPackages, isFields, type PluginPackage, strings } from "./packages.ts";
 
 const ID_FIELD = { provider: "name", addon: "key" } as const;
+const NEWEST_CONTRACT = { provider: CONTRACT_VERSION, addon: ADDON_CONTRACT_VERSION };
 type PluginKind = keyof typeof ID_FIELD;
 
 // Manifests are checked by hand: every command reads them, and a schema library would slow each start.
@@ -45,8 +47,8 @@ function readManifest(kind: PluginKind, found: PluginPackage): Plugin {
   if (!named) fault = `its package.json lacks kindred.${kind}.${ID_FIELD[kind]}`;
   else if (typeof contract !== "number")
     fault = `its package.json lacks a number at kindred.${kind}.contract`;
-  else if (contract !== CONTRACT_VERSION) {
-    fault = `it is written for contract ${contract}, and this kindred has contract ${CONTRACT_VERSION}`;
+  else if (contract < 1 || contract > NEWEST_CONTRACT[kind]) {
+    fault = `it is written for contract ${contract}, and this kindred has contract ${NEWEST_CONTRACT[kind]}`;
   }
   return {
     package: found,

@@ -1,0 +1,50 @@
+import { KindredError } from "../base/errors.ts";
+import type { Addon, AddonNeeds } from "../contract/addon.ts";
+import type { Config, ExtraPortMapping } from "../contract/config.ts";
+import type { EngineInfo } from "../contract/provider/index.ts";
+import { activeAddons } from "./addons.ts";
+
+export function addonImages(addons: readonly Addon[], config: Config, engine: EngineInfo): string[] {
+  return [...new Set(needsOf(addons, config, engine).flatMap(({ images = [] }) => images))];
+}
+
+/** Adds the addons' host ports to the first control plane's own, so that they are checked and restored alike. */
+export function withAddonPorts(addons: readonly Addon[], config: Config, engine: EngineInfo): Config {
+  const { nodes, networking } = config.cluster;
+  const listenAddress = networking.ipFamily === "ipv6" ? "::1" : "127.0.0.1";
+  const taken = nodes.flatMap(({ extraPortMappings }) => extraPortMappings);
+  const added: ExtraPortMapping[] = [];
+  for (const { key, ports = [] } of needsOf(addons, config, engine)) {
+    for (const { protocol = "TCP", hostPort, ...port } of ports) {
+      if (
+        hostPort > 0 &&
+        [...taken, ...added].some((other) => other.hostPort === hostPort && other.protocol === protocol)
+      ) {
+        throw new KindredError(
+          "INVALID_CONFIG",
+          `"${key}" needs host port ${hostPort}, which the config also publishes`,
+          {
+            remedy: "Give one of them another port.",
+          },
+        );
+      }
+      added.push({ listenAddress, ...port, hostPort, protocol });
+    }
+  }
+  const first = nodes.find(({ role }) => role === "control-plane");
+  const withPorts = nodes.map((node) =>
+    node === first ? { ...node, extraPortMappings: [...node.extraPortMappings, ...added] } : node,
+  );
+  return { ...config, cluster: { ...config.cluster, nodes: withPorts } };
+}
+
+function needsOf(
+  addons: readonly Addon[],
+  config: Config,
+  engine: EngineInfo,
+): (AddonNeeds & { key: string })[] {
+  return activeAddons(addons, config).map(({ addon, settings }) => ({
+    ...addon.needs?.({ settings, config: config.cluster, engine }),
+    key: addon.key,
+  }));
+}
