@@ -237,6 +237,9 @@ catalogs:
     zod:
       specifier: ^4.6.7
       version: 4.6.7
+    zstddec:
+      specifier: ^0.3.4
+      version: 0.3.4
 
 overrides:
   kindred-provider-example>@kindred/provider-kit: workspace:^
@@ -461,6 +464,9 @@ importers:
       zod:
         specifier: 'catalog:'
         version: 4.6.7
+      zstddec:
+        specifier: 'catalog:'
+        version: 0.3.4
     devDependencies:
       '@peculiar/x509':
         specifier: 'catalog:'
@@ -3667,6 +3673,9 @@ packages:
 
   zod@4.6.7:
     resolution: {integrity: sha512-g8W2D2kU6a8untc053fX1uVBKzM7yqAxW/3zwk83+6RyF2+SKOuV+c0wBDhUwzV1PaGapmZH+rmcUzPf+3CGwg==}
+
+  zstddec@0.3.4:
+    resolution: {integrity: sha512-3Y/NMP6MNdp9b0fWhjCUGiybog7RC3EbUSIJLWnfjylOvnbuGykeu4zYUuH4IRLy5xI7NytXTHN3CWQKIN3cSg==}
 
 snapshots:
 
@@ -6879,3 +6888,5 @@ snapshots:
   yoctocolors@2.2.0: {}
 
   zod@4.6.7: {}
+
+  zstddec@0.3.4: {}

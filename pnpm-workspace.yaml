@@ -24,3 +24,4 @@ catalog:
   tar-stream: ^3.3.0
   yaml: ^2.9.1
   zod: ^4.6.7
+  zstddec: ^0.3.4

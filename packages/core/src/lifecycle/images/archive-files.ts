@@ -6,6 +6,7 @@ import { extract } from "tar-stream";
 import { KindredError, messageOf } from "../../base/errors.ts";
 import type { Bytes } from "../../contract/provider/index.ts";
 import { compressionOf } from "./oci.ts";
+import { unzstd } from "./zstd.ts";
 
 export interface RegularFile {
   readonly path: string;
@@ -28,7 +29,7 @@ export function invalidArchive(reason: string, cause?: unknown): KindredError {
   });
 }
 
-/** The files of a tar archive, plain or gzipped, as they arrive. */
+/** The files of a tar archive, as they arrive. Like containerd, it takes gzip and zstd. */
 export async function* archiveFiles(archive: Bytes): AsyncGenerator<RegularFile | Link> {
   let sourceFailure: { error: unknown } | undefined;
   const source = rethrowing(archive, (error) => (sourceFailure = { error }).error);
@@ -40,7 +41,7 @@ export async function* archiveFiles(archive: Bytes): AsyncGenerator<RegularFile 
   const { head, content } = await peek(source);
   if (head.length === 0) throw invalidArchive("is empty");
   const compression = compressionOf(head);
-  if (compression && compression !== "gzip") {
+  if (compression === "bzip2" || compression === "xz") {
     throw new KindredError("INVALID_ARCHIVE", `The image archive is compressed with ${compression}`, {
       remedy: `Pipe it in: ${compression} -dc FILE | kindred load image-archive -`,
     });
@@ -48,8 +49,8 @@ export async function* archiveFiles(archive: Bytes): AsyncGenerator<RegularFile 
 
   const entries = extract();
   const stages = [
-    Readable.from(content, { objectMode: false }),
-    ...(compression ? [createGunzip({ chunkSize: 256 * 1024 })] : []),
+    Readable.from(compression === "zstd" ? unzstd(content) : content, { objectMode: false }),
+    ...(compression === "gzip" ? [createGunzip({ chunkSize: 256 * 1024 })] : []),
     entries as unknown as NodeJS.WritableStream,
   ];
   pipeline(stages).catch((error: unknown) => entries.destroy(error as Error));

@@ -114,7 +114,7 @@ function readConfig(
   const parsed = oci.parseDocument(oci.configSchema, config);
   // Attestations pose as images for the platform unknown/unknown.
   if (!config || !parsed || parsed.os === "unknown") return undefined;
-  return { platform: `${parsed.os}/${parsed.architecture}`, config, diffIds: parsed.rootfs.diff_ids ?? [] };
+  return { platform: `${parsed.os}/${parsed.architecture}`, config, diffIds: parsed.rootfs?.diff_ids ?? [] };
 }
 
 function nodeNames(text: string): string[] {

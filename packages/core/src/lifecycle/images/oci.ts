@@ -27,7 +27,8 @@ export const manifestSchema = z.object({
 export const configSchema = z.object({
   os: z.string(),
   architecture: z.string(),
-  rootfs: z.object({ diff_ids: z.array(z.string()).nullish() }),
+  // A WebAssembly artifact has none.
+  rootfs: z.object({ diff_ids: z.array(z.string()).nullish() }).optional(),
 });
 /** A docker archive's manifest.json. Its paths lead to other files of the archive. */
 export const dockerManifestsSchema = z.array(
@@ -55,12 +56,18 @@ export function blobPath(digest: string): string {
   return `blobs/${digest.replace(":", "/")}`;
 }
 
-const MAGIC_NUMBERS = { gzip: "1f8b08", zstd: "28b52ffd", bzip2: "425a68", xz: "fd377a585a00" };
+// zstd may start with a frame to skip, as pzstd writes it.
+const MAGIC_NUMBERS = {
+  gzip: /^1f8b08/,
+  zstd: /^(28b52ffd|5.2a4d18)/,
+  bzip2: /^425a68/,
+  xz: /^fd377a585a00/,
+};
 export type Compression = keyof typeof MAGIC_NUMBERS;
 
 export function compressionOf(head: Buffer): Compression | undefined {
   const hex = head.toString("hex", 0, 6);
-  return (Object.keys(MAGIC_NUMBERS) as Compression[]).find((name) => hex.startsWith(MAGIC_NUMBERS[name]));
+  return (Object.keys(MAGIC_NUMBERS) as Compression[]).find((name) => MAGIC_NUMBERS[name].test(hex));
 }
 
 export function layerType(head: Buffer): string {

@@ -5,7 +5,7 @@ import { invalidArchive } from "./archive-files.ts";
 import type { Variant } from "./archive-images.ts";
 import type { NodeStore } from "./node-store.ts";
 
-/** Among the variants whose layers are all at hand: the node's own, or failing that any other for Linux. */
+/** Among the variants whose layers are all at hand: the node's own, or failing that any that may run. */
 export function chooseVariant(
   label: string,
   variants: readonly Variant[],
@@ -18,14 +18,21 @@ export function chooseVariant(
   const chosen =
     whole.find(({ platform }) => platform === store.platform) ??
     whole.find(({ platform }) => platform.startsWith("linux/")) ??
+    whole.find(({ platform }) => isWasm(platform)) ??
     whole[0];
   if (!chosen) throw invalidArchive(`lacks some files of ${label} for ${store.platform}`);
-  requireLinux(label, chosen.platform, store.platform);
+  requireRunnable(label, chosen.platform, store.platform);
   return chosen;
 }
 
-export function requireLinux(label: string, platform: string, nodePlatform: string): void {
-  if (platform.startsWith("linux/")) return;
+/** Any node runs WebAssembly, given a containerd shim for it. */
+function isWasm(platform: string): boolean {
+  return /^wasi|\/wasm/.test(platform);
+}
+
+/** containerd takes an image that names no operating system to be for its own. */
+export function requireRunnable(label: string, platform: string, nodePlatform: string): void {
+  if (/^(linux)?\//.test(platform) || isWasm(platform)) return;
   throw new KindredError(
     "WRONG_PLATFORM",
     `Image ${label} is for ${platform}, but the nodes are ${nodePlatform}`,
@@ -37,7 +44,7 @@ export function requireLinux(label: string, platform: string, nodePlatform: stri
 
 /** Such an image is loaded all the same, since many engines run it under emulation. */
 export function warnIfForeign(label: string, platform: string, nodePlatform: string, emit: Emit): void {
-  if (platform === nodePlatform) return;
+  if (nodePlatform.endsWith(platform) || isWasm(platform)) return;
   emit({
     type: "warning",
     message: `Image ${label} is for ${platform}, but the nodes are ${nodePlatform}: it runs only under emulation`,

@@ -4,7 +4,7 @@ import type { Node } from "../../contract/cluster.ts";
 import type { Provider } from "../../contract/provider/index.ts";
 import { type EngineImage, findImages, findInArchive } from "./engine-images.ts";
 import { CTR, type NodeStore, surveyStores } from "./node-store.ts";
-import { requireLinux, warnIfForeign } from "./platforms.ts";
+import { requireRunnable, warnIfForeign } from "./platforms.ts";
 import { describeSent } from "./sent.ts";
 import { transfer } from "./transfer.ts";
 
@@ -22,7 +22,7 @@ export async function sendImages(
   const [images, stores] = [found.value, surveyed.value];
 
   for (const { label, os, architecture } of images) {
-    for (const { platform } of stores) requireLinux(label, `${os}/${architecture}`, platform);
+    for (const { platform } of stores) requireRunnable(label, `${os}/${architecture}`, platform);
   }
   const missing = images.filter((image) => stores.some((store) => !nameOnNode(image, store)));
   const present = images.filter((image) => !missing.includes(image));

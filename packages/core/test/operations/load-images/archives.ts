@@ -95,3 +95,10 @@ export function dockerArchive(
   });
   return tar({ ...files, "manifest.json": JSON.stringify(listing) });
 }
+
+/** One zstd frame of one uncompressed block, after a frame to skip. */
+export function storedZstd(content: Buffer): Buffer {
+  const blockHeader = Buffer.alloc(3);
+  blockHeader.writeUIntLE(content.length * 8 + 1, 0, 3);
+  return Buffer.concat([Buffer.from("502a4d1802000000abcd" + "28b52ffd0038", "hex"), blockHeader, content]);
+}

@@ -4,7 +4,7 @@ import { gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import type { KindredEvent } from "../../../src/index.ts";
-import { digest, dockerArchive, hex, image, index, ociArchive, tar } from "./archives.ts";
+import { digest, dockerArchive, hex, image, index, ociArchive, storedZstd, tar } from "./archives.ts";
 import { clusterOf, fakeNode } from "./nodes.ts";
 
 const APP = "docker.io/library/app:dev";
@@ -29,11 +29,11 @@ describe("formats", () => {
     const archives = [await ociArchive({ [APP]: app }), await dockerArchive({ "app:dev": app })];
     const property = fc.asyncProperty(
       fc.constantFrom(...archives),
-      fc.boolean(),
+      fc.constantFrom((plain) => plain, gzipSync, storedZstd),
       fc.integer({ min: 1, max: 3000 }),
-      async (archive, gzip, size) => {
+      async (archive, compress, size) => {
         const nodes = [fakeNode("a"), fakeNode("b"), fakeNode("c")];
-        await load(inChunks(gzip ? gzipSync(archive) : archive, size), ...nodes);
+        await load(inChunks(compress(archive), size), ...nodes);
         expect(nodes.map((node) => node.ids()[APP])).toEqual([app.id, app.id, app.id]);
       },
     );
@@ -107,6 +107,15 @@ describe("platforms", () => {
       ]);
     }
   });
+
+  test.each(["wasip1/wasm", "wasi/wasm32", "/amd64"])(
+    "an image for %s loads, with no warning",
+    async (platform) => {
+      const [node, module] = [fakeNode("a"), image(["module"], platform)];
+      expect(await load(await ociArchive({ [APP]: module }), node)).toEqual([]);
+      expect(node.ids()[APP]).toBe(module.id);
+    },
+  );
 
   test("another operating system is refused, naming both platforms", async () => {
     const node = fakeNode("a");
@@ -206,7 +215,13 @@ describe("failures", () => {
   test.each([
     ["text", async () => Buffer.from("hello\n".repeat(500)), "no tar file"],
     ["a file system", () => tar({ "etc/passwd": "root" }), "neither an index.json nor a manifest.json"],
-    ["zstd", async () => Buffer.from("28b52ffd00000000", "hex"), "compressed with zstd"],
+    ["xz", async () => Buffer.from("fd377a585a000000", "hex"), "compressed with xz"],
+    ["broken zstd", async () => Buffer.from("28b52ffd0038ffffff00", "hex"), "damaged"],
+    [
+      "zstd that is cut short",
+      async () => storedZstd(await ociArchive({ [APP]: app })).subarray(0, 900),
+      "damaged",
+    ],
     ["broken gzip", async () => gzipSync(await ociArchive({ [APP]: app })).subarray(0, 200), "damaged"],
     [
       "no platform's files",
