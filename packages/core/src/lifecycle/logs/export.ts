@@ -1,6 +1,6 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { basename, join } from "node:path";
-import { KindredError, messageOf } from "../../base/errors.ts";
+import { ignoring, KindredError, messageOf } from "../../base/errors.ts";
 import { type CallOptions, emitterOf } from "../../base/events.ts";
 import { mapConcurrently } from "../../base/steps/concurrency.ts";
 import { VERSION } from "../../base/version.ts";
@@ -11,7 +11,10 @@ import { clusterNotFound } from "../../parts/cluster/discovery.ts";
 import { listContainers } from "../../parts/cluster/members.ts";
 import { readRecord } from "../../parts/cluster/record.ts";
 import { isKnownBooted } from "../../parts/node/boot-gate.ts";
-import { type Collector, engineCollectors, nodeCollectors, redactedJson } from "./node-logs.ts";
+import { CONTAINERD_CONFIG } from "../../parts/node/containerd.ts";
+import { type Collector, engineCollectors, nodeCollectors } from "./node-logs.ts";
+import { Redactor } from "./redact.ts";
+import { secretsIn } from "./secrets.ts";
 
 const COLLECTORS_AT_ONCE = 12;
 
@@ -40,36 +43,52 @@ export async function exportLogs(
       emit({ type: "info", message: `${name} is stopped: skipped all but its serial log and inspect data` });
   }
 
+  const failures = new Set<string>();
+  const noteFailure = (error: unknown): undefined => void failures.add(messageOf(error).split("\n")[0] ?? "");
+  const kubernetesNodes = nodes.filter(({ role }) => role !== "external-load-balancer");
+  const reachable = kubernetesNodes.filter(
+    ({ running, container }) => running && (!options.skipUnbooted || isKnownBooted(provider, container)),
+  );
+  const holder = reachable[0] ?? (scope.addons.length > 0 ? kubernetesNodes[0] : undefined);
+  const record = holder && (await readRecord(holder, { signal }).catch(noteFailure));
+  // containerd logs its config, which may also come from a mount, or from kind.
+  const containerdConfigs = await mapConcurrently(
+    reachable,
+    (node, signal) =>
+      node.readFile(CONTAINERD_CONFIG, { signal }).then(String, ignoring("NOT_FOUND")).catch(noteFailure),
+    { signal, limit: COLLECTORS_AT_ONCE },
+  );
+  const redactor = new Redactor(
+    secretsIn([
+      record,
+      { containerdConfigPatches: containerdConfigs },
+      nodes.map(({ container }) => container.raw),
+      Object.fromEntries(Object.entries(scope.env).filter(([name]) => /_proxy$/i.test(name))),
+    ]),
+  );
+
   const addonLogs: Collector = async (signal) => {
-    const holder = nodes.find(({ role }) => role !== "external-load-balancer");
-    const record = holder && scope.addons.length > 0 ? await readRecord(holder, { signal }) : undefined;
     if (!record) return;
     await runHooks({ scope, cluster, provider, record, signal, emit }, async (addon, context) => {
       for (const [name, text] of Object.entries((await addon.logs?.(context)) ?? {}))
-        await writeFile(join(directory, basename(name)), text);
+        await writeFile(join(directory, basename(name)), redactor.text(text));
     });
   };
   const collectors: Collector[] = [
     () => writeFile(join(directory, "kind-version.txt"), `kindred v${VERSION}\n`),
     async (signal) => {
       const { raw } = await provider.info({ signal });
-      await writeFile(join(directory, `${provider.name}-info.txt`), redactedJson(raw));
+      await writeFile(join(directory, `${provider.name}-info.txt`), redactor.json(raw));
     },
     addonLogs,
-    ...nodes.flatMap((node) => engineCollectors(node, join(directory, node.name))),
-    ...nodes
-      .filter(({ running, role }) => running && role !== "external-load-balancer")
-      .filter(({ container }) => !options.skipUnbooted || isKnownBooted(provider, container))
-      .flatMap((node) => nodeCollectors(node, join(directory, node.name))),
+    ...nodes.flatMap((node) => engineCollectors(node, join(directory, node.name), redactor)),
+    ...reachable.flatMap((node) => nodeCollectors(node, join(directory, node.name), redactor)),
   ];
 
-  const failures = new Set<string>();
-  await mapConcurrently(
-    collectors,
-    (collect, signal) =>
-      collect(signal).catch((error: unknown) => failures.add(messageOf(error).split("\n")[0] ?? "")),
-    { signal, limit: COLLECTORS_AT_ONCE },
-  );
+  await mapConcurrently(collectors, (collect, signal) => collect(signal).catch(noteFailure), {
+    signal,
+    limit: COLLECTORS_AT_ONCE,
+  });
   if (failures.size === 0) return;
   throw new KindredError(
     "LOGS_INCOMPLETE",

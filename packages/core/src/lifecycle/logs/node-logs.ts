@@ -6,6 +6,7 @@ import { pipeline } from "node:stream/promises";
 import type { Bytes } from "../../contract/provider/index.ts";
 import { archiveEntries } from "../../parts/node/archive.ts";
 import type { NodeHandle } from "../../parts/node/handle.ts";
+import type { Redactor } from "./redact.ts";
 
 export type Collector = (signal: AbortSignal) => Promise<void>;
 
@@ -17,23 +18,25 @@ const COMMANDS = {
   "containerd.log": [...JOURNAL, "--unit", "containerd.service"],
   "images.log": ["crictl", "images"],
 };
-// tar exits 1 when a file changes as it is read, as logs do.
+// tar exits 1 when a file changes as it is read, as logs do. The binary journal compresses its entries,
+// so secrets cannot be taken out of it; journal.log has its text.
 const VAR_LOG = [
   "sh",
   "-c",
-  "tar --dereference --hard-dereference --ignore-failed-read -C /var/log -cf - . ; [ $? -le 1 ]",
+  "tar --dereference --hard-dereference --ignore-failed-read --exclude=./journal -C /var/log -cf - . ; [ $? -le 1 ]",
 ];
 
 /** What the engine knows of a container, running or not. */
-export function engineCollectors(node: NodeHandle, directory: string): Collector[] {
+export function engineCollectors(node: NodeHandle, directory: string, redactor: Redactor): Collector[] {
   return [
-    async (signal) => writeFile(join(directory, "serial.log"), await node.serialLog({ signal })),
-    () => writeFile(join(directory, "inspect.json"), redactedJson([node.container.raw])),
+    async (signal) =>
+      writeFile(join(directory, "serial.log"), redactor.text(await node.serialLog({ signal }))),
+    () => writeFile(join(directory, "inspect.json"), redactor.json([node.container.raw])),
   ];
 }
 
 /** What only a running node can tell. */
-export function nodeCollectors(node: NodeHandle, directory: string): Collector[] {
+export function nodeCollectors(node: NodeHandle, directory: string, redactor: Redactor): Collector[] {
   const streaming =
     (argv: readonly string[], consume: (output: PassThrough) => Promise<void>): Collector =>
     async (signal) => {
@@ -46,25 +49,20 @@ export function nodeCollectors(node: NodeHandle, directory: string): Collector[]
     };
   return [
     ...Object.entries(COMMANDS).map(([file, argv]) =>
-      streaming(argv, (output) => pipeline(output, createWriteStream(join(directory, file)))),
+      streaming(argv, (output) =>
+        pipeline(redactor.stream(output), createWriteStream(join(directory, file))),
+      ),
     ),
-    streaming(VAR_LOG, (output) => extractFiles(output, directory)),
+    streaming(VAR_LOG, (output) => extractFiles(output, directory, redactor)),
   ];
 }
 
 /** Only regular files are written, and only inside the directory, whatever the archive says. */
-export async function extractFiles(archive: Bytes, directory: string): Promise<void> {
+export async function extractFiles(archive: Bytes, directory: string, redactor: Redactor): Promise<void> {
   for await (const { name, isFile, content } of archiveEntries(archive)) {
     if (!isFile) continue;
     const path = join(directory, posix.resolve("/", name.replaceAll("\\", "/")));
     await mkdir(dirname(path), { recursive: true });
-    await pipeline(content, createWriteStream(path));
+    await pipeline(redactor.stream(content), createWriteStream(path));
   }
-}
-
-/** Proxy URLs in a container's environment may hold passwords. */
-export function redactedJson(value: unknown): string {
-  const redact = (_: string, item: unknown): unknown =>
-    typeof item === "string" ? item.replace(/(\w+:\/\/|_proxy=(?!\w+:\/\/))[^\s/]*@/gi, "$1REDACTED@") : item;
-  return `${JSON.stringify(value, redact, 2)}\n`;
 }

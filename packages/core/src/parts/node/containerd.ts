@@ -7,7 +7,7 @@ import { patchContainerdConfig } from "../../plan/containerd.ts";
 import { notANodeImage } from "./image-contract.ts";
 import { serviceErrors } from "./services.ts";
 
-const CONFIG = "/etc/containerd/config.toml";
+export const CONTAINERD_CONFIG = "/etc/containerd/config.toml";
 const CAP_SYS_RESOURCE = 1n << 24n;
 
 // A patch applies only to a file of its own version.
@@ -25,11 +25,11 @@ export async function applyContainerdPatches(
   patches: ContainerdPatches,
   options: Options,
 ): Promise<void> {
-  const current = await node.readFile(CONFIG, options).catch(ignoring("NOT_FOUND"));
-  if (!current) throw notANodeImage(node, CONFIG);
+  const current = await node.readFile(CONTAINERD_CONFIG, options).catch(ignoring("NOT_FOUND"));
+  if (!current) throw notANodeImage(node, CONTAINERD_CONFIG);
   const { toml, warnings } = patchContainerdConfig(current.toString(), patches);
   for (const message of warnings) options.emit({ type: "warning", message });
-  await node.writeFiles([{ path: CONFIG, content: toml }], options);
+  await node.writeFiles([{ path: CONTAINERD_CONFIG, content: toml }], options);
 }
 
 /**
@@ -37,7 +37,7 @@ export async function applyContainerdPatches(
  * can be told not to try. Tells whether it changed the configuration.
  */
 export async function adaptContainerdToHost(node: Node, options: Options): Promise<boolean> {
-  const argv = ["sh", "-c", 'grep ^CapEff: /proc/1/status && cat "$0"', CONFIG];
+  const argv = ["sh", "-c", 'grep ^CapEff: /proc/1/status && cat "$0"', CONTAINERD_CONFIG];
   const [capabilities = "", ...config] = (await node.run({ argv }, options)).split("\n");
   if (BigInt(`0x${capabilities.replace("CapEff:", "").trim()}`) & CAP_SYS_RESOURCE) return false;
   const current = config.join("\n");
@@ -48,7 +48,7 @@ export async function adaptContainerdToHost(node: Node, options: Options): Promi
     message: `${node.name} lacks CAP_SYS_RESOURCE: restricting OOM scores`,
   });
   const { toml } = patchContainerdConfig(current, { merge: RESTRICT_OOM_SCORES, json: [] });
-  await node.writeFiles([{ path: CONFIG, content: toml }], options);
+  await node.writeFiles([{ path: CONTAINERD_CONFIG, content: toml }], options);
   return true;
 }
 
