@@ -58,3 +58,14 @@ export function loopbackProxies(env: Readonly<Record<string, string>>): string[]
   const loopback = /^(\w+:\/\/)?([^/]*@)?(localhost|127\.[\d.]+|\[::1\])(:\d+)?(\/|$)/i;
   return ["HTTP_PROXY", "HTTPS_PROXY"].filter((name) => loopback.test(env[name] ?? ""));
 }
+
+/**
+ * The image's entrypoint pastes the proxy variables between quotes in systemd's config, where `\`, `"` and,
+ * in newer versions, `%` are syntax. If they hold any, this gives them as an environment file, which every
+ * version reads alike. Escaping the container's own variables would spoil them for all else in the node.
+ */
+export function proxyEnvironmentFile(env: Readonly<Record<string, string>>): string | undefined {
+  const variables = Object.entries(env).filter(([name]) => /^(HTTPS?|NO)_PROXY$/.test(name));
+  if (!variables.some(([, value]) => /[%"\\\n]/.test(value))) return undefined;
+  return variables.map(([name, value]) => `${name}="${value.replaceAll(/["\\$`]/g, "\\$&")}"\n`).join("");
+}

@@ -1,0 +1,59 @@
+/**
+ * Runs in a node, and shows each file of the tree `files`, which lies beside it, at its path from the root.
+ * A file that exists is mounted over. For one that does not, its nearest directory is, by a directory of
+ * links to our files and to the user's. With `once`, it does nothing if it has run since the boot.
+ */
+export const COVER_SCRIPT = String.raw`set -euo pipefail
+shopt -s dotglob nullglob
+files=$(dirname "$0")/files merged=$(dirname "$0")/merged state=/run/kindred-covers
+
+record_mount() {
+  mount --rbind "$1" "$2"
+  # Later mounts must not spread between this one and its source.
+  mount --make-rprivate "$2"
+  echo "$2" >>$state/mounts
+}
+
+link_originals() {
+  local original link
+  for original in "$state/originals$1"/*; do
+    link=$merged$1/$(basename "$original")
+    if [[ ! -e $link ]]; then
+      ln -sfn "$original" "$link"
+    elif [[ -d $original && -d $link && ! -L $link ]]; then
+      link_originals "$1/$(basename "$original")"
+    fi
+  done
+}
+
+cover() {
+  local path=$1 holder
+  if [[ $files$path -ef $path ]]; then return; fi
+  while [[ ! -e $path ]]; do path=$(dirname "$path"); done
+  # Under a bidirectional mount, ours would appear on the host.
+  holder=$(stat --format=%m "$path")
+  mount --make-slave "$holder"
+  mount --make-shared "$holder"
+  if [[ $path == "$1" ]]; then
+    record_mount "$files$path" "$path"
+    return
+  fi
+  mkdir -p "$state/originals$path" "$merged$path"
+  record_mount "$path" "$state/originals$path"
+  cp --recursive --symbolic-link --remove-destination "$files$path/." "$merged$path"
+  link_originals "$path"
+  record_mount "$merged$path" "$path"
+}
+
+mkdir -p $state "$merged"
+exec 9>$state/lock
+flock 9
+if [[ $1 == once && -e $state/done ]]; then exit; fi
+
+touch $state/mounts
+tac $state/mounts | xargs --no-run-if-empty --delimiter='\n' umount --lazy
+: >$state/mounts
+find "$merged" -lname "$state/*" -delete
+find "$files" -type f -printf '/%P\0' | sort --zero-terminated | while IFS= read -rd '' path; do cover "$path"; done
+touch $state/done
+`;

@@ -1,0 +1,34 @@
+import { posix } from "node:path";
+import type { Node, NodeFile } from "../../contract/cluster.ts";
+import type { ExtraMount } from "../../contract/config.ts";
+import { COVER_SCRIPT } from "./cover-script.ts";
+
+const COVERS = "/usr/local/lib/kindred/covers";
+const SCRIPT = `${COVERS}/mount.sh`;
+
+/** Mounts last for one boot. Not in /etc, where users mount drop-ins of their own. */
+const AT_EACH_BOOT: readonly NodeFile[] = [
+  { path: SCRIPT, content: COVER_SCRIPT },
+  ...["containerd", "kubelet"].map((service) => ({
+    path: `/usr/local/lib/systemd/system/${service}.service.d/00-kindred-covers.conf`,
+    content: `[Service]\nExecStartPre=/bin/bash ${SCRIPT} once\n`,
+  })),
+];
+
+/**
+ * The node, but a file that would be written into one of the user's mounts is kept aside and mounted over
+ * its path. The node sees the new file, and the host keeps its own.
+ */
+export function sparingMounts<Handle extends Node>(node: Handle, mounts: readonly ExtraMount[]): Handle {
+  const isMounted = ({ path }: NodeFile): boolean =>
+    mounts.some(({ containerPath }) => posix.join(path, "/").startsWith(posix.join(containerPath, "/")));
+  const writeFiles: Node["writeFiles"] = async (files, options) => {
+    if (!files.some(isMounted)) return node.writeFiles(files, options);
+    const placed = files.map((file) =>
+      isMounted(file) ? { ...file, path: posix.join(COVERS, "files", file.path) } : file,
+    );
+    await node.writeFiles([...placed, ...AT_EACH_BOOT], options);
+    await node.run({ argv: ["bash", SCRIPT, "afresh"] }, options);
+  };
+  return { ...node, writeFiles };
+}
