@@ -2,11 +2,9 @@ import { hasCode, KindredError } from "../base/errors.ts";
 import type { Emit } from "../base/events.ts";
 import { cidrOf, parseCidr, type Range } from "../base/ip.ts";
 import { getPath } from "../base/records.ts";
-import type { ClusterConfig } from "../contract/config.ts";
-import { type NamedNode, nameNodes } from "../contract/names.ts";
+import type { Config } from "../contract/config.ts";
 import { readFlags } from "./kubeadm/merge.ts";
-import { planKubeadm } from "./kubeadm/plan.ts";
-import { parseKubernetesVersion } from "./kubeadm/version.ts";
+import { renderConfig } from "./kubeadm/render.ts";
 
 const DEFAULT_NODE_PREFIX = { 4: 24, 6: 64 } as const;
 /** The image's version is not known yet, and a patch may be for one version of kubeadm's API. */
@@ -22,8 +20,9 @@ interface Division {
  * Throws `INVALID_CONFIG` if the pod subnet has no range for each of so many nodes. Another CNI than the
  * default may hand out addresses in its own way, so with one this only warns.
  */
-export function checkPodRanges(cluster: ClusterConfig, nodeCount: number, emit: Emit): void {
-  const shortages = divisionsByVersion(cluster).map((divisions) =>
+export function checkPodRanges(config: Config, nodeCount: number, emit: Emit): void {
+  const { cluster } = config;
+  const shortages = divisionsByVersion(config).map((divisions) =>
     divisions.find((division) => capacityOf(division) < nodeCount),
   );
   const shortage = shortages.every(Boolean) ? shortages[0] : undefined;
@@ -45,39 +44,23 @@ function capacityOf({ subnet, nodePrefix }: Division): number {
   return Math.floor(2 ** (nodePrefix - subnet.prefix));
 }
 
-function divisionsByVersion(cluster: ClusterConfig): Division[][] {
-  const node = nameNodes(cluster.name, cluster.nodes).find(({ role }) => role === "control-plane");
+function divisionsByVersion({ cluster, extensions }: Config): Division[][] {
+  const node = cluster.nodes.find(({ role }) => role === "control-plane");
   const patches = [cluster, node].flatMap((owner) =>
     owner ? [...owner.kubeadmConfigPatches, ...owner.kubeadmConfigPatchesJSON6902] : [],
   );
   if (!node || patches.length === 0) return [divisionsOf(cluster)];
-  return ONE_VERSION_OF_EACH_API.flatMap((version) => {
+  const firstNodeOnly = { cluster: { ...cluster, nodes: [node] }, extensions: { ...extensions, addons: {} } };
+  return ONE_VERSION_OF_EACH_API.flatMap((kubernetesVersion) => {
     try {
-      return [divisionsOf(clusterConfiguration(cluster, node, version))];
+      const { nodes } = renderConfig(firstNodeOnly, { kubernetesVersion, addons: [], emit: () => undefined });
+      return [divisionsOf(nodes[0]?.kubeadm.find(({ kind }) => kind === "ClusterConfiguration"))];
     } catch (error) {
       // A JSON patch may fit only the other version. If it fits neither, the create says so.
       if (hasCode(error, "INVALID_CONFIG")) return [];
       throw error;
     }
   });
-}
-
-function clusterConfiguration(cluster: ClusterConfig, node: NamedNode, version: string): unknown {
-  const { documents } = planKubeadm({
-    cluster,
-    node,
-    version: parseKubernetesVersion(version),
-    // None of these has a bearing on the subnets.
-    providerName: "",
-    endpointHost: node.name,
-    addresses: { ipv4: "192.0.2.1", ipv6: "2001:db8::1" },
-    token: "",
-    rootless: false,
-    cgroupVersion: 2,
-    kubeletArgs: {},
-    plain: true,
-  });
-  return documents.find(({ kind }) => kind === "ClusterConfiguration");
 }
 
 /** As the controller manager reads its flags. */

@@ -3,9 +3,9 @@ import { checkPodRanges } from "../../src/plan/pod-ranges.ts";
 import { load } from "./config/helpers.ts";
 
 async function check(nodeCount, networking, fields = {}) {
-  const { cluster } = await load("", { config: { object: { networking, ...fields } } });
+  const config = await load("", { config: { object: { networking, ...fields } } });
   const warnings = [];
-  checkPodRanges(cluster, nodeCount, ({ message }) => warnings.push(message));
+  checkPodRanges(config, nodeCount, ({ message }) => warnings.push(message));
   return warnings;
 }
 

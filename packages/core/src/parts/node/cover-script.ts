@@ -14,20 +14,20 @@ record_mount() {
   echo "$2" >>$state/mounts
 }
 
-link_originals() {
+link_missing() {
   local original link
-  for original in "$state/originals$1"/*; do
-    link=$merged$1/$(basename "$original")
+  for original in "$1"/*; do
+    link=$2/$(basename "$original")
     if [[ ! -e $link ]]; then
       ln -sfn "$original" "$link"
     elif [[ -d $original && -d $link && ! -L $link ]]; then
-      link_originals "$1/$(basename "$original")"
+      link_missing "$original" "$link"
     fi
   done
 }
 
 cover() {
-  local path=$1 holder
+  local path=$1 holder originals
   if [[ $files$path -ef $path ]]; then return; fi
   while [[ ! -e $path ]]; do path=$(dirname "$path"); done
   # Under a bidirectional mount, ours would appear on the host.
@@ -38,10 +38,11 @@ cover() {
     record_mount "$files$path" "$path"
     return
   fi
-  mkdir -p "$state/originals$path" "$merged$path"
-  record_mount "$path" "$state/originals$path"
+  originals=$(mktemp --directory --tmpdir=$state)
+  record_mount "$path" "$originals"
+  mkdir -p "$merged$path"
   cp --recursive --symbolic-link --remove-destination "$files$path/." "$merged$path"
-  link_originals "$path"
+  link_missing "$originals" "$merged$path"
   record_mount "$merged$path" "$path"
 }
 
