@@ -6,6 +6,7 @@ import { isNull } from "../yaml/scalars.ts";
 import { child, type Tree } from "../yaml/tree.ts";
 
 const MOST_SHOWN = 50;
+const MOST_SOUGHT = 1000;
 
 interface Problem {
   readonly offset: number | undefined;
@@ -27,8 +28,10 @@ export class Problems {
     this.text = text;
   }
 
+  /** Throws `INVALID_CONFIG` once there are so many that more would tell nothing. */
   error(offset: number | undefined, message: string, path = ""): void {
     add(this.#errors, offset, message, path);
+    if (this.#errors.size >= MOST_SOUGHT) throw this.toError();
   }
 
   warn(offset: number | undefined, message: string, path = ""): void {
@@ -43,10 +46,11 @@ export class Problems {
 
   toError(): KindredError {
     const lines = this.#lines(this.#errors);
+    const count = `${this.#errors.size < MOST_SOUGHT ? "" : "at least "}${this.#errors.size}`;
     const message =
       lines.length === 1
         ? `Invalid config: ${lines.join("")}`
-        : [`The config has ${this.#errors.size} problems:`, ...lines].join("\n  ");
+        : [`The config has ${count} problems:`, ...lines].join("\n  ");
     return new KindredError("INVALID_CONFIG", message);
   }
 

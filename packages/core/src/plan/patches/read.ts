@@ -11,6 +11,9 @@ import type { Operation } from "./json-patch.ts";
 
 const OPS = ["add", "remove", "replace", "move", "copy", "test"] as const;
 const HEADER_BEFORE_KEY = /^([ \t]*\[(?:"[^"\n]*"|[^\]"\n]){1,500}\]\]?) (?= *[\w"'])/gm;
+const KEY_PART = String.raw`(?:[\w-]+|"[^"\n]*"|'[^'\n]*')[ \t]*\.[ \t]*`;
+/** The parser would build a table for each part, and only then could they be counted. */
+const TOO_DEEP_A_KEY = new RegExp(String.raw`(?<=^|[[{,])[ \t]*(?:${KEY_PART}){${MAX_NESTING + 1}}`, "m");
 
 /** The documents of a YAML merge patch, without the empty ones. */
 export function readMergePatch(text: string, budget?: CopyBudget): MapTree[] {
@@ -38,6 +41,8 @@ export function readJsonPatch(text: string, budget?: CopyBudget): Operation[] {
 
 /** Integers are read as `bigint`, which keeps them apart from floats. */
 export function readToml(text: string): JsonRecord {
+  const tooDeep = TOO_DEEP_A_KEY.exec(text);
+  if (tooDeep) throw new LimitError(TOO_DEEP, tooDeep.index);
   try {
     return readStrictToml(text);
   } catch (error) {

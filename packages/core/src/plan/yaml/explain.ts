@@ -18,7 +18,7 @@ const MESSAGES: Partial<Record<ErrorCode, string>> = {
 
 /** A document's first syntax error, placed where its cause most likely is. */
 export function explainSyntaxError(document: Document.Parsed, text: string): TextError | undefined {
-  const errors = document.errors.filter((error) => !goAccepts(error));
+  const errors = syntaxErrors(document);
   const [first] = errors;
   if (first === undefined) return undefined;
   const invalid = (advice: string, offset: number): TextError =>
@@ -48,8 +48,9 @@ export function explainSyntaxError(document: Document.Parsed, text: string): Tex
   );
 }
 
-function goAccepts({ message }: YAMLError): boolean {
-  return message.startsWith("Comments must be separated");
+/** Those that Go's parser has too. */
+export function syntaxErrors({ errors }: Document.Parsed): YAMLError[] {
+  return errors.filter(({ message }) => !message.startsWith("Comments must be separated"));
 }
 
 function scalarEndingAt(document: Document.Parsed, end: number): number {

@@ -1,8 +1,11 @@
 import { Composer, CST, Lexer, Parser, type Document } from "yaml";
-import { explainSyntaxError } from "./explain.ts";
+import { explainSyntaxError, syntaxErrors } from "./explain.ts";
 import { MAX_NESTING, MAX_NODES, TOO_DEEP, TOO_MANY_NODES } from "./limits.ts";
 import { LimitError, type TextError } from "./text-error.ts";
 
+const FIRST_LOOK = 8 * 1024;
+/** Cutting a text short makes errors of its own, but none this far from the cut. */
+const CUT_MARGIN = 2 * 1024;
 const BRACKETS = new Map(Object.entries({ "[": 1, "{": 1, "]": -1, "}": -1 }));
 
 export interface ParsedDocument {
@@ -11,13 +14,33 @@ export interface ParsedDocument {
   readonly syntaxError: TextError | undefined;
 }
 
-/** Throws `LimitError` as soon as a limit is passed, without reading the rest. */
+/**
+ * Throws `LimitError` as soon as a limit is passed, without reading the rest. Nor is the rest read if the
+ * first document is broken early on: errors are costly to make, and a text can have one for each character.
+ */
 export function parseDocuments(text: string): ParsedDocument[] {
+  for (let length = FIRST_LOOK; length < text.length; length *= 4) {
+    const readings = readingsOf(text.slice(0, length));
+    if (readings.every(([first]) => isBrokenBefore(length - CUT_MARGIN, first)))
+      return best(readings).slice(0, 1);
+  }
+  return best(readingsOf(text));
+}
+
+type Readings = [strict: ParsedDocument[], ...lenient: ParsedDocument[][]];
+
+function readingsOf(text: string): Readings {
   const strict = compose(text, new Lexer().lex(text));
-  if (countErrors(strict) === 0) return strict;
-  // The strict reading is the better one at placing a quote or a bracket that was never closed.
-  const lenient = compose(text, lexLeniently(text));
+  return countErrors(strict) === 0 ? [strict] : [strict, compose(text, lexLeniently(text))];
+}
+
+/** The strict reading is the better one at placing a quote or a bracket that was never closed. */
+function best([strict, lenient = strict]: Readings): ParsedDocument[] {
   return lenient.length === strict.length && countErrors(lenient) < countErrors(strict) ? lenient : strict;
+}
+
+function isBrokenBefore(offset: number, parsed: ParsedDocument | undefined): boolean {
+  return parsed !== undefined && syntaxErrors(parsed.document).some(({ pos }) => pos[1] < offset);
 }
 
 function countErrors(documents: readonly ParsedDocument[]): number {
@@ -27,10 +50,17 @@ function countErrors(documents: readonly ParsedDocument[]): number {
 function compose(text: string, lexemes: Iterable<string>): ParsedDocument[] {
   // Duplicate keys are found later, as the parser's own check takes quadratic time.
   const composer = new Composer({ schema: "failsafe", uniqueKeys: false, merge: false });
-  return Array.from(composer.compose(tokenize(lexemes)), (document) => ({
-    document,
-    syntaxError: explainSyntaxError(document, text),
-  }));
+  // Most of what an error costs is its stack trace, which nobody sees.
+  const { stackTraceLimit } = Error;
+  Error.stackTraceLimit = 0;
+  try {
+    return Array.from(composer.compose(tokenize(lexemes)), (document) => ({
+      document,
+      syntaxError: explainSyntaxError(document, text),
+    }));
+  } finally {
+    Error.stackTraceLimit = stackTraceLimit;
+  }
 }
 
 function* tokenize(lexemes: Iterable<string>): Generator<CST.Token> {
@@ -66,11 +96,14 @@ function refuseLongNodeList([, root, list]: readonly CST.Token[]): void {
 function* lexLeniently(text: string): Generator<string> {
   for (let offset = 0, depth = 0; offset < text.length;) {
     const start = offset;
+    // A lexer begins by finding the end of its line, so one line must not start thousands.
+    let isNewLine = start === 0;
     for (const lexeme of new Lexer().lex(text.slice(start))) {
       // A quote that ends its line is no key, whose indentation the lexer would have to remember.
       const opens =
         /^[[{]$/.test(lexeme) || (/^["']/.test(lexeme) && /[\r\n]/.test(text.charAt(offset + lexeme.length)));
-      if (opens && depth === 0 && offset > start) break;
+      if (opens && depth === 0 && offset > start && isNewLine) break;
+      isNewLine ||= lexeme.includes("\n");
       if (lexeme !== CST.DOCUMENT || offset > start || start === 0) yield lexeme;
       if (text.startsWith(lexeme, offset)) offset += lexeme.length;
       depth = lexeme === CST.FLOW_END ? 0 : Math.max(0, depth + (BRACKETS.get(lexeme) ?? 0));

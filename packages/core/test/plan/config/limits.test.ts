@@ -82,6 +82,34 @@ test.each([
   expect(await refusal(HEADER + fields)).toContain(message);
 });
 
+// Each ends in brackets that nest too deeply, which would be the error if the text were read that far.
+test.each(["]", "}", "[]", "[}", '"" ', "&a "])("a text is not read far past a run of %j", async (stray) => {
+  const text = `a: ${stray.repeat(150_000)}\n---\n${"[".repeat(99)}`;
+  expect(await refusal(HEADER + text)).toMatch(/c\.yaml:3:\d+: invalid YAML/);
+  expect(await refusal(HEADER + asPatch("kubeadmConfigPatches", text))).toContain("invalid YAML");
+});
+
+test("a long dotted TOML key is refused before the patch is parsed", async () => {
+  const patch = `= not TOML\nx = {${'a . "b".'.repeat(50_000)}c = 1}`;
+  expect(await refusal(HEADER + asPatch("containerdConfigPatches", patch))).toContain(
+    "at line 2, column 6 of the patch, values are nested more than 64",
+  );
+});
+
+test("the search for problems ends at 1,000", async () => {
+  expect(await refusal(`${HEADER}containerdConfigPatches: [${"'=',".repeat(2000)}]`)).toContain(
+    "has at least 1000 problems",
+  );
+});
+
+test.each([
+  ["a list in brackets", (names) => `[\n${names.join(",\n")}\n]`],
+  ["a list of quotes", (names) => names.map((name) => `\n  - "${name}"`).join("")],
+])("a long config with %s is read whole", async (_, write) => {
+  const names = Array.from({ length: 4000 }, (_, n) => `n${n}.example`);
+  expect((await cluster(`networking:\n  dnsSearch: ${write(names)}`)).networking.dnsSearch).toEqual(names);
+});
+
 test("an object that contains itself is refused", async () => {
   const object: Record<string, unknown> = {};
   object.networking = object;
