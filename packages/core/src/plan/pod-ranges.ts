@@ -54,7 +54,9 @@ function divisionsByVersion({ cluster, extensions }: Config): Division[][] {
   return ONE_VERSION_OF_EACH_API.flatMap((kubernetesVersion) => {
     try {
       const { nodes } = renderConfig(firstNodeOnly, { kubernetesVersion, addons: [], emit: () => undefined });
-      return [divisionsOf(nodes[0]?.kubeadm.find(({ kind }) => kind === "ClusterConfiguration"))];
+      return [
+        divisionsOf(nodes[0]?.kubeadm.find((each) => getPath(each, ["kind"]) === "ClusterConfiguration")),
+      ];
     } catch (error) {
       // A JSON patch may fit only the other version. If it fits neither, the create says so.
       if (hasCode(error, "INVALID_CONFIG")) return [];
