@@ -8,6 +8,7 @@ import { watchForCrashLoops } from "../../../parts/node/crash-loops.ts";
 import { initWithout, runPhase } from "../../../parts/node/kubeadm-phases.ts";
 import type { PreparedNode } from "../../../parts/node/prepared.ts";
 import { serviceErrors } from "../../../parts/node/services.ts";
+import { isAtLeast } from "../../../plan/kubeadm/version.ts";
 import { type Creation, membersSoFar } from "../creation.ts";
 
 // This is `kubeadm init`, phase by phase. In one run, it starts everything at once; the kubelet, scheduler
@@ -36,9 +37,11 @@ const KUBELET_PATIENCE_MS = 10_000;
 /** Resolves once the API server takes writes, with the other components on their way. */
 export async function startControlPlane(creation: Creation, options: Reporting): Promise<ClusterApi> {
   const node = creation.first.value;
+  // kubeadm refuses to run this phase, new in 1.26, without those that come before it.
+  const joinHint = isAtLeast(node.version, 26) ? ["show-join-command"] : [];
   await initWithout(
     node,
-    [CONTROLLER_MANAGER, SCHEDULER, ...NEEDING_THE_API, FINALIZE_KUBELET, "addon"],
+    [CONTROLLER_MANAGER, SCHEDULER, ...NEEDING_THE_API, FINALIZE_KUBELET, "addon", ...joinHint],
     options,
   );
 
