@@ -28,9 +28,10 @@ kubernetes_stage() {
 }
 
 containerd_stage() {
+  local package
   case $containerd_series in
-    1.6) packaged_stage bookworm containerd 1.6 ;;
-    1.7) packaged_stage trixie containerd 1.7 ;;
+    1.6) package=$(packaged_stage bookworm containerd 1.6) && stage containerd-packaged "$package" ;;
+    1.7) package=$(packaged_stage trixie containerd 1.7) && stage containerd-packaged "$package" ;;
     2.3) stage go:containerd v2.3.4 github.com/containerd/containerd/v2/cmd/{containerd,ctr,containerd-shim-runc-v2} ;;
   esac
 }
