@@ -1,6 +1,14 @@
 # shellcheck shell=bash
 # What the lab needs from the machine.
 
+check_choice_of_host() {
+  case $LAB_HOST in
+    native) ;;
+    cgroup2 | rootless) [[ ${LAB_DOCKER:-26} == 26 ]] || die "LAB_HOST=$LAB_HOST has only docker 26; unset LAB_DOCKER" ;;
+    *) die "LAB_HOST must be native, cgroup2 or rootless, not \"$LAB_HOST\"" ;;
+  esac
+}
+
 # Needed by every run.
 check_host() {
   [[ $(uname -sm) == "Linux x86_64" ]] || die "needs Linux on x86-64, not $(uname -sm)"
@@ -30,12 +38,25 @@ install_build_tools() {
     [[ $(apt-get indextargets 'Origin: Debian') ]]; then
     return
   fi
-  say "installing mmdebstrap, gpg, jq and Debian's keyring"
+  apt_install mmdebstrap gpg jq debian-archive-keyring
+}
+
+# Needed only by a guest.
+prepare_host_for_guest() {
+  prepare_host_for_build
+  unshare --map-root-user true || die "LAB_HOST=$LAB_HOST needs a machine that allows user namespaces"
+  if ! hash gcc make flex bison bc xz 2>/dev/null || [[ ! -e /usr/include/dlfcn.h || ! -x /sbin/mkfs.ext4 ]]; then
+    (flock 8 && apt_install gcc libc6-dev make flex bison bc xz-utils e2fsprogs) 8>"$LAB_CACHE/apt.lock"
+  fi
+}
+
+# apt_install PACKAGE...
+apt_install() {
+  say "installing $*"
   {
     # A failing third-party source must not matter; if Debian's failed, the install says so.
     apt-get update || true
-    DEBIAN_FRONTEND=noninteractive apt-get -o DPkg::Lock::Timeout=300 install --yes \
-      mmdebstrap gpg jq debian-archive-keyring
+    DEBIAN_FRONTEND=noninteractive apt-get -o DPkg::Lock::Timeout=300 install --yes "$@"
   } >"$LAB_CACHE/apt.log" 2>&1 || die "apt-get failed; see $LAB_CACHE/apt.log"
 }
 
