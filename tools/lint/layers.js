@@ -12,6 +12,7 @@ const LAYERS = {
     "plugins",
     "kubeconfig",
     "addon-hooks",
+    "lock",
     "network",
     "node",
     "cluster",

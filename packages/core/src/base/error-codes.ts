@@ -10,6 +10,8 @@ export const ERROR_CODES = {
   BOOT_TIMEOUT: "A node did not boot in time.",
   CHECKS_FAILED: "A check of `doctor` failed.",
   CLOUD_PROVIDER_FAILED: "The cloud controller manager did not start.",
+  CLUSTER_BUSY: "Another command is changing the cluster. The message names it.",
+  CLUSTER_DELETED: "`delete cluster` took the cluster away from this command.",
   CLUSTER_EXISTS: "A cluster of that name exists, or is being created.",
   CLUSTER_NOT_FOUND: "There is no cluster of that name.",
   COMMAND_FAILED: "A command in a node exited with a failure.",

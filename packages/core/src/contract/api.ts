@@ -46,12 +46,14 @@ export interface RenderedConfig {
 
 export interface ClusterSummary {
   readonly name: string;
-  /** `partial` when only some of its containers run. */
-  readonly state: "running" | "stopped" | "partial";
+  /** `partial` when only some of its containers run, and `paused` when none runs and some are paused. */
+  readonly state: "running" | "stopped" | "partial" | "paused";
   readonly nodes: readonly {
     readonly name: string;
     readonly role: ContainerRole;
+    /** False while it is paused. */
     readonly running: boolean;
+    readonly paused?: true;
   }[];
 }
 

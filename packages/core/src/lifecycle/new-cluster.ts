@@ -1,19 +1,20 @@
 import { hasCode } from "../base/errors.ts";
 import type { Step } from "../base/steps/runner.ts";
 import { formatSeconds } from "../base/steps/wait.ts";
-import type { ClusterRecord } from "../contract/cluster.ts";
+import type { CreateOptions } from "../contract/api.ts";
 import type { Config, NodeConfig } from "../contract/config.ts";
-import { needsBalancer, networkName } from "../contract/names.ts";
+import { needsBalancer } from "../contract/names.ts";
 import type { EngineInfo } from "../contract/provider/index.ts";
 import { clusterExists, listClusters } from "../parts/cluster/discovery.ts";
+import { listContainers, membersOf } from "../parts/cluster/members.ts";
+import { readRecord } from "../parts/cluster/record.ts";
 import { preflight } from "../parts/host/preflight.ts";
 import { nodeReady, waitFor } from "../parts/kubernetes/readiness.ts";
 import { BALANCER_IMAGE } from "../plan/containers.ts";
-import type { Call, LiveCluster } from "./frame/call.ts";
-import { createdBy } from "./provision/placement.ts";
+import { type Call, type LiveCluster, newLiveCluster, type Plan } from "./frame/call.ts";
 import { ensureImageStep } from "./pull-image.ts";
 import { kubeletReported } from "./resume/reported-since-boot.ts";
-import { removeAddons, removeContainers, removeOwned } from "./teardown.ts";
+import { resumeSteps } from "./resume/steps.ts";
 
 // What a create and a restore share.
 
@@ -38,14 +39,37 @@ export function imageSteps(
   return [...steps, { id: "images", needs: steps.map(({ id }) => id) }];
 }
 
-export async function undoNewCluster(call: Call, record: ClusterRecord): Promise<void> {
-  const { provider, cluster } = call;
-  const made = await createdBy(call);
-  if (made.length > 0) await removeAddons({ ...call, signal: undefined, record });
-  await removeContainers(provider, made, {});
-  // Any node that is left belongs to another call, and so does all else under the cluster's name.
-  if ((await cluster.nodes()).length > 0) return;
-  await removeOwned(provider, { cluster: cluster.name, network: networkName(record.config) }, {});
+/** The plan for a create that repeats one which was killed when only its waits and its kubeconfig were left. */
+export async function planToFinish(
+  call: Call,
+  config: Config,
+  options: CreateOptions,
+): Promise<Omit<Plan<never>, "result"> | undefined> {
+  const containers = call.followsKilledCreate
+    ? await listContainers(call.provider, call.cluster.name, call)
+    : [];
+  if (!containers[0] || containers.some(({ running }) => !running)) return undefined;
+  const members = membersOf(call.cluster.name, containers);
+  const record = await readRecord(members.controlPlane, call);
+  if (JSON.stringify(record?.config) !== JSON.stringify(config)) return undefined;
+
+  call.emit({
+    type: "info",
+    message: `Finishing the interrupted create of cluster "${call.cluster.name}" ...`,
+  });
+  const resume = {
+    ...call,
+    ...newLiveCluster(),
+    ready: options.ready,
+    stillRunning: containers.map(({ name }) => name),
+  };
+  resume.members.value = members;
+  const steps = [
+    { id: "nodes" },
+    ...resumeSteps(resume),
+    { ...waitStep(resume, options.waitMs), needs: ["api"] },
+  ];
+  return { steps, live: resume, mustKeepRunning: () => containers };
 }
 
 /** For the first container: of two calls with one name, the one that makes it wins. */

@@ -1,7 +1,7 @@
 import type { Cancel } from "../base/cancel.ts";
 import { ignoring } from "../base/errors.ts";
 import { mapConcurrently } from "../base/steps/concurrency.ts";
-import { DEFAULT_NETWORK_NAME, OWNER_LABEL } from "../contract/names.ts";
+import { OWNER_LABEL } from "../contract/names.ts";
 import type { ContainerSummary, Provider } from "../contract/provider/index.ts";
 import { type HookScope, runHooks } from "../parts/addon-hooks.ts";
 import { removeIfUnused } from "../parts/network/ensure.ts";
@@ -27,7 +27,7 @@ export async function removeContainers(
   await removeKindVolumes(provider, containers, options);
 }
 
-/** Removes the helper containers, volumes and network that were made for a cluster. */
+/** Removes the helper containers, volumes and networks that were made for a cluster. */
 export async function removeOwned(
   provider: Provider,
   { cluster, network: networkName }: { readonly cluster: string; readonly network: string | undefined },
@@ -41,10 +41,14 @@ export async function removeOwned(
     provider.volumes.list(owned, options),
   ]);
   await removeContainers(provider, containers, options);
-  for (const { name } of volumes) await provider.volumes.remove(name, options);
-  if (networkName === undefined || networkName === DEFAULT_NETWORK_NAME) return;
-  const network = await provider.networks.inspect(networkName, options);
-  if (network?.labels[OWNER_LABEL] === cluster) await removeIfUnused(provider, network, options);
+  for (const { name } of volumes)
+    await provider.volumes.remove(name, options).catch(ignoring("VOLUME_IN_USE"));
+
+  // The last cluster to leave a network that kindred made removes it, whichever cluster it was made for.
+  const used = networkName === undefined ? undefined : await provider.networks.inspect(networkName, options);
+  const own = (await provider.networks.list?.(owned, options)) ?? [];
+  const inherited = used?.labels[OWNER_LABEL] && !own.some(({ id }) => id === used.id) ? [used] : [];
+  for (const network of [...own, ...inherited]) await removeIfUnused(provider, network, options);
 }
 
 /** On some engines kind gives a node a named volume, which it labels with the node's name. */

@@ -8,15 +8,15 @@ import type { AddNodeOptions } from "../contract/operations.ts";
 import type { Scope } from "../contract/scope.ts";
 import type { Call } from "../lifecycle/frame/call.ts";
 import { runOperation } from "../lifecycle/frame/run.ts";
+import { discardNodes } from "../lifecycle/membership/discard.ts";
 import { issueToken, revokeToken } from "../lifecycle/membership/join-token.ts";
-import { balanceOver, deleteNodeObject, leaveEtcd } from "../lifecycle/membership/membership.ts";
+import { balanceOver, deleteNodeObject } from "../lifecycle/membership/membership.ts";
 import { addonImagesStep } from "../lifecycle/provision/addon-images.ts";
 import { createNode, prepareNode, type Provisioning, startNode } from "../lifecycle/provision/node.ts";
-import { removeCreated } from "../lifecycle/provision/placement.ts";
 import { ensureImageStep } from "../lifecycle/pull-image.ts";
 import { connectPods } from "../lifecycle/speedups/pod-network.ts";
 import { requireAddons } from "../parts/addon-hooks.ts";
-import { findMembers, type Members } from "../parts/cluster/members.ts";
+import { canServeApi, findMembers, type Members } from "../parts/cluster/members.ts";
 import { requireRecord, requireRunning } from "../parts/cluster/requirements.ts";
 import { checkNodeLimits } from "../parts/host/limits.ts";
 import { type ClusterApi, connectApi } from "../parts/kubernetes/api.ts";
@@ -26,6 +26,7 @@ import { removeEtcdMember } from "../parts/node/etcd.ts";
 import type { NodeHandle } from "../parts/node/handle.ts";
 import { joinControlPlane, joinWorker, newBootstrapToken } from "../parts/node/kubeadm.ts";
 import { configOfNode, nextFreeName } from "../plan/node-template.ts";
+import { checkPodRanges } from "../plan/pod-ranges.ts";
 
 const LONGEST_HOST_NAME = 63;
 
@@ -40,7 +41,7 @@ export async function addNode(cluster: ClusterAccess, scope: Scope, options: Add
   if (!["worker", "control-plane"].includes(role)) {
     throw new KindredError("INVALID_ARGUMENT", `a node's role is worker or control-plane, not "${role}"`);
   }
-  return runOperation({ scope, cluster, options }, async (call) => {
+  return runOperation({ command: "create node", scope, cluster, options }, async (call) => {
     const addition = await checkBeforehand(call, { ...options, role });
     const { api, token, members } = addition;
     const { cluster, extensions } = addition.record.config;
@@ -51,7 +52,9 @@ export async function addNode(cluster: ClusterAccess, scope: Scope, options: Add
       {
         id: "token",
         run: (context) => {
-          context.onRollback(() => revokeToken(api, token, {}));
+          context.onRollback(
+            async () => canServeApi(await call.cluster.nodes()) && revokeToken(api, token, {}),
+          );
           return issueToken(api, token, context);
         },
       },
@@ -70,6 +73,7 @@ export async function addNode(cluster: ClusterAccess, scope: Scope, options: Add
         title: "Joining it to the cluster",
         run: (context) => join(addition, node.value, context),
       },
+      { id: "whole", run: call.markWhole },
       {
         id: "pod-network",
         skip: cluster.networking.disableDefaultCNI || extensions.plain,
@@ -83,7 +87,12 @@ export async function addNode(cluster: ClusterAccess, scope: Scope, options: Add
         title: "Waiting for the node and its DNS",
       },
     ];
-    return { steps, oneAtATime: true, result: () => node.value };
+    return {
+      steps,
+      oneAtATime: true,
+      mustKeepRunning: () => [members.controlPlane, ...(node.isSet ? [node.value] : [])],
+      result: () => node.value,
+    };
   });
 }
 
@@ -104,6 +113,7 @@ async function checkBeforehand(
   const needed = role === "control-plane" ? members.controlPlanes : [members.controlPlane];
   requireRunning(cluster.name, [...needed, members.balancer]);
   requireAddons(scope.addons, record.config);
+  checkPodRanges(record.config, members.nodes.length + 1, call.emit);
 
   const [engine, network, api, addonFiles] = await Promise.all([
     provider.info({ signal }),
@@ -147,8 +157,8 @@ function nextNode({ cluster, record, role, members }: Addition, refused: Readonl
 }
 
 async function provision(addition: Addition, context: StepContext): Promise<NodeHandle> {
-  context.onRollback(() => removeCreated(addition));
-  // Another call may be adding a node too. Whichever makes the container has the name.
+  context.onRollback(() => discardNodes(addition));
+  // A container that is not of the cluster may have the name.
   for (const refused = new Set<string>(); ;) {
     const config = nextNode(addition, refused);
     const id = await createNode(addition, config, context).catch(ignoring("NAME_IN_USE"));
@@ -161,12 +171,6 @@ async function provision(addition: Addition, context: StepContext): Promise<Node
 async function join(addition: Addition, node: NodeHandle, context: StepContext): Promise<void> {
   const { api, members, record } = addition;
   const isControlPlane = node.role === "control-plane";
-  context.onRollback(async () => {
-    if (isControlPlane) await leaveEtcd(addition, node, {});
-    await removeCreated(addition);
-    await deleteNodeObject(api, node.name, {});
-  });
-
   // A former node of this name may have lost its container without leaving the cluster.
   if (isControlPlane) await removeEtcdMember(members.controlPlane, node, context);
   await deleteNodeObject(api, node.name, context);

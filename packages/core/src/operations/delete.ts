@@ -1,34 +1,51 @@
+import { KindredError } from "../base/errors.ts";
 import type { CallOptions } from "../base/events.ts";
 import type { ClusterAccess } from "../contract/cluster.ts";
 import type { KubeconfigOptions } from "../contract/operations.ts";
+import type { Provider } from "../contract/provider/index.ts";
 import type { Scope } from "../contract/scope.ts";
 import { runOperation } from "../lifecycle/frame/run.ts";
 import { removeAddons, removeContainers, removeOwned } from "../lifecycle/teardown.ts";
 import { listContainers } from "../parts/cluster/members.ts";
-import { readRecord } from "../parts/cluster/record.ts";
+import { recordIfReadable } from "../parts/cluster/record.ts";
+import { silentEnginesBefore } from "../parts/plugins/providers.ts";
 
 export function deleteCluster(
   cluster: ClusterAccess,
   scope: Scope,
   options: CallOptions & KubeconfigOptions,
 ): Promise<string[]> {
-  return runOperation({ scope, cluster, options, kubeconfig: "remove" }, async (call) => {
-    const { provider } = call;
-    const nodes = await listContainers(provider, cluster.name, call);
-    const holder = nodes.find(({ role }) => role !== "external-load-balancer");
-    // Whatever state a cluster is in, it must be possible to delete it.
-    const record =
-      holder && scope.addons.length > 0 ? await readRecord(holder, call).catch(() => undefined) : undefined;
-    const containers = nodes.map(({ container }) => container);
-    const owned = { cluster: cluster.name, network: holder?.network.name };
-    return {
-      oneAtATime: true,
-      steps: [
-        { id: "addons", run: (context) => record && removeAddons({ ...call, ...context, record }) },
-        { id: "nodes", run: (context) => removeContainers(provider, containers, context) },
-        { id: "owned", run: (context) => removeOwned(provider, owned, context) },
-      ],
-      result: () => nodes.map(({ name }) => name),
-    };
-  });
+  return runOperation(
+    { command: "delete cluster", scope, cluster, options, kubeconfig: "remove" },
+    async (call) => {
+      const { provider } = call;
+      const nodes = await listContainers(provider, cluster.name, call);
+      if (nodes.length === 0) requireEveryEngineAsked(provider, cluster.name);
+      const record = scope.addons.length > 0 ? await recordIfReadable(nodes, call) : undefined;
+      const containers = nodes.map(({ container }) => container);
+      const owned = { cluster: cluster.name, network: nodes[0]?.network.name };
+      return {
+        oneAtATime: true,
+        steps: [
+          { id: "addons", run: (context) => record && removeAddons({ ...call, ...context, record }) },
+          { id: "nodes", run: (context) => removeContainers(provider, containers, context) },
+          { id: "owned", run: (context) => removeOwned(provider, owned, context) },
+        ],
+        result: () => nodes.map(({ name }) => name),
+      };
+    },
+  );
+}
+
+/** The cluster may be on an engine that is down, and must then keep its context. */
+function requireEveryEngineAsked(provider: Provider, cluster: string): void {
+  const silent = silentEnginesBefore(provider).join(" and ");
+  if (silent === "") return;
+  throw new KindredError(
+    "ENGINE_UNAVAILABLE",
+    `cluster "${cluster}" is not on ${provider.name}, and ${silent} could not be asked`,
+    {
+      remedy: `Start ${silent} and try again. If you do not use it, pass --provider ${provider.name}.`,
+    },
+  );
 }

@@ -16,7 +16,7 @@ export function loadImages(
   options: LoadImagesOptions & { readonly references: readonly string[] },
 ): Promise<void> {
   const { from, references } = options;
-  return runOperation({ scope, cluster, options }, async (call) => {
+  return runOperation({ command: "load", scope, cluster, options }, async (call) => {
     const { provider, signal, emit } = call;
     const engine =
       typeof from === "string"
@@ -41,7 +41,7 @@ export async function loadImageArchive(
 ): Promise<void> {
   const { archive } = options;
   if (typeof archive === "string") await requireReadable(archive);
-  await runOperation({ scope, cluster, options }, async (call) => {
+  await runOperation({ command: "load", scope, cluster, options }, async (call) => {
     const nodes = await findTargets(call, options);
     return {
       steps: [{ id: "load", run: (context) => sendArchive(nodes, archive, context) }],

@@ -1,4 +1,6 @@
+import type { Cancel } from "../base/cancel.ts";
 import { hasCode, KindredError, messageOf } from "../base/errors.ts";
+import { mapConcurrently } from "../base/steps/concurrency.ts";
 import type { Step, StepContext } from "../base/steps/runner.ts";
 import type { ClusterAccess, KubernetesApi, Node } from "../contract/cluster.ts";
 import type { RemoveNodeOptions } from "../contract/operations.ts";
@@ -7,7 +9,7 @@ import { runOperation } from "../lifecycle/frame/run.ts";
 import { deleteNodeObject, leaveEtcd, requestWithRetry } from "../lifecycle/membership/membership.ts";
 import { removeContainers, removeKindVolumes } from "../lifecycle/teardown.ts";
 import { ADMIN_KUBECONFIG } from "../parts/cluster/credentials.ts";
-import { findMembers, type Members, membersOf } from "../parts/cluster/members.ts";
+import { canServeApi, findMembers, type Members, membersOf } from "../parts/cluster/members.ts";
 import { readRecord } from "../parts/cluster/record.ts";
 import { requireRunning } from "../parts/cluster/requirements.ts";
 import { connectApi } from "../parts/kubernetes/api.ts";
@@ -19,6 +21,7 @@ import {
   nodePath,
   readObject,
 } from "../parts/kubernetes/nodes.ts";
+import type { NodeHandle } from "../parts/node/handle.ts";
 
 const DEFAULT_DRAIN_TIMEOUT_MS = 120_000;
 
@@ -27,11 +30,12 @@ export function removeNode(
   scope: Scope,
   options: RemoveNodeOptions & { readonly name: string },
 ): Promise<void> {
-  const { name, force = false, drainTimeoutMs = DEFAULT_DRAIN_TIMEOUT_MS } = options;
-  return runOperation({ scope, cluster, options }, async (call) => {
+  const { force = false, drainTimeoutMs = DEFAULT_DRAIN_TIMEOUT_MS } = options;
+  return runOperation({ command: "delete node", scope, cluster, options }, async (call) => {
     const { provider } = call;
     const all = await findMembers(provider, cluster.name, call);
-    const node = all.nodes.find((candidate) => candidate.name === name);
+    const node = await nodeCalled(options.name, all.nodes, call);
+    const { name } = node ?? options;
     const members = membersWithout(cluster.name, all, name);
     const [api, record] = await Promise.all([
       connectApi(members, call),
@@ -40,12 +44,17 @@ export function removeNode(
 
     // A node whose container is already gone may still have its Node and its etcd member.
     const role = node?.role ?? roleInName(cluster.name, name);
-    const object = role ? await readObject<NodeObject>(api, nodePath(name), call) : undefined;
+    const object = node
+      ? await findNode(api, node, call)
+      : role
+        ? await readObject<NodeObject>(api, nodePath(name), call)
+        : undefined;
     if (!node && !object) {
       throw new KindredError("NODE_NOT_FOUND", `cluster "${cluster.name}" has no node "${name}"`, {
         remedy: `Its nodes are: ${all.nodes.map((member) => member.name).join(", ")}.`,
       });
     }
+    const nodeName = object?.metadata.name ?? name;
     const steps: Step[] = [
       {
         id: "drain",
@@ -53,17 +62,18 @@ export function removeNode(
         skip: force || !node?.running || !object,
         run: (context) => {
           const body = { spec: { unschedulable: object?.spec?.unschedulable ?? null } };
-          context.onRollback(() =>
-            requestWithRetry(api, { method: "PATCH", path: nodePath(name), body }, {}),
+          const uncordon = { method: "PATCH", path: nodePath(nodeName), body } as const;
+          context.onRollback(
+            async () => canServeApi(await cluster.nodes()) && requestWithRetry(api, uncordon, {}),
           );
-          return drain(members.controlPlane, name, { ...context, timeoutMs: drainTimeoutMs });
+          return drain(members.controlPlane, nodeName, { ...context, timeoutMs: drainTimeoutMs });
         },
       },
       {
         id: "leave-etcd",
         title: "Removing its etcd member",
         skip: role !== "control-plane",
-        run: (context) => leaveEtcd({ members, record }, node ?? { name }, context),
+        run: (context) => leaveEtcd({ members, record }, { ...node, name: nodeName }, context),
       },
       {
         id: "delete-node",
@@ -73,13 +83,30 @@ export function removeNode(
           await (node
             ? removeContainers(provider, [node.container], context)
             : removeKindVolumes(provider, [{ name }], context));
-          await deleteNodeObject(api, name, context);
+          await deleteNodeObject(api, nodeName, context);
           await warnIfNothingSchedules(api, members, context);
         },
       },
     ];
-    return { steps, oneAtATime: true, result: () => undefined };
+    return {
+      steps,
+      oneAtATime: true,
+      mustKeepRunning: () => [members.controlPlane],
+      result: () => undefined,
+    };
   });
+}
+
+/** By its container's name, or else by its Node's. */
+async function nodeCalled(
+  name: string,
+  nodes: readonly NodeHandle[],
+  options: Cancel,
+): Promise<NodeHandle | undefined> {
+  const container = nodes.find((node) => node.name === name);
+  if (container) return container;
+  const names = await mapConcurrently(nodes, (node, signal) => node.kubernetesName({ signal }), options);
+  return nodes[names.indexOf(name)];
 }
 
 /** Refuses a removal that the cluster would not survive. */

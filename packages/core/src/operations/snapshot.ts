@@ -36,7 +36,7 @@ export function takeSnapshot(
   scope: Scope,
   options: CallOptions & { readonly name: string },
 ): Promise<Snapshot> {
-  return runOperation({ scope, cluster, options }, async (call) => {
+  return runOperation({ command: "create snapshot", scope, cluster, options }, async (call) => {
     const { provider } = call;
     checkNewSnapshotName(scope.env, options.name);
     const members = await findMembers(provider, cluster.name, call);

@@ -9,7 +9,7 @@ import type { Scope } from "../contract/scope.ts";
 import { runOperation } from "../lifecycle/frame/run.ts";
 import { type HookScope, runHooks, warnOfMissingAddons } from "../parts/addon-hooks.ts";
 import { findMembers } from "../parts/cluster/members.ts";
-import { readRecord } from "../parts/cluster/record.ts";
+import { recordIfReadable } from "../parts/cluster/record.ts";
 import type { NodeHandle } from "../parts/node/handle.ts";
 
 const DEFAULT_GRACE_MS = 3000;
@@ -26,10 +26,9 @@ export async function stopCluster(cluster: ClusterAccess, scope: Scope, options:
   if (!Number.isFinite(graceMs) || graceMs < 0) {
     throw new KindredError("INVALID_ARGUMENT", `graceMs must be 0 or more, not ${graceMs}`);
   }
-  await runOperation({ scope, cluster, options }, async (call) => {
-    const { controlPlane, containers } = await findMembers(call.provider, cluster.name, call);
-    // Whatever state a cluster is in, it must be possible to stop it.
-    const record = await readRecord(controlPlane, call).catch(() => undefined);
+  await runOperation({ command: "stop cluster", scope, cluster, options }, async (call) => {
+    const { containers } = await findMembers(call.provider, cluster.name, call);
+    const record = await recordIfReadable(containers, call);
     const running = containers.filter(({ container }) => container.running);
     const graceSeconds = Math.ceil(graceMs / 1000);
     const steps: Step[] = [

@@ -8,6 +8,7 @@ import {
   type NamedNode,
   needsBalancer,
   networkName,
+  OWNER_LABEL,
   ROLE_LABEL,
 } from "../contract/names.ts";
 import type { ContainerSpec, Mount, PortMapping } from "../contract/provider/index.ts";
@@ -20,8 +21,6 @@ export const BALANCER_IMAGE = "docker.io/library/haproxy:3.0-alpine";
 const NODE_MOUNTS: readonly Mount[] = [
   { type: "tmpfs", target: "/tmp" },
   { type: "tmpfs", target: "/run" },
-  // overlayfs cannot stack on overlayfs, so what the node's own containers write needs a volume.
-  { type: "volume", target: "/var" },
   { type: "bind", source: "/lib/modules", target: "/lib/modules", readOnly: true },
 ];
 
@@ -30,12 +29,14 @@ const IPV6_SYSCTLS = { "net.ipv6.conf.all.disable_ipv6": "0", "net.ipv6.conf.all
 export function planNodeContainer({ config, env }: ClusterRecord, node: NamedNode): ContainerSpec {
   const isControlPlane = node.role === "control-plane";
   const apiPort = needsBalancer(config.cluster.nodes) ? privateApiPort(config) : publicApiPort(config);
+  // overlayfs cannot stack on overlayfs, so what the node's own containers write needs a volume.
+  const data: Mount = { type: "volume", target: "/var", labels: { [OWNER_LABEL]: config.cluster.name } };
   return {
     ...planContainer(config, node),
     image: node.image,
     machine: true,
     env: isControlPlane ? { ...env, KUBECONFIG: "/etc/kubernetes/admin.conf" } : env,
-    mounts: [...NODE_MOUNTS, ...node.extraMounts.map(bindMount)],
+    mounts: [...NODE_MOUNTS, data, ...node.extraMounts.map(bindMount)],
     ports: [...(isControlPlane ? [apiPort] : []), ...node.extraPortMappings.map(portMapping)],
   };
 }

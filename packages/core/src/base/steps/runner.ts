@@ -2,7 +2,7 @@ import type { Cancel } from "../cancel.ts";
 import type { ErrorCode } from "../error-codes.ts";
 import { hasCode, messageOf } from "../errors.ts";
 import type { Emit } from "../events.ts";
-import { withChildSignal } from "./concurrency.ts";
+import { race, withChildSignal } from "./concurrency.ts";
 import { reportPassedOver } from "./optional.ts";
 
 /** One piece of work. It starts as soon as the steps that it needs are done. */
@@ -34,6 +34,9 @@ export interface RunOptions extends Cancel {
   readonly emit: Emit;
   /** Runs one step at a time, in the list's order where their needs allow. */
   readonly oneAtATime?: boolean | undefined;
+  /** Runs beside the steps, and fails them by rejecting. */
+  readonly watch?: (signal: AbortSignal) => Promise<never>;
+  readonly onRollbackFailure?: () => void;
   /** Runs after a failure, once every step has stopped. Resolving with `false` prevents the rollback. */
   readonly beforeRollback?: (error: unknown) => Promise<boolean>;
 }
@@ -86,12 +89,20 @@ async function runGraph(
       run.catch((error: unknown) => failure.abort(error)),
     );
   }
-  await Promise.all(finished.values());
+  const all = Promise.all(finished.values());
+  const { watch } = options;
+  if (watch)
+    await race<unknown>(
+      [() => all, (ended) => watch(ended).catch((error: unknown) => ended.aborted || failure.abort(error))],
+      {},
+    );
+  await all;
   if (!signal.aborted) return;
 
   if ((await options.beforeRollback?.(signal.reason)) ?? true) {
     for (const undo of undos.reverse()) {
       await undo().catch((error: unknown) => {
+        options.onRollbackFailure?.();
         emit({ type: "warning", message: `Could not clean up: ${messageOf(error)}` });
       });
     }

@@ -7,6 +7,8 @@ import type { Provider } from "../../contract/provider/index.ts";
 import type { Scope } from "../../contract/scope.ts";
 import type { Members } from "../../parts/cluster/members.ts";
 import type { ClusterApi } from "../../parts/kubernetes/api.ts";
+import type { CommandName } from "../../parts/lock/claims.ts";
+import type { NodeHandle } from "../../parts/node/handle.ts";
 
 /** One run of an operation on one cluster. */
 export interface Call extends Reporting {
@@ -15,9 +17,14 @@ export interface Call extends Reporting {
   readonly cluster: ClusterAccess;
   /** Labels the containers that this call makes. */
   readonly callId: string;
+  /** Says that what it makes is complete. If it is killed before this, the next call clears that away. */
+  readonly markWhole: () => Promise<void>;
+  /** A create was killed after its cluster was whole, and before it wrote the kubeconfig. */
+  readonly followsKilledCreate: boolean;
 }
 
 export interface Operation {
+  readonly command: CommandName;
   readonly scope: Scope;
   readonly cluster: ClusterAccess;
   readonly options: CallOptions & Pick<CreateOptions, "kubeconfig" | "retain">;
@@ -31,6 +38,8 @@ export interface Plan<Result> {
   readonly oneAtATime?: boolean | undefined;
   /** The members and their API, for the kubeconfig to add. */
   readonly live?: LiveCluster;
+  /** If one of these stops or goes, the steps end at once rather than wait for it. */
+  readonly mustKeepRunning?: () => readonly NodeHandle[];
   result(): Result;
 }
 
@@ -42,4 +51,8 @@ export interface LiveCluster {
 
 export function newLiveCluster(): LiveCluster {
   return { members: new StepResult(), api: new StepResult() };
+}
+
+export function bootedContainers({ members }: LiveCluster): readonly NodeHandle[] {
+  return members.isSet ? members.value.containers : [];
 }

@@ -1,22 +1,26 @@
 import { randomUUID } from "node:crypto";
+import { hasCode } from "../../base/errors.ts";
 import { withoutRepeatedWarnings } from "../../base/events.ts";
 import { withChildSignal } from "../../base/steps/concurrency.ts";
 import { runSteps } from "../../base/steps/runner.ts";
 import { CLUSTER_LABEL } from "../../contract/names.ts";
+import { removeClaim } from "../../parts/lock/claims.ts";
+import { ClusterLock } from "../../parts/lock/lock.ts";
 import { keepLogsOfFailure } from "../logs/failure.ts";
 import { createdBy } from "../provision/placement.ts";
 import type { Call, Operation, Plan } from "./call.ts";
 import { checkKubeconfigOf, kubeconfigStep } from "./kubeconfig.ts";
+import { watchContainers } from "./watch.ts";
+
+type Planner<Result> = (call: Call) => Promise<Plan<Result>>;
 
 /**
  * Runs every operation that changes a cluster. `plan` refuses what it can, changes nothing, and gives the
- * steps. The frame owns the rest: progress, cancellation, the logs of a failure, undo and the kubeconfig.
+ * steps. The frame owns the rest: the lock, recovery from killed calls, progress, cancellation, the logs of
+ * a failure, undo and the kubeconfig.
  */
-export function runOperation<Result>(
-  operation: Operation,
-  plan: (call: Call) => Promise<Plan<Result>>,
-): Promise<Result> {
-  const { scope, cluster, options } = operation;
+export function runOperation<Result>(operation: Operation, plan: Planner<Result>): Promise<Result> {
+  const { scope, cluster, command, options } = operation;
   return withChildSignal(options, async (controller) => {
     const { signal } = controller;
     const emit = withoutRepeatedWarnings((event) => {
@@ -29,25 +33,65 @@ export function runOperation<Result>(
     });
     await checkKubeconfigOf(operation, { signal });
     const provider = await scope.provider({ signal, onEvent: emit });
-    const call: Call = { scope, provider, cluster, callId: randomUUID(), signal, emit };
+    const callId = randomUUID();
+    const lock = new ClusterLock(provider, cluster.name, { call: callId, command });
+    const call: Call = {
+      scope,
+      provider,
+      cluster,
+      callId,
+      signal,
+      emit,
+      markWhole: () => lock.mark("whole"),
+      followsKilledCreate: false,
+    };
 
-    const planned = await plan(call);
-    await runSteps([...planned.steps, kubeconfigStep(operation, planned)], {
-      ...call,
-      oneAtATime: planned.oneAtATime,
-      beforeRollback: () => reviewFailure(call, options),
-    });
-    return planned.result();
+    const holding = new AbortController();
+    const leftovers = { exist: false };
+    try {
+      const dead = await lock.acquire(call);
+      lock.hold(holding).catch((error: unknown) => holding.signal.aborted || controller.abort(error));
+      const unresolved =
+        dead.length > 0 ? await (await import("./recovery.ts")).recover(call, command, dead) : [];
+      const planned = await plan({ ...call, followsKilledCreate: unresolved.length > 0 });
+      await runSteps([...planned.steps, kubeconfigStep(operation, planned)], {
+        signal,
+        emit,
+        oneAtATime: planned.oneAtATime,
+        watch: (signal) => watchContainers(call, planned, { signal }),
+        beforeRollback: (error) => reviewFailure(call, { error, lock, retain: options.retain }),
+        onRollbackFailure: () => (leftovers.exist = true),
+      });
+      for (const claim of unresolved) await removeClaim(provider, claim);
+      return planned.result();
+    } finally {
+      holding.abort();
+      await (leftovers.exist ? lock.abandon() : lock.release().catch(() => lock.abandon())).catch(
+        () => undefined,
+      );
+    }
   });
 }
 
 /** Saves the logs of nodes that are about to be removed, and tells whether to go on and undo the call. */
-async function reviewFailure(call: Call, { retain = false }: Operation["options"]): Promise<boolean> {
+async function reviewFailure(
+  call: Call,
+  {
+    error,
+    lock,
+    retain,
+  }: { readonly error: unknown; readonly lock: ClusterLock; readonly retain: boolean | undefined },
+): Promise<boolean> {
+  // The delete is waiting to remove all there is.
+  if (hasCode(error, "CLUSTER_DELETED")) return false;
   const made = await createdBy(call).catch(() => []);
   if (!made.some(({ labels }) => labels[CLUSTER_LABEL])) return true;
   if (!call.signal.aborted) await keepLogsOfFailure(call);
-  if (!retain) return true;
-  const message = `Kept the nodes. Remove them with \`kindred delete cluster --name ${call.cluster.name}\`.`;
-  call.emit({ type: "info", message });
-  return false;
+  if (retain) {
+    const message = `Kept the nodes. Remove them with \`kindred delete cluster --name ${call.cluster.name}\`.`;
+    call.emit({ type: "info", message });
+    return false;
+  }
+  await lock.mark("making").catch(() => undefined);
+  return true;
 }

@@ -15,11 +15,17 @@ import {
   type ContainerdPatches,
   restartContainerd,
 } from "../../parts/node/containerd.ts";
-import type { ExecMultiplexer } from "../../parts/node/exec-multiplexer.ts";
-import { inspectContainer, nodeHandle, type NodeHandle } from "../../parts/node/handle.ts";
+import {
+  type HandleOptions,
+  inspectContainer,
+  nodeHandle,
+  type NodeHandle,
+} from "../../parts/node/handle.ts";
 import { notANodeImage } from "../../parts/node/image-contract.ts";
-import { setting } from "../../parts/node/kubeadm-settings.ts";
+import { plannedNodeName, setting } from "../../parts/node/kubeadm-settings.ts";
 import { KUBEADM_CONFIG, type PreparedNode, type StartedNode } from "../../parts/node/prepared.ts";
+import { repairProxyVariables } from "../../parts/node/proxy.ts";
+import { sparingMounts } from "../../parts/node/user-mounts.ts";
 import { nodeSettings } from "../../plan/addons.ts";
 import { planNodeContainer } from "../../plan/containers.ts";
 import { planKubeadm } from "../../plan/kubeadm/plan.ts";
@@ -47,16 +53,12 @@ export function createNode(setup: Provisioning, config: NamedNode, options: Repo
 /** Starts a node that `createNode` made. */
 export async function startNode(
   { provider }: Provisioning,
-  {
-    id,
-    config,
-    multiplexer,
-  }: { readonly id: string; readonly config: NamedNode; readonly multiplexer?: ExecMultiplexer },
+  { id, multiplexer, ...node }: Omit<StartedNode, "handle"> & HandleOptions & { readonly id: string },
   options: Reporting,
 ): Promise<StartedNode> {
   await provider.containers.start(id, options);
   return {
-    config,
+    ...node,
     handle: nodeHandle(provider, await inspectContainer(provider, id, options), { multiplexer }),
   };
 }
@@ -88,17 +90,20 @@ export async function prepareNode(
   prepared ??= await configure(setup, node, options);
 
   // Only now, since the image's entrypoint edits this file too.
+  const writer = sparingMounts(handle, node.config.extraMounts);
   const patches = containerdPatches(setup);
-  if (patches) await applyContainerdPatches(handle, patches, options);
-  const adapted = await adaptContainerdToHost(handle, options);
+  if (patches) await applyContainerdPatches(writer, patches, options);
+  const adapted = await adaptContainerdToHost(writer, options);
+  const proxied = await repairProxyVariables(writer, setup.record.env, options);
   await Promise.all([
-    (patches ?? adapted) && restartContainerd(handle, options),
+    (patches !== undefined || adapted || proxied) && restartContainerd(handle, options),
     !plain && optionally("serving-certificates", () => signServingCertificates(handle, options), options),
   ]);
 
   const hookScope = { ...setup, ...options, onUndo: options.onRollback };
-  await runHooks(hookScope, (addon, context) => addon.checkNode?.(handle, context));
-  return prepared;
+  await runHooks(hookScope, (addon, context) => addon.checkNode?.(writer, context));
+  const name = plannedNodeName(prepared);
+  return { ...prepared, handle: { ...handle, kubernetesName: () => Promise.resolve(name) } };
 }
 
 async function configure(setup: Provisioning, node: StartedNode, options: Reporting): Promise<PreparedNode> {
@@ -136,7 +141,7 @@ async function configure(setup: Provisioning, node: StartedNode, options: Report
     isLoneControlPlane: !needsBalancer(record.config.cluster.nodes),
     etcd: setting(prepared, "ClusterConfiguration", "etcd"),
   });
-  await handle.writeFiles(
+  await sparingMounts(handle, node.config.extraMounts).writeFiles(
     [
       { path: KUBEADM_CONFIG, content },
       recordFile(record),

@@ -5,6 +5,7 @@ import type {
   Network,
   Provider,
 } from "../../contract/provider/index.ts";
+import { subnetsLabel } from "../../parts/network/address-label.ts";
 import { createWithFixedAddress, type FixedAddressOptions } from "../../parts/network/fixed-address.ts";
 import { assignHostPorts } from "../../parts/network/host-ports.ts";
 import { removeContainers } from "../teardown.ts";
@@ -28,7 +29,7 @@ export async function createContainer(
 ): Promise<string> {
   const spec = {
     ...(await assignHostPorts(planned, engine)),
-    labels: { ...planned.labels, [CALL_LABEL]: callId },
+    labels: { ...planned.labels, ...subnetsLabel(network), [CALL_LABEL]: callId },
   };
   return (await createWithFixedAddress(provider, spec, { ...options, network })).id;
 }

@@ -1,11 +1,11 @@
 import type { Cancel } from "../../base/cancel.ts";
 import { ignoring } from "../../base/errors.ts";
-import type { KubernetesApi, Node } from "../../contract/cluster.ts";
+import type { KubernetesApi } from "../../contract/cluster.ts";
 import { findNode, readObject } from "../../parts/kubernetes/nodes.ts";
 import type { Condition } from "../../parts/kubernetes/readiness.ts";
+import type { NodeHandle } from "../../parts/node/handle.ts";
 
-/** What the API says of a node dates from before its last start until its kubelet reports again. */
-export type Boot = Node & { readonly container: { readonly startedAt?: string | undefined } };
+// What the API says of a node dates from before its last start until its kubelet reports again.
 
 interface Pod {
   readonly metadata: { name: string; namespace: string; labels?: Record<string, string> };
@@ -20,12 +20,12 @@ interface Lease {
 const LEADERS = ["kube-controller-manager", "kube-scheduler"];
 
 /** Both times are by the engine's clock. The API's are cut to whole seconds. */
-function isSince(time: string | undefined, { container }: Boot): boolean {
+function isSince(time: string | undefined, { container }: NodeHandle): boolean {
   const started = Math.floor(Date.parse(container.startedAt ?? "") / 1000) * 1000;
   return time !== undefined && !(Date.parse(time) < started);
 }
 
-export function kubeletReported(api: KubernetesApi, boot: Boot): Condition {
+export function kubeletReported(api: KubernetesApi, boot: NodeHandle): Condition {
   return async (signal) => {
     const ready = (await findNode(api, boot, { signal }))?.status?.conditions?.find(
       ({ type }) => type === "Ready",
@@ -35,7 +35,7 @@ export function kubeletReported(api: KubernetesApi, boot: Boot): Condition {
 }
 
 /** No pod still claims a container from before the start, and the control plane's own run again. */
-export function podsReported(api: KubernetesApi, boot: Boot): Condition {
+export function podsReported(api: KubernetesApi, boot: NodeHandle): Condition {
   return async (signal) => {
     const name = (await findNode(api, boot, { signal }))?.metadata.name ?? boot.name;
     const path = `/api/v1/pods?fieldSelector=spec.nodeName%3D${name},status.phase%3DRunning`;
@@ -54,7 +54,7 @@ export function podsReported(api: KubernetesApi, boot: Boot): Condition {
 /** Spares the scheduler and the controllers from waiting out the leases of their former selves. */
 export async function releaseDeadLeases(
   api: KubernetesApi,
-  controlPlanes: readonly Boot[],
+  controlPlanes: readonly NodeHandle[],
   options: Cancel,
 ): Promise<void> {
   for (const name of LEADERS) {

@@ -5,10 +5,11 @@ import type { CreateOptions } from "../../contract/api.ts";
 import type { ClusterAccess } from "../../contract/cluster.ts";
 import type { Scope } from "../../contract/scope.ts";
 import { runOperation } from "../../lifecycle/frame/run.ts";
-import { imageSteps, waitStep } from "../../lifecycle/new-cluster.ts";
+import { imageSteps, planToFinish, waitStep } from "../../lifecycle/new-cluster.ts";
 import { addonImagesStep } from "../../lifecycle/provision/addon-images.ts";
 import { readyStep, usable } from "../../parts/kubernetes/readiness.ts";
 import { ExecMultiplexer } from "../../parts/node/exec-multiplexer.ts";
+import { withAddonPorts } from "../../plan/addon-needs.ts";
 import { loadConfig } from "../../plan/config/load.ts";
 import { addonSteps } from "./addon-steps.ts";
 import { beginCreation, checkCanBecomeReady, type Creation, membersSoFar, nodesOf } from "./creation.ts";
@@ -42,11 +43,25 @@ export async function createCluster<Cluster extends ClusterAccess>(
   const multiplexer = plain ? undefined : new ExecMultiplexer();
   const kubeconfig = options.stopBeforeKubernetes ? undefined : "add";
   try {
-    return await runOperation({ scope, cluster, options, kubeconfig }, async (call) => {
-      const creation = await beginCreation(call, { config, options, multiplexer });
-      call.emit({ type: "info", message: `Creating cluster "${cluster.name}" ...` });
-      return { steps: stepsOf(creation), oneAtATime: plain, live: creation, result: () => cluster };
-    });
+    return await runOperation(
+      { command: "create cluster", scope, cluster, options, kubeconfig },
+      async (call) => {
+        const engine = await call.provider.info(call);
+        const whole = withAddonPorts(scope.addons, config, engine);
+        const finishing = await planToFinish(call, whole, options);
+        if (finishing) return { ...finishing, result: () => cluster };
+
+        const creation = await beginCreation(call, { config: whole, engine, options, multiplexer });
+        call.emit({ type: "info", message: `Creating cluster "${cluster.name}" ...` });
+        return {
+          steps: stepsOf(creation),
+          oneAtATime: plain,
+          live: creation,
+          mustKeepRunning: () => (creation.first.isSet ? nodesOf(creation) : []),
+          result: () => cluster,
+        };
+      },
+    );
   } catch (error) {
     throw plain ? error : offeringPlain(error);
   } finally {
@@ -67,7 +82,12 @@ function stepsOf(creation: Creation): Step[] {
     checkLimitsStep(creation),
     balancerStep(creation),
   ];
-  if (options.stopBeforeKubernetes) return containers;
+  const afterAll = (steps: Step[], last: Step[]): Step[] => [
+    ...steps,
+    ...last.map((step) => ({ ...step, needs: steps.map(({ id }) => id) })),
+  ];
+  const whole = { id: "whole", run: creation.markWhole };
+  if (options.stopBeforeKubernetes) return afterAll(containers, [whole]);
 
   const work = [
     ...containers,
@@ -91,11 +111,11 @@ function stepsOf(creation: Creation): Step[] {
     ...addonSteps(creation),
     ...(config.extensions.plain ? [] : speedupSteps(creation)),
   ];
-  const waits = [
+  return afterAll(work, [
+    whole,
     waitStep(creation, options.waitMs),
     readyStep(options, () => usable(api.value, nodesOf(creation))),
-  ];
-  return [...work, ...waits.map((step) => ({ ...step, needs: work.map(({ id }) => id) }))];
+  ]);
 }
 
 /** If Kubernetes does not come up, the tuning is one of the suspects. */

@@ -12,9 +12,9 @@ import { type Members, membersOf } from "../../parts/cluster/members.ts";
 import type { ExecMultiplexer } from "../../parts/node/exec-multiplexer.ts";
 import type { NodeHandle } from "../../parts/node/handle.ts";
 import type { PreparedNode, StartedNode } from "../../parts/node/prepared.ts";
-import { withAddonPorts } from "../../plan/addon-needs.ts";
 import { activeAddons } from "../../plan/addons.ts";
 import { rehearsePatches } from "../../plan/kubeadm/render.ts";
+import { checkPodRanges } from "../../plan/pod-ranges.ts";
 
 /** One create in progress: its input, and the results of its steps. */
 export interface Creation extends Call, LiveCluster {
@@ -36,12 +36,12 @@ export interface Creation extends Call, LiveCluster {
 /** Refuses all that can be refused before any container exists. */
 export async function beginCreation(
   call: Call,
-  input: Pick<Creation, "config" | "options" | "multiplexer">,
+  input: Pick<Creation, "config" | "engine" | "options" | "multiplexer">,
 ): Promise<Creation> {
   const { scope, provider, signal, emit } = call;
-  const engine = await provider.info(call);
-  const config = withAddonPorts(scope.addons, input.config, engine);
+  const { config, engine } = input;
   rehearsePatches(config, { addons: scope.addons, engine });
+  checkPodRanges(config, config.cluster.nodes.length, emit);
   const otherNodes = await checkNewCluster(call, config, engine);
 
   const addonFiles: NodeFile[] = [];
@@ -61,8 +61,6 @@ export async function beginCreation(
     ...call,
     ...input,
     ...newLiveCluster(),
-    config,
-    engine,
     addonFiles,
     otherNodes,
     setup: new StepResult(),

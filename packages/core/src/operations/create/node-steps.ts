@@ -4,9 +4,10 @@ import type { Step, StepContext } from "../../base/steps/runner.ts";
 import { type NamedNode, nameNodes, needsBalancer, networkName } from "../../contract/names.ts";
 import type { Network } from "../../contract/provider/index.ts";
 import { provisionBalancer } from "../../lifecycle/api-balancer/provision.ts";
-import { asNameClash, undoNewCluster } from "../../lifecycle/new-cluster.ts";
+import { asNameClash } from "../../lifecycle/new-cluster.ts";
 import { createNode, prepareNode, startNode } from "../../lifecycle/provision/node.ts";
 import { removeCreated } from "../../lifecycle/provision/placement.ts";
+import { undoNewCluster } from "../../lifecycle/provision/undo.ts";
 import { checkNodeLimits } from "../../parts/host/limits.ts";
 import { ensureNetwork, removeIfUnused } from "../../parts/network/ensure.ts";
 import { newBootstrapToken } from "../../parts/node/kubeadm.ts";
@@ -153,7 +154,7 @@ async function startFirstNode(creation: Creation, context: StepContext): Promise
   const { setup, multiplexer } = creation;
   const config = namedNodes(creation).first;
   const id = await createNode(setup.value, config, context).catch(asNameClash(creation));
-  creation.started.value = await startNode(setup.value, { id, config, multiplexer }, context);
+  creation.started.value = await startNode(setup.value, { id, config, multiplexer, isFirst: true }, context);
 }
 
 /** Some engines discover that the host lacks IPv6 only when the first container joins the network. */

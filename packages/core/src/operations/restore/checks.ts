@@ -12,7 +12,7 @@ import { configOfNode } from "../../plan/node-template.ts";
 
 /** A snapshot fixes the cluster's name and shape, since its certificates and objects hold both. */
 export function checkOptions({ name, manifest }: StoredSnapshot, options: CreateOptions): void {
-  const { config } = manifest.record;
+  const { config, env } = manifest.record;
   if (options.name && options.name !== config.cluster.name) {
     throw new KindredError(
       "INVALID_ARGUMENT",
@@ -26,6 +26,8 @@ export function checkOptions({ name, manifest }: StoredSnapshot, options: Create
     network !== undefined && (network as { name?: unknown }).name !== networkName(config);
   const [conflict] = [
     ...(["config", "image", "workers", "controlPlanes"] as const).filter((key) => options[key] !== undefined),
+    ...(options.stopBeforeKubernetes ? ["stopBeforeKubernetes"] : []),
+    ...Object.entries(options.nodeEnv ?? {}).flatMap(([name, value]) => (env[name] === value ? [] : name)),
     ...Object.keys(extensions),
     ...(changesNetwork ? ["network"] : []),
   ];

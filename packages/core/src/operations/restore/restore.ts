@@ -6,10 +6,11 @@ import { needsBalancer } from "../../contract/names.ts";
 import type { EngineInfo } from "../../contract/provider/index.ts";
 import type { Scope } from "../../contract/scope.ts";
 import { provisionBalancer } from "../../lifecycle/api-balancer/provision.ts";
-import { newLiveCluster } from "../../lifecycle/frame/call.ts";
+import { bootedContainers, newLiveCluster } from "../../lifecycle/frame/call.ts";
 import { runOperation } from "../../lifecycle/frame/run.ts";
-import { asNameClash, imageSteps, undoNewCluster, waitStep } from "../../lifecycle/new-cluster.ts";
+import { asNameClash, imageSteps, planToFinish, waitStep } from "../../lifecycle/new-cluster.ts";
 import type { Placement } from "../../lifecycle/provision/placement.ts";
+import { undoNewCluster } from "../../lifecycle/provision/undo.ts";
 import { type Resume, resumeSteps } from "../../lifecycle/resume/steps.ts";
 import { membersOf } from "../../parts/cluster/members.ts";
 import { waitForBoot } from "../../parts/node/boot-gate.ts";
@@ -41,40 +42,52 @@ export async function restoreCluster<Cluster extends ClusterAccess>(
   checkOptions(snapshot, options);
   const { config } = snapshot.manifest.record;
   const cluster = clusterNamed(config.cluster.name);
-  return runOperation({ scope, cluster, options, kubeconfig: "add" }, async (call) => {
-    const engine = await checkHost(call, snapshot);
-    const restoration = {
-      ...call,
-      ...newLiveCluster(),
-      options,
-      snapshot,
-      engine,
-      ready: options.ready,
-      stillRunning: [],
-    };
-    call.emit({
-      type: "info",
-      message: `Restoring cluster "${cluster.name}" from snapshot "${snapshot.name}" ...`,
-    });
-    const steps: Step[] = [
-      { id: "verify", title: "Checking the snapshot", run: (context) => verifyArchives(snapshot, context) },
-      ...imageSteps(call, config, savedNodeConfigs(snapshot.manifest)),
-      {
-        id: "check-images",
-        needs: ["images"],
-        run: (context) => checkImages(call.provider, snapshot, context),
-      },
-      {
-        id: "nodes",
-        title: "Restoring nodes",
-        needs: ["verify", "check-images"],
-        run: (context) => restoreNodes(restoration, context),
-      },
-      ...resumeSteps(restoration),
-      { ...waitStep(restoration, options.waitMs), needs: ["api"] },
-    ];
-    return { steps, live: restoration, result: () => cluster };
-  });
+  return runOperation(
+    { command: "create cluster", scope, cluster, options, kubeconfig: "add" },
+    async (call) => {
+      const finishing = await planToFinish(call, config, options);
+      if (finishing) return { ...finishing, result: () => cluster };
+
+      const engine = await checkHost(call, snapshot);
+      const restoration = {
+        ...call,
+        ...newLiveCluster(),
+        options,
+        snapshot,
+        engine,
+        ready: options.ready,
+        stillRunning: [],
+      };
+      call.emit({
+        type: "info",
+        message: `Restoring cluster "${cluster.name}" from snapshot "${snapshot.name}" ...`,
+      });
+      const steps: Step[] = [
+        { id: "verify", title: "Checking the snapshot", run: (context) => verifyArchives(snapshot, context) },
+        ...imageSteps(call, config, savedNodeConfigs(snapshot.manifest)),
+        {
+          id: "check-images",
+          needs: ["images"],
+          run: (context) => checkImages(call.provider, snapshot, context),
+        },
+        {
+          id: "nodes",
+          title: "Restoring nodes",
+          needs: ["verify", "check-images"],
+          run: (context) => restoreNodes(restoration, context),
+        },
+        { id: "whole", needs: ["nodes"], run: call.markWhole },
+        ...resumeSteps(restoration),
+        { ...waitStep(restoration, options.waitMs), needs: ["api"] },
+      ];
+      return {
+        steps,
+        live: restoration,
+        mustKeepRunning: () => bootedContainers(restoration),
+        result: () => cluster,
+      };
+    },
+  );
 }
 
 async function restoreNodes(restoration: Restoration, context: StepContext): Promise<void> {

@@ -12,10 +12,15 @@ export function byName(a: { readonly name: string }, b: { readonly name: string 
 export async function listClusters(provider: Provider, options: Cancel): Promise<ClusterSummary[]> {
   const clusters = new Map<string, ClusterSummary["nodes"][number][]>();
   const containers = await provider.containers.list({ [CLUSTER_LABEL]: "" }, options);
-  for (const { name, labels, running } of containers.sort(byName)) {
+  for (const { name, labels, running, paused } of containers.sort(byName)) {
     const cluster = labels[CLUSTER_LABEL];
     if (!cluster) continue;
-    const node = { name, role: labels[ROLE_LABEL] as ContainerRole, running };
+    const node = {
+      name,
+      role: labels[ROLE_LABEL] as ContainerRole,
+      running: running && !paused,
+      ...(paused && { paused }),
+    };
     clusters.set(cluster, [...(clusters.get(cluster) ?? []), node]);
   }
   return [...clusters].map(([name, nodes]) => ({ name, state: stateOf(nodes), nodes })).sort(byName);
@@ -23,7 +28,8 @@ export async function listClusters(provider: Provider, options: Cancel): Promise
 
 function stateOf(nodes: ClusterSummary["nodes"]): ClusterSummary["state"] {
   if (nodes.every(({ running }) => running)) return "running";
-  return nodes.some(({ running }) => running) ? "partial" : "stopped";
+  if (nodes.some(({ running }) => running)) return "partial";
+  return nodes.some(({ paused }) => paused) ? "paused" : "stopped";
 }
 
 export async function clusterNotFound(

@@ -1,6 +1,7 @@
 import type { Cancel } from "../../base/cancel.ts";
 import { KindredError } from "../../base/errors.ts";
-import { CLUSTER_LABEL } from "../../contract/names.ts";
+import type { Node } from "../../contract/cluster.ts";
+import { CLUSTER_LABEL, type ContainerRole } from "../../contract/names.ts";
 import type { Provider } from "../../contract/provider/index.ts";
 import { nodeHandle, type NodeHandle } from "../node/handle.ts";
 import { byName, clusterNotFound } from "./discovery.ts";
@@ -50,4 +51,10 @@ export function membersOf(cluster: string, containers: readonly NodeHandle[]): M
   const nodes = [...controlPlanes, ...withRole("worker")];
   const balancers = withRole("external-load-balancer");
   return { controlPlane, controlPlanes, nodes, balancer: balancers[0], containers: [...nodes, ...balancers] };
+}
+
+export function canServeApi(containers: readonly Node[]): boolean {
+  const runs = (role: ContainerRole): boolean[] =>
+    containers.filter((node) => node.role === role).map(({ running }) => running);
+  return runs("control-plane").includes(true) && !runs("external-load-balancer").includes(false);
 }

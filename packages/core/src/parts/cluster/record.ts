@@ -31,3 +31,15 @@ function parseObject(text: string): Record<string, unknown> {
     return {};
   }
 }
+
+/** For a stop or a delete, which must be possible whatever state the cluster is in. */
+export async function recordIfReadable(
+  containers: readonly Node[],
+  options: Cancel,
+): Promise<ClusterRecord | undefined> {
+  const nodes = containers.filter(({ role }) => role !== "external-load-balancer");
+  const holder = nodes.find(({ running }) => running) ?? nodes[0];
+  const record = await (holder && readRecord(holder, options).catch(() => undefined));
+  options.signal?.throwIfAborted();
+  return record;
+}

@@ -1,6 +1,7 @@
 import type { Cancel } from "../../base/cancel.ts";
 import { ignoring } from "../../base/errors.ts";
-import type { KubernetesApi, Node } from "../../contract/cluster.ts";
+import type { KubernetesApi } from "../../contract/cluster.ts";
+import type { NodeHandle } from "../node/handle.ts";
 
 export const NOT_READY_TAINT = "node.kubernetes.io/not-ready";
 export const CONTROL_PLANE_TAINT = "node-role.kubernetes.io/control-plane";
@@ -10,6 +11,7 @@ export interface NodeObject {
   readonly spec?: {
     readonly taints?: readonly { readonly key: string }[];
     readonly podCIDRs?: readonly string[];
+    readonly providerID?: string;
     readonly unschedulable?: boolean;
   };
   readonly status?: {
@@ -31,8 +33,16 @@ export function nodePath(name: string): string {
 }
 
 /** A container's Node, once it has registered. */
-export function findNode(api: KubernetesApi, node: Node, options: Cancel): Promise<NodeObject | undefined> {
-  return readObject<NodeObject>(api, nodePath(node.name), options);
+export async function findNode(
+  api: KubernetesApi,
+  node: NodeHandle,
+  options: Cancel,
+): Promise<NodeObject | undefined> {
+  // Nearly every Node has its container's name, and asking the container costs an exec.
+  const object = await readObject<NodeObject>(api, nodePath(node.name), options);
+  if (object) return object;
+  const name = await node.kubernetesName(options);
+  return name === node.name ? undefined : readObject<NodeObject>(api, nodePath(name), options);
 }
 
 export function reportsReady({ status }: Pick<NodeObject, "status">): boolean {

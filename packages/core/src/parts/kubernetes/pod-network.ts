@@ -1,6 +1,7 @@
 import type { Cancel } from "../../base/cancel.ts";
 import { mapConcurrently } from "../../base/steps/concurrency.ts";
-import type { KubernetesApi, Node } from "../../contract/cluster.ts";
+import type { KubernetesApi } from "../../contract/cluster.ts";
+import type { NodeHandle } from "../node/handle.ts";
 import { findNode, type NodeObject, readObject, reportsReady } from "./nodes.ts";
 
 const KINDNET = "/apis/apps/v1/namespaces/kube-system/daemonsets/kindnet";
@@ -21,7 +22,7 @@ export async function runsKindnet(api: KubernetesApi, options: Cancel): Promise<
  */
 export async function podNetworkLacks(
   api: KubernetesApi,
-  nodes: readonly Node[],
+  nodes: readonly NodeHandle[],
   signal: AbortSignal,
 ): Promise<string | undefined> {
   // Nothing is known of a pod network that the user brought.
@@ -35,7 +36,7 @@ export async function podNetworkLacks(
   if (without) return `kindnet to run on ${without.name}`;
   if (nodes.length === 1) return undefined;
 
-  const missingRoute = async (node: Node, signal: AbortSignal): Promise<string | undefined> => {
+  const missingRoute = async (node: NodeHandle, signal: AbortSignal): Promise<string | undefined> => {
     const { stdout } = await node.exec({ argv: ["sh", "-c", "ip -4 route; ip -6 route"] }, { signal });
     const routed = new Set(stdout.split("\n").map((route) => route.split(" ")[0]));
     const other = nodes.find(

@@ -3,8 +3,9 @@ import { hasCode, KindredError, messageOf } from "../../base/errors.ts";
 import { mapConcurrently } from "../../base/steps/concurrency.ts";
 import type { Step } from "../../base/steps/runner.ts";
 import { formatSeconds, poll, withDeadline } from "../../base/steps/wait.ts";
-import type { KubernetesApi, Node } from "../../contract/cluster.ts";
+import type { KubernetesApi } from "../../contract/cluster.ts";
 import type { ReadyOptions } from "../../contract/operations.ts";
+import type { NodeHandle } from "../node/handle.ts";
 import { dnsAnswers } from "./dns-probe.ts";
 import { findNode, hasTaint, NOT_READY_TAINT, readObject, reportsReady } from "./nodes.ts";
 import { podNetworkLacks } from "./pod-network.ts";
@@ -66,7 +67,7 @@ export async function waitFor(conditions: readonly Condition[], options: WaitOpt
 }
 
 /** Every node Ready and on the pod network, the default ServiceAccount there, and DNS answering on every node. */
-export function usable(api: KubernetesApi, nodes: readonly Node[]): Condition[] {
+export function usable(api: KubernetesApi, nodes: readonly NodeHandle[]): Condition[] {
   return [
     ...nodes.map((node) => nodeReady(api, node)),
     defaultServiceAccount(api),
@@ -79,7 +80,7 @@ export function apiReady(api: KubernetesApi): Condition {
   return (signal) => api.request({ path: "/readyz" }, { signal }).then(() => undefined);
 }
 
-export function nodeReady(api: KubernetesApi, node: Node): Condition {
+export function nodeReady(api: KubernetesApi, node: NodeHandle): Condition {
   return async (signal) => {
     const object = await findNode(api, node, { signal });
     if (!object) return `node ${node.name} to register`;
@@ -107,7 +108,7 @@ interface EndpointSliceList {
 const DNS_ENDPOINTS =
   "/apis/discovery.k8s.io/v1/namespaces/kube-system/endpointslices?labelSelector=kubernetes.io/service-name%3Dkube-dns";
 
-function dnsAnswering(api: KubernetesApi, nodes: readonly Node[]): Condition {
+function dnsAnswering(api: KubernetesApi, nodes: readonly NodeHandle[]): Condition {
   let waiting = nodes;
   return async (signal) => {
     const dns = await readObject<ServiceObject>(api, "/api/v1/namespaces/kube-system/services/kube-dns", {

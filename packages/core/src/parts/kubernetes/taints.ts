@@ -1,6 +1,7 @@
 import type { Cancel } from "../../base/cancel.ts";
 import { ignoring } from "../../base/errors.ts";
-import type { KubernetesApi, Node } from "../../contract/cluster.ts";
+import type { KubernetesApi } from "../../contract/cluster.ts";
+import type { NodeHandle } from "../node/handle.ts";
 import {
   CONTROL_PLANE_TAINT,
   findNode,
@@ -12,7 +13,7 @@ import {
 import { readyTimeout, waitFor } from "./readiness.ts";
 
 /** A lone node must run ordinary pods, and back load balancers. */
-export async function admitWorkloads(api: KubernetesApi, node: Node, options: Cancel): Promise<void> {
+export async function admitWorkloads(api: KubernetesApi, node: NodeHandle, options: Cancel): Promise<void> {
   const labels = { "node.kubernetes.io/exclude-from-external-load-balancers": null };
   const tryOnce = async (signal: AbortSignal): Promise<string | undefined> => {
     const object = await findNode(api, node, { signal });
@@ -26,7 +27,11 @@ export async function admitWorkloads(api: KubernetesApi, node: Node, options: Ca
  * The controller manager lifts this taint from a Ready node just as it makes the first pods. Those that
  * come a moment too soon wait out the scheduler's back-off.
  */
-export async function liftNotReadyTaint(api: KubernetesApi, node: Node, { signal }: Cancel): Promise<void> {
+export async function liftNotReadyTaint(
+  api: KubernetesApi,
+  node: NodeHandle,
+  { signal }: Cancel,
+): Promise<void> {
   const object = await findNode(api, node, { signal });
   if (object && reportsReady(object)) await removeTaint(api, object, { key: NOT_READY_TAINT, signal });
 }

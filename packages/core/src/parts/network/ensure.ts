@@ -5,7 +5,7 @@ import type { Emit } from "../../base/events.ts";
 import { isSameRange, overlaps, rangeOf } from "../../base/ip.ts";
 import type { Config } from "../../contract/config.ts";
 import { DEFAULT_NETWORK_NAME, networkName, OWNER_LABEL } from "../../contract/names.ts";
-import type { Network, NetworkSpec, Provider, Subnet } from "../../contract/provider/index.ts";
+import type { Labels, Network, NetworkSpec, Provider, Subnet } from "../../contract/provider/index.ts";
 import { derivedIpv6Subnet, subnetOfFamily, withDynamicRange } from "../../plan/subnets.ts";
 import { suitsFixedAddresses } from "./fixed-address.ts";
 
@@ -83,10 +83,11 @@ async function createNetwork(
 ): Promise<void> {
   const name = networkName(config);
   const configured = configuredSubnets(config);
-  const ipv4 = withDynamicRange(subnetOfFamily(configured, 4) ?? (await freeSubnet(provider, options)));
+  const ipv4 = withDynamicRange(
+    subnetOfFamily(configured, 4) ?? (await freeSubnet(provider, config.cluster.name, options)),
+  );
   const ipv6 = subnetOfFamily(configured, 6) ?? { cidr: derivedIpv6Subnet(name, options.ipv6Attempt) };
-  const labels = name === DEFAULT_NETWORK_NAME ? undefined : { [OWNER_LABEL]: config.cluster.name };
-  const spec: NetworkSpec = { name, labels, subnets: [ipv4] };
+  const spec: NetworkSpec = { name, labels: networkLabels(name, config.cluster.name), subnets: [ipv4] };
   if (!options.ipv4Only) {
     try {
       // IPv4 clusters ask for IPv6 too, since later clusters share the network.
@@ -101,12 +102,17 @@ async function createNetwork(
   await provider.networks.create(spec, options);
 }
 
+/** The network `kind` is shared with kind's clusters, so no cluster owns it. */
+export function networkLabels(name: string, cluster: string): Labels | undefined {
+  return name === DEFAULT_NETWORK_NAME ? undefined : { [OWNER_LABEL]: cluster };
+}
+
 /** Only the engine knows its address pools and its host's routes, so it picks, for a throwaway network. */
-async function freeSubnet(provider: Provider, { signal }: Cancel): Promise<Subnet> {
+export async function freeSubnet(provider: Provider, cluster: string, { signal }: Cancel): Promise<Subnet> {
   const name = `kindred-probe-${randomBytes(4).toString("hex")}`;
   signal?.throwIfAborted();
-  // Not cancellable, or the network could appear after its removal.
-  await provider.networks.create({ name, subnets: [] }, {});
+  // Not cancellable, or the network could appear after its removal. After a kill, the label gets it removed.
+  await provider.networks.create({ name, subnets: [], labels: { [OWNER_LABEL]: cluster } }, {});
   try {
     const subnet = subnetOfFamily((await provider.networks.inspect(name, { signal }))?.subnets ?? [], 4);
     if (subnet) return { cidr: subnet.cidr };
@@ -118,7 +124,20 @@ async function freeSubnet(provider: Provider, { signal }: Cancel): Promise<Subne
   }
 }
 
-/** Remakes a network that lacks fixed addresses or needed IPv6, keeping all else. Tells whether it did. */
+/** Whether kind or kindred made the network, with nothing in it that a user chose. */
+function isStock({ name, subnets, labels, internal, hasDefaultSettings }: Network): boolean {
+  const [ipv4, ipv6] = [subnetOfFamily(subnets, 4), subnetOfFamily(subnets, 6)];
+  if (!hasDefaultSettings || internal || !ipv4 || subnets.length > (ipv6 ? 2 : 1)) return false;
+  if (Object.keys(labels).some((label) => label !== OWNER_LABEL)) return false;
+  const ours = withDynamicRange({ cidr: ipv4.cidr });
+  if ((ipv4.gateway ?? ours.gateway) !== ours.gateway) return false;
+  if (ipv4.dynamicRange !== undefined) return ipv4.dynamicRange === ours.dynamicRange;
+  // Only this subnet, which kind derives from the name, shows that kind made it.
+  const derived = Array.from({ length: ATTEMPTS }, (_, attempt) => rangeOf(derivedIpv6Subnet(name, attempt)));
+  return ipv6 !== undefined && derived.some((range) => isSameRange(range, rangeOf(ipv6.cidr)));
+}
+
+/** Remakes a stock network that lacks fixed addresses or needed IPv6. Tells whether it did. */
 async function adaptIfUnused(
   provider: Provider,
   network: Network,
@@ -126,17 +145,22 @@ async function adaptIfUnused(
   options: NetworkOptions,
 ): Promise<boolean> {
   const lacksIpv6 = needsIpv6(config) && !subnetOfFamily(network.subnets, 6);
-  if (network.driver !== "bridge" || (suitsFixedAddresses(network) && !lacksIpv6)) return false;
+  if (!isStock(network) || (suitsFixedAddresses(network) && !lacksIpv6)) return false;
   if (!(await removeIfUnused(provider, network, options))) return false;
 
   const subnets = suitsFixedAddresses(network) ? [...network.subnets] : network.subnets.map(withDynamicRange);
   if (lacksIpv6) subnets.push({ cidr: derivedIpv6Subnet(network.name, 0) });
-  // Not cancellable: the user's network must come back, one way or the other.
+  // Not cancellable: the network must come back, one way or the other.
   const create = (spec: NetworkSpec): Promise<void> =>
     provider.networks.create(spec, {}).catch(ignoring("NAME_IN_USE"));
   await create({ ...network, subnets })
     .catch(() => create(network))
     .catch(ignoring("SUBNET_IN_USE"));
+  const gain = lacksIpv6 ? "IPv6" : "room for fixed addresses";
+  options.emit({
+    type: "info",
+    message: `Remade the idle network "${network.name}" with the same subnet, to give it ${gain}.`,
+  });
   return true;
 }
 
@@ -164,9 +188,11 @@ function reportShortcomings(network: Network, config: Config, emit: Emit): void 
     emit({
       type: "warning",
       message:
-        `Network "${network.name}" has no room for fixed addresses and could not be remade, so addresses may change ` +
+        `Network "${network.name}" has no room for fixed addresses, so addresses may change ` +
         "on restart, which a cluster with several control planes does not survive.",
-      remedy: "Create the cluster when no container uses that network, or set another `network.name`.",
+      remedy: isStock(network)
+        ? "Create the cluster when no container uses that network, or set another `network.name`."
+        : "Give the network an --ip-range that is smaller than its subnet, or set another `network.name`.",
     });
   }
   const { podSubnet, serviceSubnet } = config.cluster.networking;

@@ -18,6 +18,8 @@ import { type FileAccess, readFiles, writeFiles } from "./files.ts";
 /** A Node with what core's own code also needs. */
 export interface NodeHandle extends Node {
   readonly container: Container;
+  /** The name of its Node, which a kubeadm patch can make differ from its own. */
+  kubernetesName(options: Cancel): Promise<string>;
   /** The regular files under a directory, by their path relative to it. */
   readDirectory(path: string, options?: Cancel): Promise<Map<string, Buffer>>;
 }
@@ -29,6 +31,7 @@ export interface HandleOptions {
   readonly isBooting?: boolean;
 }
 
+const KUBELET_FLAGS = "/var/lib/kubelet/kubeadm-flags.env";
 const OUTPUT_LINES_QUOTED = 25;
 /** A node that takes longer may never boot, and its files must still be within reach. */
 const FILE_BOOT_PATIENCE_MS = 4000;
@@ -50,10 +53,14 @@ export function nodeHandle(
     // A multiplexer ends with its node's boot. Otherwise the node may have restarted since it was listed.
     if (multiplexer?.isListening) return;
     const current = await inspectContainer(provider, id, options);
-    if (!current.running) {
-      throw new KindredError("NOT_RUNNING", `node "${name}" is not running`, {
-        remedy: "Start its cluster with `kindred start cluster`.",
-      });
+    if (!current.running || current.paused) {
+      throw new KindredError(
+        "NOT_RUNNING",
+        `node "${name}" is ${current.paused ? "paused" : "not running"}`,
+        {
+          remedy: "Start its cluster with `kindred start cluster`.",
+        },
+      );
     }
     if (role !== "external-load-balancer") await waitForBoot(provider, current, options);
   }
@@ -72,12 +79,13 @@ export function nodeHandle(
     return { provider, container, exec: hasBooted && execBooted };
   }
 
-  return {
+  let kubeletFlags: Buffer | undefined;
+  const handle: NodeHandle = {
     name,
     role,
     container,
     image: container.image,
-    running: container.running,
+    running: container.running && !container.paused,
     network: clusterAttachment(container),
     exec,
     async run(command, options) {
@@ -90,6 +98,12 @@ export function nodeHandle(
       const content = files.get(posix.basename(path));
       if (!content) throw new KindredError("NOT_FOUND", `node "${name}" has no regular file ${path}`);
       return content;
+    },
+    async kubernetesName(options) {
+      kubeletFlags ??= await handle
+        .readFile(KUBELET_FLAGS, options)
+        .catch(ignoring("NOT_FOUND", "NOT_RUNNING"));
+      return /--hostname-override=([^\s"]+)/.exec(String(kubeletFlags))?.[1]?.toLowerCase() ?? name;
     },
     async readDirectory(path, options = {}) {
       const files = await readFiles(await fileAccess(options), path, options);
@@ -106,6 +120,7 @@ export function nodeHandle(
       return text;
     },
   };
+  return handle;
 }
 
 export async function inspectContainer(
@@ -121,6 +136,15 @@ export async function inspectContainer(
 /** Starts a node, if it is stopped, and resolves with a fresh handle once it has booted. */
 export async function bootNode(provider: Provider, name: string, options: BootOptions): Promise<NodeHandle> {
   await provider.containers.start(name, options);
+  return bootedNode(provider, name, options);
+}
+
+/** A fresh handle on a node that has been started, once it has booted. */
+export async function bootedNode(
+  provider: Provider,
+  name: string,
+  options: BootOptions,
+): Promise<NodeHandle> {
   const node = nodeHandle(provider, await inspectContainer(provider, name, options));
   if (node.role !== "external-load-balancer") await waitForBoot(provider, node.container, options);
   return node;

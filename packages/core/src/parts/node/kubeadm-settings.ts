@@ -1,4 +1,5 @@
 import { getPath } from "../../base/records.ts";
+import { readFlags } from "../../plan/kubeadm/merge.ts";
 import type { PreparedNode } from "./prepared.ts";
 
 /** A field of one of a node's kubeadm documents, as the user's patches left it. */
@@ -21,4 +22,13 @@ export function certificatesDirectory(node: PreparedNode): string {
 
 export function skips(node: PreparedNode, phase: string): boolean {
   return skippedPhases(node).some((skipped) => phase === skipped || phase.startsWith(`${skipped}/`));
+}
+
+/** The name that its Node will have. */
+export function plannedNodeName(node: PreparedNode): string {
+  const registration = (field: string): unknown =>
+    setting(node, node.isFirst ? "InitConfiguration" : "JoinConfiguration", "nodeRegistration", field);
+  const name =
+    readFlags(registration("kubeletExtraArgs")).get("hostname-override")?.at(-1) ?? registration("name");
+  return typeof name === "string" && name !== "" ? name.toLowerCase() : node.handle.name;
 }

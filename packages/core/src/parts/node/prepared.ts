@@ -9,6 +9,8 @@ export const KUBEADM_CONFIG = "/kind/kubeadm.conf";
 export interface StartedNode {
   readonly config: NamedNode;
   readonly handle: NodeHandle;
+  /** It runs `kubeadm init`, where the others join. */
+  readonly isFirst?: boolean | undefined;
 }
 
 /** A node that has booted, and holds all that kubeadm needs. */

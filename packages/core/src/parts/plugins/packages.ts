@@ -32,8 +32,8 @@ export function findPluginPackages(installation: Installation): PluginPackage[] 
 // Synchronous, since a project may have thousands of these small files, and that reads them fastest.
 function readPackage(directory: string): PluginPackage | undefined {
   try {
-    const text = readFileSync(join(directory, "package.json"), "utf8");
-    const json: unknown = text.includes('"kindred"') && JSON.parse(text.replace(/^\uFEFF/, ""));
+    const text = new TextDecoder().decode(readFileSync(join(directory, "package.json")));
+    const json: unknown = text.includes('"kindred"') && JSON.parse(text);
     if (!isFields(json) || !isFields(json.kindred)) return undefined;
     const name = typeof json.name === "string" ? json.name : directory;
     const version = typeof json.version === "string" ? json.version : "";

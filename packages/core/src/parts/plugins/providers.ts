@@ -65,6 +65,7 @@ export async function chooseProviderIn(
     try {
       const { provider } = await connect(plugin, plugin.id, options);
       warnOfBroken(plugins, failures, options);
+      noteSilent(provider, failures, options);
       return provider;
     } catch (error) {
       options.signal?.throwIfAborted();
@@ -117,7 +118,8 @@ async function connect(
   const limit = new AbortController();
   const timer = setTimeout(() => {
     const message = `${name} did not answer within ${PING_LIMIT_SECONDS}s`;
-    limit.abort(new KindredError("ENGINE_UNAVAILABLE", message, { remedy: "Restart the engine." }));
+    const error = new KindredError("ENGINE_UNAVAILABLE", message, { remedy: "Restart the engine." });
+    limit.abort(Object.assign(error, { installed: true }));
   }, PING_LIMIT_SECONDS * 1000);
   try {
     const engine = await provider.ping({
@@ -139,6 +141,32 @@ function warnOfBroken(
     const failure = failures.get(plugin);
     const fault = hasCode(failure, "PLUGIN_BROKEN") ? faultOf(failure) : plugin.fault;
     if (fault !== undefined) onEvent?.(brokenWarning(plugin, fault));
+  }
+}
+
+const silentEngines = new WeakMap<Provider, string[]>();
+
+/** The engines that are installed and were preferred to this one, but did not answer. */
+export function silentEnginesBefore(provider: Provider): readonly string[] {
+  return silentEngines.get(provider) ?? [];
+}
+
+function noteSilent(
+  chosen: Provider,
+  failures: ReadonlyMap<Plugin, unknown>,
+  { onEvent }: CallOptions,
+): void {
+  const silent = [...failures].filter(([, error]) => (error as { installed?: boolean }).installed);
+  silentEngines.set(
+    chosen,
+    silent.map(([{ id }]) => id),
+  );
+  for (const [{ id }, error] of silent) {
+    onEvent?.({
+      type: "warning",
+      message: `Could not ask ${id}, so its clusters are not seen and ${chosen.name} is used: ${oneLine(error)}`,
+      remedy: `Start ${id}. If you do not use it, set KINDRED_PROVIDER=${chosen.name}.`,
+    });
   }
 }
 

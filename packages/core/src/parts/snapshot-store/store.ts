@@ -3,6 +3,7 @@ import { mkdir, mkdtemp, open, readdir, readFile, rename, rm, writeFile } from "
 import { homedir } from "node:os";
 import { dirname, isAbsolute, join } from "node:path";
 import { hasCode, ignoring, KindredError, messageOf } from "../../base/errors.ts";
+import { processExists } from "../../base/processes.ts";
 import type { Scope } from "../../contract/scope.ts";
 import type { Snapshot, UnreadableSnapshot } from "../../contract/snapshot.ts";
 import { damaged, type Manifest, parseManifest, serializeManifest } from "./manifest.ts";
@@ -132,16 +133,8 @@ async function entriesOf(env: Env): Promise<string[]> {
 async function sweep(env: Env): Promise<void> {
   for (const entry of await entriesOf(env)) {
     const owner = UNFINISHED.exec(entry)?.[1];
-    if (owner === undefined || isAlive(Number(owner))) continue;
+    if (owner === undefined || processExists(Number(owner))) continue;
     await rm(join(storeDirectory(env), entry), { recursive: true, force: true });
-  }
-}
-
-function isAlive(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return hasCode(error, "EPERM");
   }
 }
 

@@ -84,15 +84,13 @@ test("an IPv4 cluster comes up where the lack of IPv6 shows only when a containe
   expect(await lab.names()).toEqual(["kind-control-plane", "kind-worker"]);
 });
 
-test("an unused network without IPv6 gains it for a dual-stack cluster", async () => {
+test("an unused network of ours without IPv6 gains it for a dual-stack cluster", async () => {
   const lab = engine();
-  await lab.provider.networks.create(
-    { name: "kind", subnets: [{ cidr: "10.7.0.0/24" }], options: { mtu: "1400" } },
-    {},
-  );
+  const subnet = { cidr: "10.7.0.0/24", dynamicRange: "10.7.0.0/26" };
+  await lab.provider.networks.create({ name: "kind", subnets: [subnet] }, {});
   const [node] = await (await lab.create({ cluster: dual })).nodes();
   expect(node.network.ipv6).toMatch(/^fc00:f853:ccd:e793:/);
-  expect((await lab.provider.networks.inspect("kind", {})).options).toMatchObject({ mtu: "1400" });
+  expect(await subnets(lab)).toMatchObject([subnet, {}]);
 });
 
 test("a start that fails for another reason leaves no network without IPv6", async () => {

@@ -2,6 +2,8 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSyn
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { afterEach, beforeEach, describe, expect, test } from "vitest";
+import { fakeProvider } from "../../../../provider-kit/src/testing/index.ts";
+import { createKindred } from "../../../src/index.ts";
 import { discoverAddonsIn } from "../../../src/parts/plugins/addons.ts";
 import { chooseProviderIn, listProvidersIn } from "../../../src/parts/plugins/providers.ts";
 
@@ -105,6 +107,23 @@ describe("choosing a provider", () => {
     const events = [];
     expect((await choose({ onEvent: (event) => events.push(event) })).name).toBe("b");
     expect(events).toEqual([]);
+  });
+
+  test("names an installed engine that does not answer, and a delete that finds nothing then fails", async () => {
+    const silent = factory('throw Object.assign(new Error("refused"), { installed: true })');
+    plugin("node_modules/a", "a", { priority: 30, code: silent });
+    plugin("node_modules/b", "b");
+    const events = [];
+    const provider = await choose({ onEvent: (event) => events.push(event) });
+    expect(events).toMatchObject([
+      { type: "warning", message: expect.stringMatching(/Could not ask a.*refused/) },
+    ]);
+
+    Object.assign(provider, fakeProvider({ name: "b" }));
+    await expect(createKindred({ provider }).cluster().delete({ kubeconfig: false })).rejects.toMatchObject({
+      code: "ENGINE_UNAVAILABLE",
+      remedy: expect.stringContaining("--provider b"),
+    });
   });
 
   test("tries third parties last, whatever priority they claim", async () => {

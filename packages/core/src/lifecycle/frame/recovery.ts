@@ -1,0 +1,49 @@
+import { KindredError } from "../../base/errors.ts";
+import { type CommandName, removeClaim, type StoredClaim } from "../../parts/lock/claims.ts";
+import { discardNodes } from "../membership/discard.ts";
+import { createdBy } from "../provision/placement.ts";
+import { undoNewCluster } from "../provision/undo.ts";
+import { removeContainers } from "../teardown.ts";
+import type { Call } from "./call.ts";
+
+/**
+ * Clears what killed calls left half made. Whatever else they were doing is finished by repeating it. Resolves
+ * with the claims that are to be removed only once this call has succeeded.
+ */
+export async function recover(
+  call: Call,
+  command: CommandName,
+  dead: readonly StoredClaim[],
+): Promise<StoredClaim[]> {
+  const unresolved: StoredClaim[] = [];
+  for (const claim of dead) {
+    const killed = { ...call, callId: claim.call };
+    const made = claim.stage === "making" ? await createdBy(killed) : [];
+    const isCreate = claim.command === "create cluster";
+    // A delete removes it all anyway. If it is killed in turn, these claims must still tell what is half made.
+    if (command === "delete cluster" || (isCreate && claim.stage === "whole")) {
+      unresolved.push(claim);
+      continue;
+    }
+    if (isCreate && made.length > 0 && command !== "create cluster") {
+      if (command === "stop cluster") continue;
+      throw new KindredError(
+        "NOT_INITIALISED",
+        `the create of cluster "${call.cluster.name}" was cut short`,
+        {
+          remedy: "Run `kindred create cluster` again, which clears it first, or delete it.",
+        },
+      );
+    }
+    if (made.length > 0)
+      call.emit({
+        type: "info",
+        message: `Clearing what an interrupted \`kindred ${claim.command}\` left ...`,
+      });
+    if (isCreate) await undoNewCluster(killed);
+    else if (claim.command === "create node" && made.length > 0) await discardNodes(killed);
+    else await removeContainers(call.provider, made, call);
+    await removeClaim(call.provider, claim);
+  }
+  return unresolved;
+}
