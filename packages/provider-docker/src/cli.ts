@@ -5,18 +5,22 @@ import {
   cliVolumes,
   containerFlags,
   KindredError,
+  mountFlag,
   parseRecords,
   parseReport,
   program,
   remembered,
   type Cancel,
+  type ContainerSpec,
   type EngineVersion,
+  type Mount,
   type Program,
   type Provider,
+  type VolumeMount,
 } from "@kindred/provider-kit";
 import * as z from "zod/mini";
 import { impostor, machineNeeds, readInfo, readServerVersion, type MachineNeeds } from "./engine.ts";
-import { dockerNetworks } from "./networks.ts";
+import { dockerNetworks, readDockerNetwork } from "./networks.ts";
 import { readClientSettings, type Environment } from "./settings.ts";
 
 const AS_JSON = ["--format", "{{json .}}"];
@@ -46,15 +50,22 @@ export function overCli(env: Environment): Provider {
     name: "docker",
     ping: (options) => ping(cli, options),
     info,
-    containers: cliContainers(cli, {
-      // Asking for JSON would otherwise make the daemon measure every container.
-      listFlags: ["--size=false"],
-      createFlags: async (spec, options) => [
-        ...containerFlags(spec),
-        ...(spec.machine ? machineFlags(machineNeeds(await info(options))) : []),
-      ],
-    }),
-    networks: dockerNetworks(cliNetworks(cli), async (name, options) => {
+    containers: {
+      ...cliContainers(cli, {
+        // Asking for JSON would otherwise make the daemon measure every container.
+        listFlags: ["--size=false"],
+        createFlags: async (spec, options) => [
+          ...flagsWithVolumeLabels(spec),
+          ...(spec.machine ? machineFlags(machineNeeds(await info(options))) : []),
+        ],
+      }),
+      async reattach(container, { name, ipv4, ipv6 }, options) {
+        const addresses = [...(ipv4 ? [`--ip=${ipv4}`] : []), ...(ipv6 ? [`--ip6=${ipv6}`] : [])];
+        // On a stopped container this replaces the old attachment, so there is no moment without one.
+        await cli.run(["network", "connect", ...addresses, "--", name, container], options);
+      },
+    },
+    networks: dockerNetworks(cliNetworks(cli, readDockerNetwork), async (name, options) => {
       const ids = await cli.run(["network", "ls", "--quiet", "--no-trunc", `--filter=name=${name}`], options);
       // A rival may be removing some of them, which makes the client fail but still report the rest.
       const { stdout } = await cli.attempt(
@@ -74,6 +85,16 @@ async function ping(cli: Program, options: Cancel): Promise<EngineVersion> {
   // Only podman's client reports this field.
   if (Client.OsArch !== undefined) throw impostor(cli.name, "podman");
   return { version: readServerVersion(Server, cli.name), via: cli.name };
+}
+
+function flagsWithVolumeLabels({ mounts = [], ...spec }: ContainerSpec): string[] {
+  const isLabelled = (mount: Mount): mount is VolumeMount =>
+    mount.type === "volume" && !mount.name && !!mount.labels;
+  const labelled = mounts.filter(isLabelled).map(({ target, labels = {} }) => {
+    const fields = Object.entries(labels).map(([key, value]) => `volume-label=${key}=${value}`);
+    return mountFlag(["type=volume", `target=${target}`, ...fields]);
+  });
+  return [...containerFlags({ ...spec, mounts: mounts.filter((mount) => !isLabelled(mount)) }), ...labelled];
 }
 
 function machineFlags({ securityOptions, hostUserNamespace, binds, devices }: MachineNeeds): string[] {

@@ -1,7 +1,16 @@
-import { ignoring, messageOf, parseReport, type Cancel, type Networks } from "@kindred/provider-kit";
+import {
+  ignoring,
+  messageOf,
+  parseReport,
+  readNetwork,
+  type Cancel,
+  type Network,
+  type Networks,
+} from "@kindred/provider-kit";
 import * as z from "zod/mini";
 
 const MTU = "com.docker.network.driver.mtu";
+const USUAL_MTU = "1500";
 const MASQUERADE = "com.docker.network.bridge.enable_ip_masquerade";
 
 const Candidate = z.object({
@@ -9,6 +18,42 @@ const Candidate = z.object({
   Name: z.string(),
   Containers: z.nullish(z.record(z.string(), z.unknown())),
 });
+
+const Settings = z.object({
+  Attachable: z.optional(z.boolean()),
+  EnableIPv4: z.optional(z.boolean()),
+  Scope: z.optional(z.string()),
+  ConfigFrom: z.nullish(z.object({ Network: z.optional(z.string()) })),
+  IPAM: z.nullish(
+    z.object({
+      Driver: z.optional(z.string()),
+      Options: z.nullish(z.record(z.string(), z.unknown())),
+      Config: z.nullish(
+        z.array(z.object({ AuxiliaryAddresses: z.nullish(z.record(z.string(), z.unknown())) })),
+      ),
+    }),
+  ),
+});
+
+export function readDockerNetwork(report: unknown): Network {
+  const network = readNetwork(report);
+  const { Attachable, EnableIPv4, Scope, ConfigFrom, IPAM } = parseReport(Settings, report);
+  const extras = [IPAM?.Options, ...(IPAM?.Config ?? []).map((pool) => pool.AuxiliaryAddresses)];
+  const hasDefaultSettings =
+    network.driver === "bridge" &&
+    network.options[MASQUERADE] === "true" &&
+    // Newer daemons list the IP families among the options.
+    Object.keys(network.options).every(
+      (key) => key === MASQUERADE || key === MTU || /\.enable_ipv[46]$/.test(key),
+    ) &&
+    Scope === "local" &&
+    IPAM?.Driver === "default" &&
+    EnableIPv4 !== false &&
+    !Attachable &&
+    !ConfigFrom?.Network &&
+    extras.every((extra) => Object.keys(extra ?? {}).length === 0);
+  return { ...network, hasDefaultSettings };
+}
 
 /** The reports on all networks whose name contains this one. */
 export type FindNetworks = (name: string, options: Cancel) => Promise<unknown[]>;
@@ -26,11 +71,28 @@ export function dockerNetworks(networks: Networks, find: FindNetworks): Networks
     return kept?.id;
   }
 
+  /** The daemon's MTU setting applies only to its default network. */
+  async function daemonMtu(options: Cancel): Promise<string | undefined> {
+    return (await networks.inspect("bridge", options))?.options[MTU];
+  }
+
+  /** An unusual MTU is a default setting only if it is the daemon's. */
+  async function withMtuJudged(network: Network, options: Cancel): Promise<Network> {
+    const mtu = network.options[MTU] ?? USUAL_MTU;
+    if (!network.hasDefaultSettings || mtu === USUAL_MTU) return network;
+    return { ...network, hasDefaultSettings: mtu === (await daemonMtu(options)) };
+  }
+
   return {
     ...networks,
+    async list(labels, options) {
+      const listed = (await networks.list?.(labels, options)) ?? [];
+      return Promise.all(listed.map((network) => withMtuJudged(network, options)));
+    },
     async inspect(name, options) {
       try {
-        return await networks.inspect(name, options);
+        const network = await networks.inspect(name, options);
+        return network && (await withMtuJudged(network, options));
       } catch (error) {
         if (!messageOf(error).includes("is ambiguous")) throw error;
         const id = await removeDuplicates(name, options);
@@ -38,8 +100,7 @@ export function dockerNetworks(networks: Networks, find: FindNetworks): Networks
       }
     },
     async create(spec, options) {
-      // The daemon's MTU setting applies only to its default network.
-      const mtu = (await networks.inspect("bridge", options))?.options[MTU];
+      const mtu = await daemonMtu(options);
       const defaults = { [MASQUERADE]: "true", ...(mtu === undefined ? {} : { [MTU]: mtu }) };
       await networks.create({ ...spec, options: { ...defaults, ...spec.options } }, options);
     },

@@ -21,7 +21,7 @@ import {
 } from "@kindred/provider-kit/api";
 import * as z from "zod/mini";
 import { machineNeeds, readInfo, readServerVersion, type MachineNeeds } from "./engine.ts";
-import { dockerNetworks } from "./networks.ts";
+import { dockerNetworks, readDockerNetwork } from "./networks.ts";
 import { DEFAULT_HOST, readClientSettings, type Environment } from "./settings.ts";
 
 export async function overSocket(env: Environment, { signal }: Cancel): Promise<Provider> {
@@ -35,16 +35,23 @@ export async function overSocket(env: Environment, { signal }: Cancel): Promise<
     ),
   );
 
-  const networks = apiNetworks(api);
+  const networks = apiNetworks(api, readDockerNetwork);
   return {
     name: "docker",
     ping: (options) => ping(api, options),
     info,
-    containers: apiContainers(api, async (spec, options) => ({
-      path: "/containers/create",
-      query: { name: spec.name },
-      body: spec.machine ? machineBody(spec, machineNeeds(await info(options))) : containerBody(spec),
-    })),
+    containers: {
+      ...apiContainers(api, async (spec, options) => ({
+        path: "/containers/create",
+        query: { name: spec.name },
+        body: spec.machine ? machineBody(spec, machineNeeds(await info(options))) : containerBody(spec),
+      })),
+      async reattach(Container, { name, ipv4, ipv6 }, { signal }) {
+        const IPAMConfig = (ipv4 ?? ipv6) && { IPv4Address: ipv4, IPv6Address: ipv6 };
+        const body = { Container, EndpointConfig: { IPAMConfig } };
+        await api.json("POST", `/networks/${encodeURIComponent(name)}/connect`, { body, signal });
+      },
+    },
     networks: dockerNetworks(networks, async (name, { signal }) => {
       const query = { filters: JSON.stringify({ name: [name] }) };
       const listed = parseReport(

@@ -1,7 +1,7 @@
 export * from "@kindred/core/provider";
 export { remembered, settled } from "./cancellation.ts";
 export { cliContainers, type ContainerDialect } from "./cli/containers.ts";
-export { containerFlags } from "./cli/flags.ts";
+export { containerFlags, mountFlag } from "./cli/flags.ts";
 export { program, type Program, type RunOptions } from "./cli/program.ts";
 export { cliImages, cliNetworks, cliVolumes } from "./cli/resources.ts";
 export { copyingThroughVolumes, type VolumeExport } from "./copy/through-volumes.ts";
@@ -9,5 +9,7 @@ export { readContainer } from "./dialect/containers.ts";
 export type { ErrorTexts } from "./dialect/error-texts.ts";
 export { needsDeviceMapper, readDockerInfo } from "./dialect/info.ts";
 export { parseRecords, parseReport, type Schema } from "./dialect/json.ts";
+export { hasLabels } from "./dialect/labels.ts";
+export { readNetwork } from "./dialect/resources.ts";
 export { redacted } from "./dialect/secrets.ts";
 export { cliOrSocket, isLocalAddress, type Transports } from "./transports.ts";

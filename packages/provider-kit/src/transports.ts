@@ -42,6 +42,8 @@ export function cliOrSocket({ name, env, cli, socket }: Transports): Provider {
       create: call(({ containers }) => containers.create.bind(containers)),
       start: call(({ containers }) => containers.start.bind(containers)),
       unpause: async (container, options) => (await chosen(options)).containers.unpause?.(container, options),
+      reattach: async (container, attachment, options) =>
+        (await chosen(options)).containers.reattach?.(container, attachment, options),
       stop: call(({ containers }) => containers.stop.bind(containers)),
       remove: call(({ containers }) => containers.remove.bind(containers)),
       exec: call(({ containers }) => containers.exec.bind(containers)),
@@ -51,6 +53,7 @@ export function cliOrSocket({ name, env, cli, socket }: Transports): Provider {
       copyOut: stream(({ containers }) => containers.copyOut.bind(containers)),
     },
     networks: {
+      list: async (labels, options) => (await chosen(options)).networks.list?.(labels, options) ?? [],
       inspect: call(({ networks }) => networks.inspect.bind(networks)),
       create: call(({ networks }) => networks.create.bind(networks)),
       remove: call(({ networks }) => networks.remove.bind(networks)),

@@ -22,9 +22,23 @@ const Plugin = z.object({
   type: z.string(),
   mtu: z.optional(z.number()),
   isGateway: z.optional(z.boolean()),
+  ipMasq: z.optional(z.boolean()),
+  bridge: z.optional(z.string()),
+  ingressPolicy: z.optional(z.string()),
   ipam: z.optional(
     z.object({
-      ranges: z.optional(z.array(z.array(z.object({ subnet: z.string(), gateway: z.optional(z.string()) })))),
+      type: z.optional(z.string()),
+      ranges: z.optional(
+        z.array(
+          z.array(
+            z.object({
+              subnet: z.string(),
+              gateway: z.optional(z.string()),
+              rangeStart: z.optional(z.string()),
+            }),
+          ),
+        ),
+      ),
     }),
   ),
 });
@@ -68,12 +82,28 @@ function readNetwork(report: unknown): Network {
     internal: plugin?.type === "bridge" && !plugin.isGateway,
     labels,
     options: plugin?.mtu ? { [MTU]: String(plugin.mtu) } : {},
+    hasDefaultSettings: hasDefaultSettings(CNI.plugins ?? []),
     subnets: (plugin?.ipam?.ranges ?? []).flat().map(({ subnet, gateway }) => ({
       cidr: subnet,
       gateway,
       dynamicRange: ranges[subnet],
     })),
   };
+}
+
+function hasDefaultSettings([first, ...others]: readonly z.infer<typeof Plugin>[]): boolean {
+  return (
+    first?.type === "bridge" &&
+    /^br-[\da-f]+$/.test(first.bridge ?? "") &&
+    !first.mtu &&
+    // Only an internal network has no gateway, and it has no masquerading either.
+    Boolean(first.ipMasq) === Boolean(first.isGateway) &&
+    first.ipam?.type === "host-local" &&
+    !first.ipam.ranges?.flat().some(({ rangeStart }) => rangeStart) &&
+    others.every(
+      ({ type, ingressPolicy }) => /^(portmap|firewall|tuning)$/.test(type) && ingressPolicy !== "isolated",
+    )
+  );
 }
 
 /** Older versions take one gateway for all subnets, so the usual one, the first address, is left unsaid. */

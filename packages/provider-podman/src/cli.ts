@@ -5,6 +5,7 @@ import {
   cliVolumes,
   containerFlags,
   isLocalAddress,
+  mountFlag,
   parseRecords,
   parseReport,
   program,
@@ -91,20 +92,15 @@ function machineFlags(spec: ContainerSpec, info: EngineInfo): string[] {
   const volumes = mounts.flatMap((mount) => {
     if (mount.type !== "volume") return [];
     const source = mount.name === undefined ? [] : [`source=${mount.name}`];
-    const fields = ["type=volume", ...source, `target=${mount.target}`, ...MACHINE_VOLUME_OPTIONS];
-    return fields.map(csvField).join(",");
+    return mountFlag(["type=volume", ...source, `target=${mount.target}`, ...MACHINE_VOLUME_OPTIONS]);
   });
   return [
     ...containerFlags({ ...spec, restart: "never", mounts: mounts.filter(({ type }) => type !== "volume") }),
     "--pids-limit=-1",
-    ...volumes.map((volume) => `--mount=${volume}`),
+    ...volumes,
     ...directories.map((directory) => `--volume=${directory}:${directory}`),
     ...devices.map((device) => `--device=${device}`),
   ];
-}
-
-function csvField(text: string): string {
-  return /[",]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }
 
 /** podman gives the nth gateway and the nth range to the nth subnet. */

@@ -11,6 +11,11 @@ const Report = z.object({
   internal: z.optional(z.boolean()),
   labels: map,
   options: map,
+  network_interface: z.optional(z.string()),
+  dns_enabled: z.optional(z.boolean()),
+  network_dns_servers: z.nullish(z.array(z.string())),
+  routes: z.nullish(z.array(z.unknown())),
+  ipam_options: map,
   subnets: z.nullish(
     z.array(
       z.object({ subnet: z.string(), gateway: z.optional(z.string()), lease_range: z.nullish(LeaseRange) }),
@@ -19,7 +24,8 @@ const Report = z.object({
 });
 
 export function readNetwork(report: unknown): Network {
-  const { name, id, driver, internal = false, labels, options, subnets } = parseReport(Report, report);
+  const parsed = parseReport(Report, report);
+  const { name, id, driver, internal = false, labels, options, subnets } = parsed;
   return {
     id,
     name,
@@ -27,12 +33,25 @@ export function readNetwork(report: unknown): Network {
     internal,
     labels: labels ?? {},
     options: options ?? {},
+    hasDefaultSettings: hasDefaultSettings(parsed),
     subnets: (subnets ?? []).map(({ subnet, gateway, lease_range: range }) => ({
       cidr: subnet,
       gateway,
       dynamicRange: range?.start_ip && range.end_ip ? enclosingCidr(range.start_ip, range.end_ip) : undefined,
     })),
   };
+}
+
+function hasDefaultSettings(report: z.infer<typeof Report>): boolean {
+  return (
+    report.driver === "bridge" &&
+    report.dns_enabled === true &&
+    /^(cni-)?podman\d+$/.test(report.network_interface ?? "") &&
+    Object.values(report.ipam_options ?? {}).every((driver) => driver === "host-local") &&
+    [report.options, report.routes, report.network_dns_servers].every(
+      (set) => Object.keys(set ?? {}).length === 0,
+    )
+  );
 }
 
 /** The body with which podman's own API creates a network. */

@@ -1,4 +1,5 @@
 import {
+  hasLabels,
   ignoring,
   isLocalAddress,
   KindredError,
@@ -86,6 +87,13 @@ async function ping(api: EngineApi, { signal }: Cancel): Promise<EngineVersion> 
 function networks(api: EngineApi): Networks {
   const at = (network: string): string => `${LIBPOD}/networks/${encodeURIComponent(network)}`;
   return {
+    async list(wanted, { signal }) {
+      const reports = parseReport(
+        z.array(z.unknown()),
+        await api.json("GET", `${LIBPOD}/networks/json`, { signal }),
+      );
+      return reports.map(readNetwork).filter(({ labels }) => hasLabels(labels, wanted));
+    },
     async inspect(name, { signal }) {
       const report = await api.json("GET", `${at(name)}/json`, { signal }).catch(ignoring("NOT_FOUND"));
       const network = report === undefined ? undefined : readNetwork(report);

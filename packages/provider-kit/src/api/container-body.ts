@@ -41,7 +41,16 @@ export function containerBody(spec: ContainerSpec): ContainerBody {
       PortBindings: bindings,
       Binds: mounts.flatMap((mount) => (mount.type === "bind" ? [bindText(mount)] : [])),
       Mounts: mounts.flatMap((mount) =>
-        mount.type === "volume" ? [{ Type: "volume", Source: mount.name, Target: mount.target }] : [],
+        mount.type === "volume"
+          ? [
+              {
+                Type: "volume",
+                Source: mount.name,
+                Target: mount.target,
+                VolumeOptions: mount.labels && { Labels: mount.labels },
+              },
+            ]
+          : [],
       ),
       Tmpfs: Object.fromEntries(
         mounts.flatMap(({ type, target }) => (type === "tmpfs" ? [[target, ""]] : [])),

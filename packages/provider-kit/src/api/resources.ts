@@ -1,4 +1,4 @@
-import { ignoring, type Images, type Networks, type Volumes } from "@kindred/core/provider";
+import { ignoring, type Images, type Network, type Networks, type Volumes } from "@kindred/core/provider";
 import * as z from "zod/mini";
 import { settled } from "../cancellation.ts";
 import { engineFailure, rethrowPullFailure } from "../dialect/failures.ts";
@@ -8,13 +8,21 @@ import { readImage, readNetwork, readVolume } from "../dialect/resources.ts";
 import { linesOf } from "../lines.ts";
 import type { EngineApi } from "./client.ts";
 
-/** Networks, through docker's Engine API. */
-export function apiNetworks(api: EngineApi): Networks {
+/** Networks, through docker's Engine API. `read` reads one network's report. */
+export function apiNetworks(api: EngineApi, read: (report: unknown) => Network = readNetwork): Networks {
   const at = (network: string): string => `/networks/${encodeURIComponent(network)}`;
   return {
+    async list(wanted, { signal }) {
+      const query = { filters: JSON.stringify({ label: labelFilters(wanted) }) };
+      const reports = parseReport(
+        z.array(z.unknown()),
+        await api.json("GET", "/networks", { query, signal }),
+      );
+      return reports.map(read).filter(({ labels }) => hasLabels(labels, wanted));
+    },
     async inspect(name, { signal }) {
       const report = await api.json("GET", at(name), { signal }).catch(ignoring("NOT_FOUND"));
-      const network = report === undefined ? undefined : readNetwork(report);
+      const network = report === undefined ? undefined : read(report);
       // An engine also takes a name such as "db" for the start of an ID.
       return network?.name === name || network?.id === name ? network : undefined;
     },

@@ -57,6 +57,12 @@ function mountFlags(mount: Mount): string[] {
   }
 }
 
+/** `--mount` with fields such as `type=volume`, which clients read as a line of CSV. */
+export function mountFlag(fields: readonly string[]): string {
+  const quoted = fields.map((field) => (/[",]/.test(field) ? `"${field.replaceAll('"', '""')}"` : field));
+  return `--mount=${quoted.join(",")}`;
+}
+
 export function networkFlags(spec: NetworkSpec): string[] {
   return [
     "--driver=bridge",

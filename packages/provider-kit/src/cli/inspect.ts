@@ -1,7 +1,20 @@
-import type { Cancel } from "@kindred/core/provider";
+import { hasCode, type Cancel } from "@kindred/core/provider";
 import { engineFailure } from "../dialect/failures.ts";
 import { parseRecords } from "../dialect/json.ts";
 import type { Program } from "./program.ts";
+
+const LISTING_ATTEMPTS = 5;
+
+/** Some engines fail a whole listing when one of its entries is removed meanwhile. */
+export async function runListing(cli: Program, args: readonly string[], options: Cancel): Promise<string> {
+  for (let attempt = 1; ; attempt++) {
+    try {
+      return await cli.run(args, options);
+    } catch (error) {
+      if (attempt === LISTING_ATTEMPTS || !hasCode(error, "NOT_FOUND")) throw error;
+    }
+  }
+}
 
 /** The reports on those of the named things that exist, in one call where the client allows. */
 export async function inspectAll(

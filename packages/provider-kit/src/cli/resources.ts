@@ -4,12 +4,17 @@ import { rethrowPullFailure } from "../dialect/failures.ts";
 import { hasLabels } from "../dialect/labels.ts";
 import { readImage, readNetwork, readVolume } from "../dialect/resources.ts";
 import { filterFlags, labelFlags, networkFlags } from "./flags.ts";
-import { inspectAll } from "./inspect.ts";
+import { inspectAll, runListing } from "./inspect.ts";
 import type { Program } from "./program.ts";
 
 /** Networks, through a client that takes docker's commands. `read` reads a report that is not in docker's form. */
 export function cliNetworks(cli: Program, read: (report: unknown) => Network = readNetwork): Networks {
   return {
+    async list(labels, options) {
+      const ids = await runListing(cli, ["network", "ls", "--quiet", ...filterFlags(labels)], options);
+      const reports = await inspectAll(cli, "network", ids.split(/\s+/).filter(Boolean), options);
+      return reports.map(read).filter((network) => hasLabels(network.labels, labels));
+    },
     async inspect(name, options) {
       // A client also takes a name such as "db" for the start of an ID.
       const networks = (await inspectAll(cli, "network", [name], options)).map(read);
@@ -29,7 +34,7 @@ export function cliNetworks(cli: Program, read: (report: unknown) => Network = r
 export function cliVolumes(cli: Program): Volumes {
   return {
     async list(labels, options) {
-      const names = await cli.run(["volume", "ls", "--quiet", ...filterFlags(labels)], options);
+      const names = await runListing(cli, ["volume", "ls", "--quiet", ...filterFlags(labels)], options);
       const reports = await inspectAll(cli, "volume", names.split(/\s+/).filter(Boolean), options);
       return reports.map(readVolume).filter((volume) => hasLabels(volume.labels, labels));
     },

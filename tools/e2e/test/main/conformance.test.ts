@@ -35,6 +35,39 @@ for (const [index, { title, engine, provider }] of transports.entries()) {
   });
 }
 
+// The first of each engine's is kind's own command, but for its IPv6 subnet.
+const MASQUERADE = "--opt=com.docker.network.bridge.enable_ip_masquerade=true";
+const NETWORK_FLAGS = {
+  docker: [
+    [MASQUERADE, "--opt=com.docker.network.driver.mtu=1500"],
+    [],
+    [MASQUERADE, "--attachable"],
+    [MASQUERADE, "--opt=com.docker.network.bridge.name=br-own"],
+    [MASQUERADE, "--subnet=10.253.0.0/24", "--aux-address=router=10.253.0.2"],
+  ],
+  podman: [
+    [],
+    ["--disable-dns"],
+    ["--dns=192.0.2.1"],
+    ["--interface-name=own0"],
+    ["--subnet=10.253.0.0/24", "--route=192.0.2.0/24,10.253.0.2"],
+  ],
+  nerdctl: [[], ["--opt=ip-masq=false"], ["--subnet=10.253.0.0/24", "--ip-range=10.253.0.0/25"]],
+};
+
+test.for(transports)(
+  "$title: only a network like kind's has default settings",
+  async ({ engine, provider }) => {
+    const verdicts = [];
+    for (const flags of NETWORK_FLAGS[engine]) {
+      await program(engine)(["network", "create", "--driver=bridge", ...flags, "judged"]);
+      verdicts.push((await provider.networks.inspect("judged", {})).hasDefaultSettings);
+      await provider.networks.remove("judged", {});
+    }
+    expect(verdicts).toEqual(NETWORK_FLAGS[engine].map((_, index) => index === 0));
+  },
+);
+
 test.for([...transports.entries()])("pulls and runs name:tag@digest (%#)", async ([index, { provider }]) => {
   const accept = "application/vnd.docker.distribution.manifest.v2+json";
   const manifest = await fetch(`http://${REGISTRY}/v2/conformance/image${index}/manifests/1`, {

@@ -1,6 +1,7 @@
 import { randomInt } from "node:crypto";
 import { once } from "node:events";
 import { createServer, type AddressInfo } from "node:net";
+import { ignoring } from "@kindred/core/provider";
 import { test } from "vitest";
 import { code, type Subject } from "./subject.ts";
 
@@ -39,6 +40,54 @@ export function testNetworks(subject: Subject): void {
       expect(await networks.inspect(name, {})).toMatchObject({ subnets, options: network.options });
     },
   );
+
+  test.concurrent(
+    "lists networks by label, and tells default settings from others",
+    async ({ expect, skip }) => {
+      if (!networks.list) return skip("The provider does not list networks");
+      const key = `io.kindred.${subject.name()}`;
+      const options = { "com.docker.network.driver.mtu": "1234" };
+      const plain = await subject.network({ labels: { [key]: "plain" } });
+      const tuned = await subject.network({ labels: { [key]: "tuned" }, options });
+      expect((await networks.list({ [key]: "" }, {})).map(({ name }) => name).sort()).toEqual(
+        [plain, tuned].sort(),
+      );
+      expect(await networks.list({ [key]: "plain" }, {})).toEqual([await networks.inspect(plain, {})]);
+      expect(await networks.list({ [key]: "other" }, {})).toEqual([]);
+      expect((await networks.list({}, {})).map(({ name }) => name)).toContain(plain);
+
+      const verdicts = await Promise.all(
+        [plain, tuned].map(async (name) => (await networks.inspect(name, {}))?.hasDefaultSettings),
+      );
+      expect([
+        [true, false],
+        [undefined, undefined],
+      ]).toContainEqual(verdicts);
+    },
+  );
+
+  test.concurrent("starts a container whose network was made again", async ({ expect, skip }) => {
+    const { ipv4, ipv6 } = subject.prefixes();
+    const subnets = [{ cidr: `${ipv4}0/24`, dynamicRange: `${ipv4}0/25` }, { cidr: `${ipv6}/64` }];
+    const fixed = (await provider.info({})).capabilities.fixedAddresses && {
+      ipv4: `${ipv4}200`,
+      ipv6: `${ipv6}200`,
+    };
+    const network = { name: await subject.network({ subnets }), ...fixed };
+    const name = await subject.started({ network });
+    await containers.stop(name, { graceSeconds: 0 });
+    await networks.remove(network.name, {}).catch(ignoring("NETWORK_IN_USE"));
+    skip(
+      (await networks.inspect(network.name, {})) !== undefined,
+      "The engine keeps a stopped container's network",
+    );
+    skip(!containers.reattach, "The provider does not reattach");
+
+    await subject.network({ name: network.name, subnets });
+    await containers.reattach?.(name, network, {});
+    await containers.start(name, {});
+    expect((await subject.inspect(name))?.networks).toMatchObject([network]);
+  });
 
   test.concurrent("picks an IPv4 subnet when given none", async ({ expect }) => {
     const name = await subject.network({ subnets: [{ cidr: `${subject.prefixes().ipv6}/64` }] });

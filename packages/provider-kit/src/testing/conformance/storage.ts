@@ -32,6 +32,37 @@ export function testVolumes(subject: Subject): void {
       expect(await volumes.list(volume.labels, {})).toEqual([]);
     },
   );
+
+  test.concurrent("an unnamed volume with labels goes with its container", async ({ expect, skip }) => {
+    const labels = { ...subject.labels, [`io.kindred.${subject.name()}`]: 'a,b="c"' };
+    const name = await subject.created({
+      machine: true,
+      mounts: [{ type: "volume", target: "/var", labels }],
+    });
+    const [volume] = (await subject.inspect(name))?.volumes ?? [];
+    const labelled = await volumes.list(labels, {});
+    await containers.remove(name, {});
+    expect((await volumes.list({}, {})).map((found) => found.name)).not.toContain(volume?.name);
+    skip(labelled.length === 0, "The engine cannot label an unnamed volume");
+    expect(labelled).toMatchObject([{ name: volume?.name, labels }]);
+  });
+
+  test.concurrent("lists volumes while others come and go", async ({ expect }) => {
+    const labels = { ...subject.labels, [`io.kindred.${subject.name()}`]: "busy" };
+    const steady = subject.name();
+    await volumes.create({ name: steady, labels }, {});
+    const churn = async (name: string): Promise<void> => {
+      for (let round = 0; round < 4; round++) {
+        await volumes.create({ name, labels }, {});
+        expect((await volumes.list(labels, {})).map((found) => found.name)).toContain(steady);
+        await volumes.remove(name, {});
+      }
+    };
+    // Two of them race for one name.
+    const shared = subject.name();
+    await Promise.all([shared, shared, subject.name()].map(churn));
+    expect(await volumes.list(labels, {})).toEqual([{ name: steady, labels }]);
+  });
 }
 
 const DIGEST = /^sha256:[\da-f]{64}$/;

@@ -4,6 +4,7 @@ import { Readable } from "node:stream";
 import { buffer } from "node:stream/consumers";
 import {
   KindredError,
+  type Attachment,
   type Capabilities,
   type Container,
   type Containers,
@@ -28,6 +29,12 @@ export function fakeContainers(state: State, script: FakeOptions, capabilities: 
     const container = state.get(name);
     if (!container.running) throw new KindredError("NOT_RUNNING", `Container "${name}" is not running`);
     return container;
+  }
+
+  function networkIdOf({ name }: Attachment): string {
+    const network = state.networks.get(name);
+    if (!network) throw new KindredError("NOT_FOUND", `There is no network "${name}"`);
+    return network.id;
   }
 
   function getForCopy(name: string): StoredContainer {
@@ -61,18 +68,19 @@ export function fakeContainers(state: State, script: FakeOptions, capabilities: 
       const image = findImage(state.images, spec.image);
       if (!image) throw new KindredError("NOT_FOUND", `There is no image "${spec.image}"`);
       if (state.find(spec.name)) throw new KindredError("NAME_IN_USE", `Container "${spec.name}" exists`);
-      if (spec.network && !state.networks.has(spec.network.name)) {
-        throw new KindredError("NOT_FOUND", `There is no network "${spec.network.name}"`);
-      }
 
       const container = new StoredContainer(spec);
+      container.networkId = spec.network && networkIdOf(spec.network);
       for (const [path, mode] of Object.entries(DIRECTORIES))
         container.files.set(path, { mode, uid: 0, gid: 0 });
       for (const [path, content] of Object.entries(image.files ?? {})) container.writeFile(path, content);
       for (const mount of spec.mounts ?? []) {
         if (mount.type !== "volume") continue;
         const name = mount.name ?? newId();
-        const volume = state.volumes.get(name) ?? { labels: {}, files: new Map<string, File>() };
+        const volume = state.volumes.get(name) ?? {
+          labels: mount.labels ?? {},
+          files: new Map<string, File>(),
+        };
         state.volumes.set(name, volume);
         container.files.mount(mount.target, volume.files);
         container.volumes.push({ name, target: mount.target, unnamed: mount.name === undefined });
@@ -86,6 +94,12 @@ export function fakeContainers(state: State, script: FakeOptions, capabilities: 
       const container = state.get(name);
       if (container.running) return;
       const { network, ports = [] } = container.spec;
+      if (network && networkIdOf(network) !== container.networkId) {
+        throw new KindredError(
+          "NOT_FOUND",
+          `The network "${network.name}" is not the one that "${name}" was attached to`,
+        );
+      }
       const attachment = network && attach(state, network);
       container.ports = publish(state, ports);
       container.attachment = attachment;
@@ -98,6 +112,14 @@ export function fakeContainers(state: State, script: FakeOptions, capabilities: 
     async unpause(name, options) {
       await beginCall(options);
       state.get(name).paused = false;
+    },
+
+    async reattach(name, attachment, options) {
+      await beginCall(options);
+      const container = state.get(name);
+      container.networkId = networkIdOf(attachment);
+      container.spec = { ...container.spec, network: attachment };
+      container.attachment = attachment;
     },
 
     async stop(name, options) {

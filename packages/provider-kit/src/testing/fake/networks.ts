@@ -1,5 +1,6 @@
 import { KindredError, type Attachment, type Networks, type Subnet } from "@kindred/core/provider";
 import ipaddr from "ipaddr.js";
+import { hasLabels } from "../../dialect/labels.ts";
 import { newId, beginCall, type State } from "./state.ts";
 
 export function fakeNetworks(state: State): Networks {
@@ -9,6 +10,11 @@ export function fakeNetworks(state: State): Networks {
     );
 
   return {
+    async list(wanted, options) {
+      await beginCall(options);
+      return [...state.networks.values()].filter(({ labels }) => hasLabels(labels, wanted));
+    },
+
     async inspect(name, options) {
       await beginCall(options);
       return state.networks.get(name);
@@ -35,6 +41,7 @@ export function fakeNetworks(state: State): Networks {
         labels,
         options,
         internal,
+        hasDefaultSettings: Object.keys(options).length === 0,
       });
     },
 

@@ -32,7 +32,7 @@ export class State {
 
 export class StoredContainer implements FakeContainer {
   readonly id = newId();
-  readonly spec: ContainerSpec;
+  spec: ContainerSpec;
   readonly files = new Files();
   readonly volumes: { name: string; target: string; unnamed: boolean }[] = [];
   readonly console: { time: number; line: string }[] = [];
@@ -42,6 +42,8 @@ export class StoredContainer implements FakeContainer {
   paused = false;
   startedAt: string | undefined;
   exitCode: number | undefined;
+  /** As on docker, a network that is made again is another one. */
+  networkId: string | undefined;
   attachment: Attachment | undefined;
   ports: readonly PortMapping[];
 
