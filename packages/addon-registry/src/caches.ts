@@ -1,7 +1,11 @@
 import { hasCode, messageOf, type AddonContext } from "@kindred/core";
+import { SUPERVISOR_ARGV } from "./cache-supervisor.ts";
 import { launch, waitUntilServing } from "./launch.ts";
 import { cacheServers, type Cache } from "./servers.ts";
 import type { Settings } from "./settings.ts";
+
+/** A cache that is late goes on trying, and until it listens, nodes pull by themselves. */
+const CACHE_START_LIMIT_MS = 15_000;
 
 export async function ensureCaches(context: AddonContext<Settings>): Promise<void> {
   // All must have ended before a failure is undone.
@@ -14,9 +18,12 @@ export async function ensureCaches(context: AddonContext<Settings>): Promise<voi
 async function ensureCache(context: AddonContext<Settings>, cache: Cache): Promise<void> {
   // It exits when its upstream is out of reach, so restarting it always would never end while offline.
   const env = { ...context.proxyEnv, REGISTRY_PROXY_REMOTEURL: cache.upstream };
-  await launch(context, cache, { env, restart: "once" });
+  await launch(context, cache, { argv: SUPERVISOR_ARGV, env, restart: "once" });
   try {
-    await waitUntilServing(context, cache);
+    await waitUntilServing(context, cache, {
+      limitMs: CACHE_START_LIMIT_MS,
+      cause: `${cache.upstream} has not answered it in ${CACHE_START_LIMIT_MS / 1000}s`,
+    });
   } catch (error) {
     if (!hasCode(error, "REGISTRY_FAILED")) throw error;
     context.emit({

@@ -16,20 +16,24 @@ import type { Settings } from "./settings.ts";
 import { undoLaunch } from "./undo.ts";
 
 type Context = AddonContext<Settings>;
-export type Specifics = Pick<ContainerSpec, "argv" | "env" | "labels" | "ports" | "restart">;
+export type ServerSpec = Pick<ContainerSpec, "argv" | "env" | "labels" | "ports" | "restart">;
 
 const POLL_MS = 100;
 const START_LIMIT_MS = 60_000;
 
 /** Leaves the server's container running, whether it was absent, stopped or being made by another call. */
-export async function launch(context: Context, server: Server, specifics: Specifics): Promise<void> {
+export async function launch(context: Context, server: Server, serverSpec: ServerSpec): Promise<void> {
   const existing = await find(context, server);
-  if (!existing || !(await revive(context, existing))) await create(context, server, specifics);
+  if (!existing || !(await startOrRemove(context, existing))) await create(context, server, serverSpec);
 }
 
 /** Starts a container. If its network is gone it removes it instead, as all of value is in the volume. */
-export async function revive({ provider, signal }: Context, container: ContainerSummary): Promise<boolean> {
+export async function startOrRemove(
+  { provider, signal }: Context,
+  container: ContainerSummary,
+): Promise<boolean> {
   try {
+    if (container.paused) await provider.containers.unpause?.(container.id, { signal });
     if (!container.running) await provider.containers.start(container.id, { signal });
     return true;
   } catch (error) {
@@ -45,7 +49,7 @@ async function find({ provider, signal }: Context, { name }: Server): Promise<Co
   return container;
 }
 
-async function create(context: Context, server: Server, specifics: Specifics): Promise<void> {
+async function create(context: Context, server: Server, serverSpec: ServerSpec): Promise<void> {
   const { provider, signal } = context;
   await pullIfMissing(context);
   const maker = randomUUID();
@@ -57,11 +61,11 @@ async function create(context: Context, server: Server, specifics: Specifics): P
   checkFormat("volume", server.volume, volumes.find(({ name }) => name === server.volume)?.labels);
 
   const spec: ContainerSpec = {
-    ...specifics,
+    ...serverSpec,
     name: server.name,
     image: IMAGE,
-    labels: { ...labels, ...specifics.labels },
-    env: { REGISTRY_STORAGE_DELETE_ENABLED: "true", ...specifics.env },
+    labels: { ...labels, ...serverSpec.labels },
+    env: { REGISTRY_STORAGE_DELETE_ENABLED: "true", ...serverSpec.env },
     network: { name: context.network },
     mounts: [{ type: "volume", name: server.volume, target: DATA_DIRECTORY }],
   };
@@ -90,24 +94,32 @@ async function pullIfMissing({ provider, signal, emit }: Context): Promise<void>
 }
 
 /** Asks from inside the container, as the engine may be on another machine. */
-export async function waitUntilServing(context: Context, server: Server): Promise<void> {
+export async function waitUntilServing(
+  context: Context,
+  server: Server,
+  patience?: { readonly limitMs: number; readonly cause: string },
+): Promise<void> {
   const { provider, signal } = context;
   const argv = ["wget", "-q", "-Y", "off", "-O", "/dev/null", `http://127.0.0.1:${SERVER_PORT}/`];
-  const deadline = Date.now() + START_LIMIT_MS;
+  const deadline = Date.now() + (patience?.limitMs ?? START_LIMIT_MS);
   while (Date.now() < deadline) {
     const probe = provider.containers.exec(server.name, { argv }, { signal });
     const result = await probe.catch(ignoring("NOT_RUNNING", "ENGINE_ERROR"));
     if (result?.exitCode === 0) return;
-    if (!(await find(context, server))?.running) throw failure(server, await lastWords(context, server));
+    if (!(await find(context, server))?.running) throw failure(server, await causeInLog(context, server));
     await sleep(POLL_MS, undefined, { signal });
   }
-  throw failure(server, await lastWords(context, server));
+  throw failure(server, patience?.cause ?? (await causeInLog(context, server)));
 }
 
-async function lastWords({ provider, signal }: Context, { name }: Server): Promise<string> {
+async function causeInLog({ provider, signal }: Context, { name }: Server): Promise<string> {
   const lines: string[] = [];
   for await (const line of provider.containers.logs(name, { signal })) lines.push(line);
-  return lines.findLast((line) => /panic:|level=fatal/.test(line)) ?? lines.at(-1) ?? "it printed nothing";
+  return (
+    lines.findLast((line) => /panic:|level=fatal|configuration error/.test(line)) ??
+    lines.at(-1) ??
+    "it printed nothing"
+  );
 }
 
 function failure({ name }: Server, reason: string): KindredError {

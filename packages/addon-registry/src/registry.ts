@@ -1,13 +1,13 @@
 import { hasCode, type AddonContext } from "@kindred/core";
 import { findRegistry, loginConflict, portConflict, publishes } from "./conflicts.ts";
 import { AUTH_LABEL, PUBLISHES_LABEL } from "./labels.ts";
-import { launch, revive, waitUntilServing, type Specifics } from "./launch.ts";
+import { launch, startOrRemove, waitUntilServing, type ServerSpec } from "./launch.ts";
 import { installLogin, PASSWORD_FILE } from "./password.ts";
 import { registryServer, SERVER_PORT, type Server } from "./servers.ts";
 import type { Settings } from "./settings.ts";
 
 /** Some engines can give a container files only while it runs, so the server waits for its password. */
-const WITH_PASSWORD: Specifics = {
+const WITH_PASSWORD: ServerSpec = {
   argv: [
     "sh",
     "-c",
@@ -42,10 +42,10 @@ async function launchWithPort(context: AddonContext<Settings>, server: Server): 
   const { provider, settings, signal } = context;
   const containers = await findRegistry(provider, settings, { signal });
   const other = containers.find((found) => found.name !== server.name && publishes(found));
-  const publishedElsewhere = other !== undefined && (await revive(context, other));
+  const publishedElsewhere = other !== undefined && (await startOrRemove(context, other));
   const own = containers.find(({ name }) => name === server.name);
   if (own && !publishes(own) && !publishedElsewhere) await provider.containers.remove(own.id, { signal });
-  await launch(context, server, specifics(settings, !publishedElsewhere));
+  await launch(context, server, serverSpec(settings, !publishedElsewhere));
 }
 
 /** A concurrent create on another network may have won the port. Then this container can do without. */
@@ -58,7 +58,7 @@ async function yieldPort(context: AddonContext<Settings>, server: Server, error:
   await launchWithPort(context, server);
 }
 
-function specifics({ port, auth }: Settings, publish: boolean): Specifics {
+function serverSpec({ port, auth }: Settings, publish: boolean): ServerSpec {
   return {
     ...(auth && WITH_PASSWORD),
     labels: { [AUTH_LABEL]: auth ? "password" : "none", ...(publish && { [PUBLISHES_LABEL]: "true" }) },

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { parseUpstream } from "./upstream.ts";
 
-export const DEFAULT_PORT = 5001;
+const DEFAULT_PORT = 5001;
 /** bcrypt ignores whatever follows. */
 const MAX_PASSWORD_BYTES = 72;
 

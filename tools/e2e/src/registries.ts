@@ -63,8 +63,8 @@ export async function pushBackend(
 export interface PlainRegistry extends AsyncDisposable {
   readonly name: string;
   readonly port: number;
-  /** Its container stays, so that connections are refused. On nerdctl, a stopped one's would hang. */
-  endServer(): Promise<void>;
+  /** After `KILL` connections are refused. After `STOP` they open, and get no answer until `CONT`. */
+  signalServer(signal: "KILL" | "STOP" | "CONT"): Promise<void>;
 }
 
 /** A registry that kindred knows nothing of, such as an upstream or one that a user started. */
@@ -90,8 +90,8 @@ export async function startPlainRegistry(engineName: string, network: string): P
   return {
     name,
     port,
-    async endServer() {
-      await engine(["exec", name, "killall", "-KILL", "registry"]);
+    async signalServer(signal) {
+      await engine(["exec", name, "killall", `-${signal}`, "registry"]);
     },
     [Symbol.asyncDispose]: async () => {
       await engine(["rm", "--force", "--volumes", name]);

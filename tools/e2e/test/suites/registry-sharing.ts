@@ -11,7 +11,7 @@ import {
 } from "@kindred/core";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { BUSYBOX_IMAGE, engineContents, eventually, program } from "../../src/index.ts";
-import { askRegistry, freePort, pushBackend } from "../../src/registries.ts";
+import { askRegistry, freePort, pushBackend, startPlainRegistry } from "../../src/registries.ts";
 
 const LOGIN = { username: "dev", password: "first" };
 const addon = registry();
@@ -141,6 +141,56 @@ export function describeRegistrySharing(provider: Provider) {
       expect(events).toContainEqual(expect.objectContaining({ type: "warning", message }));
       await undo();
       expect(await engineContents(provider.name)).toEqual(before);
+    });
+
+    test("a cache whose upstream falls silent lets go of a pull, serves what it has, and recovers", async () => {
+      await using upstream = await startPlainRegistry(provider.name, network);
+      await pushBackend(provider.name, [
+        `localhost:${upstream.port}/seen:1`,
+        `localhost:${upstream.port}/unseen:1`,
+      ]);
+      const { files, undo } = await create({
+        port: await newPort(),
+        mirrors: [`http://${upstream.name}:5000`],
+      });
+      onTestFinished(undo);
+      const [cache] = /http:\/\/kindred-cache[\w:-]+/.exec(files.map(({ content }) => content).join()) ?? [];
+      const accept =
+        "Accept: application/vnd.docker.distribution.manifest.v2+json,application/vnd.oci.image.manifest.v1+json";
+      const ask = async (image: string) => {
+        const argv = ["wget", "-qO/dev/null", "--header", accept, `${cache}/v2/${image}/manifests/1`];
+        const { exitCode, stderr } = await provider.containers.exec(upstream.name, { argv }, {});
+        return exitCode === 0 ? "served" : stderr;
+      };
+      expect(await ask("seen")).toBe("served");
+
+      await upstream.signalServer("STOP");
+      expect(await ask("unseen")).toMatch(/error getting response/);
+      await eventually(async () => expect(await ask("seen")).toBe("served"));
+      expect(await ask("unseen")).toContain("404");
+
+      await upstream.signalServer("CONT");
+      await eventually(async () => expect(await ask("unseen")).toBe("served"));
+    });
+
+    test("a cache whose upstream is silent from the start draws a warning that says so", async () => {
+      await using upstream = await startPlainRegistry(provider.name, network);
+      await upstream.signalServer("STOP");
+      const { events, undo } = await create({
+        port: await newPort(),
+        mirrors: [`http://${upstream.name}:5000`],
+      });
+      onTestFinished(undo);
+      const message = expect.stringContaining(`http://${upstream.name}:5000 has not answered`);
+      expect(events).toContainEqual(expect.objectContaining({ type: "warning", message }));
+    });
+
+    test("a paused registry is resumed", async () => {
+      const port = await newPort();
+      await create({ port });
+      for (const { id } of await containersOn(port)) await engine(["pause", id]);
+      await create({ port });
+      expect(await repositories(port)).toEqual([]);
     });
 
     test("a failed create keeps images that were pushed meanwhile, or kept from before", async () => {

@@ -1,6 +1,13 @@
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { afterAll, beforeAll, beforeEach, describe, expect, test } from "vitest";
 import { parse } from "yaml";
-import { engineContents, kindred, lines, testCluster, type TestCluster } from "../../src/index.ts";
+import {
+  engineContents,
+  kindred,
+  lines,
+  NODE_IMAGE,
+  testCluster,
+  type TestCluster,
+} from "../../src/index.ts";
 import { pullsOn } from "../../src/pulls.ts";
 import {
   askRegistry,
@@ -20,7 +27,7 @@ export interface RegistryCase {
   readonly thorough?: boolean;
 }
 
-/** One story, in order: the registry's life with a cluster and after it. */
+/** The registry's life with a cluster and after it. */
 export async function describeRegistry({ title = "", provider, config, thorough }: RegistryCase = {}) {
   const port = await freePort();
   const network = `registry-test-${port}`;
@@ -31,7 +38,8 @@ export async function describeRegistry({ title = "", provider, config, thorough 
     let upstream: PlainRegistry;
     let cached: string;
     let cluster: TestCluster;
-    let empty: Awaited<ReturnType<typeof engineContents>>;
+    let hidden: PlainRegistry;
+    let exists = false;
 
     const clusterNamed = (name: string, registryPort = port) =>
       testCluster({
@@ -39,42 +47,59 @@ export async function describeRegistry({ title = "", provider, config, thorough 
         provider,
         config,
         args: [`--registry=${registryPort}`],
-        extensions: { network: { name: network }, registry: { mirrors: [`http://${upstream.name}:5000`] } },
+        extensions: {
+          network: { name: network },
+          registry: { mirrors: [upstream, hidden].map(({ name }) => `http://${name}:5000`) },
+        },
       });
     const pull = (image: string, role = "control-plane") =>
       pullsOn(cluster).succeeds({ image, node: `${cluster.name}-${role}` });
 
+    const cacheOf = ({ name }: PlainRegistry) => [
+      "--quiet",
+      "--filter",
+      `label=io.kindred.registry.host=${name}:5000`,
+    ];
+
     beforeAll(async () => {
       await engine(["network", "create", network]);
       upstream = await startPlainRegistry(engineName, network);
+      hidden = await startPlainRegistry(engineName, network);
       await pushBackend(engineName, [`localhost:${upstream.port}/cached:latest`]);
       cached = `${upstream.name}:5000/cached:latest`;
       cluster = clusterNamed("registry");
-      empty = await engineContents(engineName);
+    });
+
+    beforeEach(async () => {
+      if (exists) return;
+      await cluster.create();
+      await pushBackend(engineName, [image]);
+      exists = true;
     });
 
     afterAll(async () => {
       await cluster.delete();
       await kindred(["delete", "registry", "--port", String(port)], { env });
       // Deleting every cache could take some of the user's own.
-      const filter = ["--quiet", "--filter", `label=io.kindred.registry.host=${upstream.name}:5000`];
-      for (const id of lines(await engine(["ps", "--all", ...filter]))) await engine(["rm", "--force", id]);
-      for (const name of lines(await engine(["volume", "ls", ...filter])))
-        await engine(["volume", "rm", name]);
-      await upstream[Symbol.asyncDispose]();
+      for (const plain of [upstream, hidden]) {
+        for (const id of lines(await engine(["ps", "--all", ...cacheOf(plain)])))
+          await engine(["rm", "--force", id]);
+        for (const name of lines(await engine(["volume", "ls", ...cacheOf(plain)])))
+          await engine(["volume", "rm", name]);
+        await plain[Symbol.asyncDispose]();
+      }
       await engine(["network", "rm", network]);
     });
 
     test("a port that the user's own registry holds is refused by name", async () => {
+      const before = await engineContents(engineName);
       await expect(clusterNamed("refused", upstream.port).create()).rejects.toThrow(
         `in use by the container "${upstream.name}"`,
       );
-      expect(await engineContents(engineName)).toEqual(empty);
+      expect(await engineContents(engineName)).toEqual(before);
     });
 
     test("an image pushed to localhost is pulled under that name", async () => {
-      await cluster.create();
-      await pushBackend(engineName, [image]);
       const pod = await pull(image);
       expect(await pullsOn(cluster).ask(pod, BACKEND_PORT)).toBe(pod.metadata.name);
     });
@@ -99,9 +124,28 @@ export async function describeRegistry({ title = "", provider, config, thorough 
 
     test("a cache serves what it has seen, once its upstream is gone", async () => {
       await pull(cached);
-      await upstream.endServer();
+      await upstream.signalServer("KILL");
       await expect(askRegistry(upstream.port, "")).rejects.toThrow();
       expect((await pull(cached)).status.phase).toBe("Running");
+    });
+
+    test("a node pulls by itself when a cache's upstream is silent for the cache alone", async () => {
+      await pushBackend(engineName, [`localhost:${hidden.port}/direct:latest`]);
+      const [cache = ""] = lines(await engine(["ps", ...cacheOf(hidden)]));
+      const rules =
+        "add table inet t; add chain inet t out { type filter hook output priority 0; }; " +
+        "add rule inet t out oifname eth0 tcp dport 5000 drop";
+      await engine([
+        "run",
+        "--rm",
+        `--network=container:${cache}`,
+        "--cap-add=NET_ADMIN",
+        "--entrypoint=nft",
+        NODE_IMAGE,
+        rules,
+      ]);
+      expect((await pull(`${hidden.name}:5000/direct:latest`)).status.containerStatuses).toHaveLength(1);
+      expect((await engine(["logs", cache])).stdout).toContain("is silent");
     });
 
     if (thorough) {
@@ -126,6 +170,7 @@ export async function describeRegistry({ title = "", provider, config, thorough 
     }
 
     test("its images outlive the cluster, until delete registry", async () => {
+      exists = false;
       await cluster.delete();
       expect(JSON.parse((await askRegistry(port, "app/tags/list")).body).tags).toEqual(["latest"]);
       const { stderr } = await kindred(["delete", "registry", "--port", String(port)], { env });
