@@ -14,8 +14,10 @@ describe.runIf(inLab)("load balancers while the cluster changes (lab only: needs
 
   test.concurrent.for(["Cluster", "Local"])(
     "five rollouts each lose under 5% of requests, under the %s policy",
-    async (policy) => {
-      const web = await playground(cluster, `rollout-${policy.toLowerCase()}`);
+    async (policy, { onTestFinished }) => {
+      const namespace = `rollout-${policy.toLowerCase()}`;
+      const web = await playground(cluster, namespace);
+      onTestFinished(async () => void (await cluster.kubectl(["delete", "namespace", namespace])));
       const roll = async (round) => {
         const spec = serverPod(3);
         spec.containers[0].readinessProbe = { tcpSocket: { port: 8080 }, periodSeconds: 1 };
@@ -27,14 +29,7 @@ describe.runIf(inLab)("load balancers while the cluster changes (lab only: needs
           metadata: { name: "web" },
           spec: { selector, template },
         });
-        await cluster.kubectl([
-          "rollout",
-          "status",
-          "daemonset/web",
-          "-n",
-          `rollout-${policy.toLowerCase()}`,
-          "--timeout=2m",
-        ]);
+        await cluster.kubectl(["rollout", "status", "daemonset/web", "-n", namespace, "--timeout=2m"]);
       };
       await Promise.all([roll(0), web.expose({ externalTrafficPolicy: policy })]);
       const host = await web.address();
@@ -62,14 +57,6 @@ describe.runIf(inLab)("load balancers while the cluster changes (lab only: needs
     const reachesOnly = (pods) =>
       eventually(async () => expect(await podsBehind({ host, limitMs: 2000 })).toEqual(pods));
     beforeAll(async () => {
-      await cluster.kubectl([
-        "delete",
-        "namespace",
-        "rollout-cluster",
-        "rollout-local",
-        "--wait=false",
-        "--ignore-not-found",
-      ]);
       web = await playground(cluster, "nodes");
       [host] = await Promise.all([
         web.serve(one, { externalTrafficPolicy: "Local" }),
@@ -126,12 +113,16 @@ describe.runIf(inLab)("load balancers while the cluster changes (lab only: needs
         },
         { apiVersion: "v1", kind: "Node", metadata: { name: "elsewhere" } },
       );
-      await cluster.engine(["rm", "--force", "--volumes", two]);
+      await cluster.kindred(["create", "node"]);
+      await web.addServer("c", "changes-worker3");
+      await reachesOnly(["a", "b", "c"]);
+      await cluster.engine(["rm", "--force", "--volumes", "changes-worker3"]);
       await eventually(async () => {
         const names = (await cluster.get("nodes")).items.map(({ metadata }) => metadata.name);
-        expect(names).toEqual(["changes-control-plane", one, "elsewhere", "simulated"]);
+        expect(names).toEqual(["changes-control-plane", one, two, "elsewhere", "simulated"]);
       });
-      await reachesOnly(["a"]);
+      await reachesOnly(["a", "b"]);
+      await cluster.kubectl(["delete", "node", "elsewhere", "simulated"]);
     });
 
     test("thirty Services at once each get an address of their own that answers", async () => {

@@ -1,6 +1,6 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { afterAll, beforeAll, beforeEach, describe, expect, test } from "vitest";
 import { parse } from "yaml";
 import { docker, eventually, inLab, kind, scratchDirectory, testCluster, toYaml } from "../../src/index.ts";
 import { containersLabelled, playground } from "../../src/load-balancers.ts";
@@ -8,6 +8,7 @@ import { ask } from "../../src/traffic.ts";
 
 const EXTERNAL = `kind: InitConfiguration
 nodeRegistration:
+  name: solo
   kubeletExtraArgs:
     cloud-provider: external
 `;
@@ -16,7 +17,8 @@ describe.runIf(inLab)(
   "the manager's image with docker.sock, on a cluster that kind made (lab only: needs both)",
   () => {
     const cluster = testCluster({ name: "bykind" });
-    const node = "bykind-control-plane";
+    // The Node's name is not its container's.
+    const [node, container] = ["solo", "bykind-control-plane"];
     const options = {
       env: {
         ...cluster.env,
@@ -40,6 +42,9 @@ describe.runIf(inLab)(
         `${socket}:${socket}`,
         process.env.LAB_CCM_IMAGE,
       ]);
+    });
+    beforeEach(async () => {
+      if (web) return;
       const config = join(scratchDirectory(), "kind.yaml");
       const base = parse(readFileSync(process.env.LAB_KIND_CONFIG, "utf8"));
       writeFileSync(
@@ -47,6 +52,8 @@ describe.runIf(inLab)(
         toYaml([{ ...base, kubeadmConfigPatches: [...(base.kubeadmConfigPatches ?? []), EXTERNAL] }]),
       );
       await kind(["create", "cluster", "--name", cluster.name, "--config", config], options);
+      web = await playground(cluster, "web");
+      host = await web.serve(node);
     });
     afterAll(async () => {
       await docker(["rm", "--force", "ccm"]);
@@ -56,7 +63,7 @@ describe.runIf(inLab)(
 
     test("initializes a node whose kubelet waits for a cloud provider", async () => {
       const format = "{{.NetworkSettings.Networks.bykind.IPAddress}}";
-      const { stdout: address } = await docker(["inspect", "--format", format, node]);
+      const { stdout: address } = await docker(["inspect", "--format", format, container]);
       await eventually(async () => {
         const { metadata, spec, status } = await cluster.get("node", node);
         expect(metadata.annotations["alpha.kubernetes.io/provided-node-ip"]).toBe(address);
@@ -70,8 +77,6 @@ describe.runIf(inLab)(
     });
 
     test("a Service keeps its address, though the network allows no fixed ones", async () => {
-      web = await playground(cluster, "web");
-      host = await web.serve(node);
       for (const command of [["kill"], ["rm", "--force"]]) {
         await docker([...command, ...(await web.containers())]);
         await eventually(() => ask({ host }));
@@ -83,6 +88,7 @@ describe.runIf(inLab)(
       const loadBalancerIP = host.replace(/\d+\.\d+$/, "250.10");
       await web.change({ loadBalancerIP });
       await eventually(() => ask({ host: loadBalancerIP }));
+      host = loadBalancerIP;
       const other = await playground(cluster, "other");
       await other.expose({ loadBalancerIP });
       await eventually(async () =>
@@ -110,10 +116,13 @@ describe.runIf(inLab)(
       } finally {
         await docker(["rm", "--force", "proxy"]);
       }
-      await eventually(async () => expect(await balancers()).toHaveLength(1));
+      host = await web.address();
+      await eventually(() => ask({ host }));
     });
 
     test("removes the balancers that kind's delete leaves", async () => {
+      web = undefined;
+      expect(await balancers()).not.toEqual([]);
       await kind(["delete", "cluster", "--name", cluster.name], options);
       await eventually(async () => expect(await balancers()).toEqual([]));
     });

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { createCluster, eventually, inLab } from "../../src/index.ts";
+import { createCluster, eventually, inLab, NODE_IMAGE } from "../../src/index.ts";
 import { isAlive, managerPid, playground, portsOn } from "../../src/load-balancers.ts";
 import { ask } from "../../src/traffic.ts";
 
@@ -7,7 +7,7 @@ describe.runIf(inLab)("the manager of --cloud-provider (lab only: needs socat)",
   test("stops and starts with its cluster, and exits when that is removed behind its back", async () => {
     await using cluster = await createCluster({
       name: "life",
-      extensions: { cloudProvider: { publishPorts: true } },
+      extensions: { cloudProvider: { publishPorts: true, image: NODE_IMAGE } },
     });
     const web = await playground(cluster, "web");
     const host = await web.serve("life-control-plane");
@@ -28,6 +28,17 @@ describe.runIf(inLab)("the manager of --cloud-provider (lab only: needs socat)",
     const second = await managerPid(cluster);
     await cluster.engine(["rm", "--force", "--volumes", "life-control-plane"]);
     await eventually(async () => expect(await isAlive(second)).toBe(false));
+    expect(await web.containers()).toEqual([]);
+  });
+
+  test("delete cluster leaves no balancer, even with the manager dead", async () => {
+    await using cluster = await createCluster({ name: "dead", args: ["--cloud-provider"] });
+    const web = await playground(cluster, "web");
+    await web.expose();
+    await web.address();
+    process.kill(await managerPid(cluster), "SIGKILL");
+    expect(await web.containers()).toHaveLength(1);
+    await cluster.delete();
     expect(await web.containers()).toEqual([]);
   });
 

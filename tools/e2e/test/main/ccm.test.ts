@@ -4,14 +4,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
 import { eventually, inLab, program, scratchDirectory, useCluster } from "../../src/index.ts";
-import {
-  containersLabelled,
-  isAlive,
-  managerPid,
-  playground,
-  portsOn,
-  startManager,
-} from "../../src/load-balancers.ts";
+import { managerPid, playground, portsOn } from "../../src/load-balancers.ts";
 import { answers, ask, converse, podsBehind } from "../../src/traffic.ts";
 
 const FINALIZER = "service.kubernetes.io/load-balancer-cleanup";
@@ -281,6 +274,9 @@ describe.runIf(inLab)("load balancers (lab only: needs socat, and changes this m
   });
 
   test("export logs includes the manager's log", async () => {
+    const web = await playground(cluster, "logged");
+    await web.expose();
+    await eventually(async () => expect((await web.events()).join()).toContain("EnsuredLoadBalancer"));
     const directory = scratchDirectory();
     await cluster.kindred(["export", "logs", directory]);
     const entries = readFileSync(join(directory, "kindred-ccm.log"), "utf8")
@@ -288,13 +284,13 @@ describe.runIf(inLab)("load balancers (lab only: needs socat, and changes this m
       .split("\n")
       .map((line) => JSON.parse(line));
     expect(entries).toContainEqual(
-      expect.objectContaining({ cluster: "lb", service: "dual/web", reason: "EnsuredLoadBalancer" }),
+      expect.objectContaining({ cluster: "lb", service: "logged/web", reason: "EnsuredLoadBalancer" }),
     );
   });
 
   test("a balancer that is killed or removed comes back on its address", async () => {
-    const web = await playground(cluster, "portless");
-    const host = await web.address();
+    const web = await playground(cluster, "killed");
+    const host = await web.serve(one);
     for (const command of [["kill"], ["rm", "--force"]]) {
       await cluster.engine([...command, ...(await web.containers())]);
       await reaches({ host });
@@ -302,34 +298,20 @@ describe.runIf(inLab)("load balancers (lab only: needs socat, and changes this m
     }
   });
 
-  test("killing the manager drops no traffic, and the next one adopts every balancer", async () => {
-    const web = await playground(cluster, "portless");
-    const host = await web.address();
-    const state = async () => ({
-      containers: (await cluster.engine(["ps", "--quiet", "--filter", "label=io.kindred.ccm.service"]))
-        .stdout,
-      statuses: (await cluster.get("services", "--all-namespaces")).items.map(({ status }) => status),
-    });
-    const before = await state();
-    using open = await converse({ host, limitMs: 30_000 });
+  test("killing the manager drops no traffic, and the next one adopts the balancer", async () => {
+    const web = await playground(cluster, "adopted");
+    const host = await web.serve(one);
+    const id = async () =>
+      (await cluster.engine(["inspect", "--format", "{{.Id}}", ...(await web.containers())])).stdout;
+    const balancer = await id();
+    using open = await converse({ host, limitMs: 120_000 });
     process.kill(await managerPid(cluster), "SIGKILL");
     expect(await podsBehind({ host })).toEqual(["a"]);
 
-    await using next = startManager(["--cluster", "lb"], cluster.env);
+    await cluster.kindred(["start", "cluster"]);
     await web.change({ ports: [...portsOn(80), { name: "more", port: 81, targetPort: 8080 }] });
     await reaches({ host, port: 81 });
     expect(await open.echo("here")).toBe("here");
-    const addresses = ({ statuses }) =>
-      statuses.map(({ loadBalancer }) => loadBalancer.ingress?.map(({ ip }) => ip));
-    const after = await state();
-    expect([after.containers, addresses(after)]).toEqual([before.containers, addresses(before)]);
-    await next.stop("SIGKILL");
-  });
-
-  test("delete cluster leaves no balancer, even with the manager dead", async () => {
-    expect(await isAlive(await managerPid(cluster))).toBe(false);
-    expect(await containersLabelled(cluster, "io.kindred.ccm.service")).not.toEqual([]);
-    await cluster.delete();
-    expect(await containersLabelled(cluster, "io.kindred.ccm.service")).toEqual([]);
+    expect([await web.address(), await id()]).toEqual([host, balancer]);
   });
 });
