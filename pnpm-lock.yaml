@@ -210,9 +210,6 @@ catalogs:
     ipaddr.js:
       specifier: ^2.5.0
       version: 2.5.0
-    p-queue:
-      specifier: ^9.3.5
-      version: 9.3.5
     pino:
       specifier: ^10.4.0
       version: 10.4.0
@@ -309,9 +306,6 @@ importers:
       commander:
         specifier: 'catalog:'
         version: 14.0.3
-      ipaddr.js:
-        specifier: 'catalog:'
-        version: 2.5.0
       pino:
         specifier: 'catalog:'
         version: 10.4.0
@@ -410,18 +404,16 @@ importers:
       '@kindred/core':
         specifier: workspace:^
         version: link:../core
-      ipaddr.js:
-        specifier: 'catalog:'
-        version: 2.5.0
-      p-queue:
-        specifier: 'catalog:'
-        version: 9.3.5
       yaml:
         specifier: 'catalog:'
         version: 2.9.1
       zod:
         specifier: 'catalog:'
         version: 4.6.7
+    devDependencies:
+      ipaddr.js:
+        specifier: 'catalog:'
+        version: 2.5.0
 
   packages/addon-registry:
     dependencies:
@@ -495,9 +487,6 @@ importers:
       execa:
         specifier: 'catalog:'
         version: 9.6.1
-      ipaddr.js:
-        specifier: 'catalog:'
-        version: 2.5.0
       tar-stream:
         specifier: 'catalog:'
         version: 3.3.0(bare-buffer@3.7.4)
@@ -2042,9 +2031,6 @@ packages:
     resolution: {integrity: sha512-i/2XbnSz/uxRCU6+NdVJgKWDTM427+MqYbkQzD321DuCQJUqOuJKIA0IM2+W2xtYHdKOmZ4dR6fExsd4SXL+WQ==}
     engines: {node: '>=6'}
 
-  eventemitter3@5.0.4:
-    resolution: {integrity: sha512-mlsTRyGaPBjPedk6Bvw+aqbsXDtoAyAzm5MO7JgU+yVRyMQ5O8bD4Kcci7BS85f93veegeCPkL8R4GLClnjLFw==}
-
   events-universal@1.0.1:
     resolution: {integrity: sha512-LUd5euvbMLpwOF8m6ivPCbhQeSiYVNb8Vs0fQ8QjXo0JTkEHpz8pxdQf0gStltaPpw0Cca8b39KxvK9cfKRiAw==}
 
@@ -2835,14 +2821,6 @@ packages:
   p-map@2.1.0:
     resolution: {integrity: sha512-y3b8Kpd8OAN444hxfBbFfj1FY/RjtTd8tzYwhUqNYXx0fXx2iX4maP4Qr6qhIKbQXI02wTLAda4fYUbDagTUFw==}
     engines: {node: '>=6'}
-
-  p-queue@9.3.5:
-    resolution: {integrity: sha512-Lki/zhXFVmDhesBUn/yHRLW9Bte7mE7xoFHzTR8sIomV7a2z+LxYAPkGvdfidNiu4fKSfjtawixxSHcZci5QcQ==}
-    engines: {node: '>=20'}
-
-  p-timeout@7.0.2:
-    resolution: {integrity: sha512-prbX4Z3YszrFNgH+MW5Zoeq3baXrMtP/MQnFeET90UB/GtGcGDQ5Usg9OCy6ETjTTntOw1SL2z9fMPUppN3Guw==}
-    engines: {node: '>=20'}
 
   p-try@2.2.0:
     resolution: {integrity: sha512-R4nPAVTAU0B9D35/Gk3uJf/7XYbQcyohSKdvAxIRSNghFl4e71hVoGnBNQz9cWaXxO2I10KTC+3jMdvvoKw6dQ==}
@@ -5251,8 +5229,6 @@ snapshots:
 
   event-target-shim@5.0.1: {}
 
-  eventemitter3@5.0.4: {}
-
   events-universal@1.0.1:
     dependencies:
       bare-events: 2.10.3
@@ -6037,13 +6013,6 @@ snapshots:
       p-limit: 3.1.0
 
   p-map@2.1.0: {}
-
-  p-queue@9.3.5:
-    dependencies:
-      eventemitter3: 5.0.4
-      p-timeout: 7.0.2
-
-  p-timeout@7.0.2: {}
 
   p-try@2.2.0: {}
 

@@ -15,7 +15,6 @@ catalog:
   commander: ^14.0.3
   execa: ^9.6.1
   ipaddr.js: ^2.5.0
-  p-queue: ^9.3.5
   pino: ^10.4.0
   prom-client: ^15.1.3
   reflect-metadata: ^0.2.2

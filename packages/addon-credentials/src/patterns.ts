@@ -1,4 +1,5 @@
 /** The kubelet's rules for `matchImages` and for the keys of a plugin's reply. */
+import { parseReference } from "@kindred/core/addon";
 
 interface Parts {
   readonly host: string;
@@ -76,13 +77,5 @@ function namesRegistry(word: string): boolean {
 
 /** An image's name as the kubelet hands it to plugins: in full, with no tag or digest. */
 export function repositoryOf(image: string): string | undefined {
-  const name = image.replace(/@\w+:[a-f\d]+$/, "").replace(/:\w[\w.-]*$/, "");
-  const [first = "", ...rest] = name.split("/");
-  const qualified = rest.length > 0 && namesRegistry(first);
-  const registry = qualified && first !== "index.docker.io" ? first : "docker.io";
-  const words = qualified ? rest : [first, ...rest];
-  if (!/^([a-z\d][a-z\d.-]*|\[[a-f\d:]+\])(:\d+)?$/i.test(registry)) return undefined;
-  if (!words.every((word) => /^[a-z\d]([a-z\d._-]*[a-z\d])?$/.test(word))) return undefined;
-  if (registry === "docker.io" && words.length === 1) words.unshift("library");
-  return [registry, ...words].join("/");
+  return parseReference(image)?.repository;
 }

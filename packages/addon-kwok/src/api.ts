@@ -1,7 +1,5 @@
-import { setMaxListeners } from "node:events";
-import { setTimeout as sleep } from "node:timers/promises";
-import type { Cancel, ClusterAccess, KubernetesApi } from "@kindred/core";
-import PQueue from "p-queue";
+import type { Cancel, KubernetesApi } from "@kindred/core";
+import { mapConcurrently, poll, within } from "@kindred/core/addon";
 
 /** A cluster's API, for the length of one call. */
 export interface Connection extends Cancel {
@@ -21,13 +19,6 @@ export interface Metadata {
 const PAGE_SIZE = "500";
 const CONCURRENT_WRITES = 16;
 
-export async function connect(cluster: ClusterAccess, options: Cancel): Promise<Connection> {
-  // Each request in flight listens to the signal, and Node.js prints a warning beyond ten.
-  const signal = options.signal && AbortSignal.any([options.signal]);
-  if (signal) setMaxListeners(0, signal);
-  return { api: await cluster.api({ signal }), signal };
-}
-
 /** Reads page by page, so that thousands of objects are never in memory at once. */
 export async function* list<Item>(
   { api, signal }: Connection,
@@ -46,29 +37,23 @@ export async function* list<Item>(
   } while (next);
 }
 
-/** After a failure it starts no more, and rejects once the rest have ended. */
-export async function forEach<Item>(
+export async function writeEach<Item>(
+  { api, signal }: Connection,
   items: readonly Item[],
-  action: (item: Item) => Promise<unknown>,
+  write: (item: Item, connection: Connection) => Promise<unknown>,
 ): Promise<void> {
-  const queue = new PQueue({ concurrency: CONCURRENT_WRITES });
-  try {
-    await queue.addAll(items.map((item) => () => action(item)));
-  } finally {
-    queue.clear();
-    await queue.onIdle();
-  }
+  await mapConcurrently(items, (item, each) => write(item, { api, signal: each }), {
+    signal,
+    limit: CONCURRENT_WRITES,
+  });
 }
 
-/** Resolves with whether the condition came true in time. */
-export async function poll(
+export async function comesTrue(
   condition: () => Promise<boolean>,
-  { signal, limitMs }: Cancel & { readonly limitMs: number },
+  options: Cancel & { readonly limitMs: number },
 ): Promise<boolean> {
-  const deadline = Date.now() + limitMs;
-  while (!(await condition())) {
-    if (Date.now() > deadline) return false;
-    await sleep(200, undefined, { signal });
-  }
-  return true;
+  return (
+    (await within(options.limitMs, (signal) => poll(condition, { signal, intervalMs: 200 }), options)) ??
+    false
+  );
 }

@@ -1,5 +1,5 @@
 import { ignoring, KindredError } from "@kindred/core/provider";
-import { list, poll, type Connection, type Metadata } from "./api.ts";
+import { list, comesTrue, type Connection, type Metadata } from "./api.ts";
 import { keepNetworkPodsOnRealNodes } from "./daemon-sets.ts";
 import type { ClusterFacts } from "./kubeadm.ts";
 import {
@@ -62,7 +62,7 @@ async function installStages({ api, signal }: Connection): Promise<void> {
   const path = `/apis/${STAGE_GROUP}/v1alpha1`;
   const served = async (): Promise<boolean> =>
     Boolean(await api.request({ path }, { signal }).catch(ignoring("NOT_FOUND")));
-  await poll(served, { signal, limitMs: 30_000 });
+  await comesTrue(served, { signal, limitMs: 30_000 });
   await api.apply(STAGES, { signal });
 }
 
@@ -82,7 +82,7 @@ async function waitUntilRunning(connection: Connection, image: string): Promise<
     }
     return false;
   };
-  if (await poll(running, { signal: connection.signal, limitMs: 180_000 })) return;
+  if (await comesTrue(running, { signal: connection.signal, limitMs: 180_000 })) return;
   throw new KindredError("KWOK_UNAVAILABLE", `The kwok controller did not start: ${state}`, {
     remedy: SEE_CONTROLLER_LOG,
   });

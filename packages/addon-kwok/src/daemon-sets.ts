@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { ignoring } from "@kindred/core/provider";
-import { poll, type Connection, type Metadata } from "./api.ts";
+import { comesTrue, type Connection, type Metadata } from "./api.ts";
 import { NOT_SIMULATED } from "./manifests.ts";
 
 interface Term {
@@ -42,10 +42,13 @@ async function restrict({ api, signal }: Connection, name: string): Promise<void
   const body = { spec: { template: { spec } } };
   const { metadata } = (await api.request({ method: "PATCH", path, body }, { signal })) as DaemonSet;
   // Until its controller has seen the change, it would still give new nodes a pod. That would only be waste.
-  await poll(async () => ((await read())?.status.observedGeneration ?? 0) >= (metadata.generation ?? 0), {
-    signal,
-    limitMs: 30_000,
-  });
+  await comesTrue(
+    async () => ((await read())?.status.observedGeneration ?? 0) >= (metadata.generation ?? 0),
+    {
+      signal,
+      limitMs: 30_000,
+    },
+  );
 }
 
 /** A merge patch for the pods, or `undefined` if they have had it. Limits that a user sets later then stay. */

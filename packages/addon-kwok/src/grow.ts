@@ -1,5 +1,5 @@
 import { ignoring, KindredError } from "@kindred/core/provider";
-import { forEach, list, poll, type Connection, type Metadata } from "./api.ts";
+import { writeEach, list, comesTrue, type Connection, type Metadata } from "./api.ts";
 import { SEE_CONTROLLER_LOG } from "./controller.ts";
 import {
   isReady,
@@ -19,10 +19,10 @@ export interface Growth {
 }
 
 export async function addNodes(
-  { api, signal }: Connection,
+  connection: Connection,
   { names, settings, surroundings }: Growth,
 ): Promise<void> {
-  await forEach(names, async (name) => {
+  await writeEach(connection, names, async (name, { api, signal }) => {
     const body = simulatedNode(name, settings, surroundings, new Date());
     const created = await api
       .request({ method: "POST", path: NODES_PATH, body }, { signal })
@@ -52,7 +52,7 @@ export async function waitUntilManaged(connection: Connection, names: readonly s
     }
     return unready.size === 0;
   };
-  if (await poll(managed, { signal: connection.signal, limitMs: 90_000 + 50 * names.length })) return;
+  if (await comesTrue(managed, { signal: connection.signal, limitMs: 90_000 + 50 * names.length })) return;
   const count = unleased.size || unready.size;
   throw new KindredError(
     "NOT_READY",

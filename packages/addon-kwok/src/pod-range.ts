@@ -1,5 +1,5 @@
+import { addressAt, cidrOf, overlaps, rangeOf } from "@kindred/core/addon";
 import { KindredError } from "@kindred/core/provider";
-import ipaddr from "ipaddr.js";
 
 /**
  * The one range that all simulated nodes share: the last quarter of the pod subnet, or as much of its end
@@ -7,12 +7,11 @@ import ipaddr from "ipaddr.js";
  * would crash the controller manager at its next start.
  */
 export function sharedPodRange(podSubnet: string, taken: readonly string[]): string {
-  const [address, bits] = ipaddr.parseCIDR(podSubnet);
-  const family = address.kind() === "ipv4" ? ipaddr.IPv4 : ipaddr.IPv6;
-  const last = family.broadcastAddressFromCIDR(podSubnet).toString();
-  for (let length = bits + 2; length < address.toByteArray().length * 8; length++) {
-    const range = `${family.networkAddressFromCIDR(`${last}/${length}`).toString()}/${length}`;
-    if (!taken.some((cidr) => overlaps(cidr, range))) return range;
+  const subnet = rangeOf(podSubnet);
+  const last = addressAt(subnet, subnet.size - 1n);
+  for (let length = subnet.prefix + 2; length < rangeOf(last).prefix; length++) {
+    const range = rangeOf(`${last}/${length}`);
+    if (!taken.some((cidr) => overlaps(rangeOf(cidr), range))) return cidrOf(range);
   }
   throw new KindredError(
     "POD_SUBNET_FULL",
@@ -21,9 +20,4 @@ export function sharedPodRange(podSubnet: string, taken: readonly string[]): str
       remedy: "Create the cluster with a larger networking.podSubnet.",
     },
   );
-}
-
-function overlaps(left: string, right: string): boolean {
-  const [[a, aBits], [b, bBits]] = [ipaddr.parseCIDR(left), ipaddr.parseCIDR(right)];
-  return a.kind() === b.kind() && a.match(b, Math.min(aBits, bBits));
 }

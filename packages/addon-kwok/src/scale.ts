@@ -1,5 +1,5 @@
 import type { CallOptions, ClusterAccess } from "@kindred/core";
-import { connect, list } from "./api.ts";
+import { list } from "./api.ts";
 import { ensureController } from "./controller.ts";
 import { addNodes, waitUntilManaged } from "./grow.ts";
 import { readClusterFacts, type ClusterFacts } from "./kubeadm.ts";
@@ -19,7 +19,7 @@ export async function scale(
   settings: SimulatedNodes,
   options: CallOptions,
 ): Promise<ScaleResult> {
-  const connection = await connect(cluster, options);
+  const connection = { api: await cluster.api(options), signal: options.signal };
   const nodes: ApiNode[] = [];
   for await (const node of list<ApiNode>(connection, NODES_PATH)) nodes.push(node);
   const { keep, add, remove } = plan(nodes, settings.replicas);

@@ -1,5 +1,5 @@
 import { ignoring } from "@kindred/core/provider";
-import { forEach, list, poll, type Connection, type Metadata } from "./api.ts";
+import { writeEach, list, comesTrue, type Connection, type Metadata } from "./api.ts";
 import { isNodeName, LEASES_PATH, NODES_PATH } from "./node.ts";
 
 interface Pod {
@@ -8,7 +8,11 @@ interface Pod {
 }
 
 export async function removeNodes(connection: Connection, names: readonly string[]): Promise<void> {
-  await forEach(names, (name) => remove(connection, `${NODES_PATH}/${name}`));
+  await writeEach(
+    connection,
+    names.map((name) => `${NODES_PATH}/${name}`),
+    remove,
+  );
 }
 
 /**
@@ -29,14 +33,14 @@ export async function removeOrphans(connection: Connection, remaining: ReadonlyS
     for await (const { metadata } of list<{ metadata: Metadata }>(connection, LEASES_PATH)) {
       if (isGone(metadata.name)) paths.push(`${LEASES_PATH}/${metadata.name}`);
     }
-    await forEach(paths, (path) => remove(connection, path));
+    await writeEach(connection, paths, remove);
     return paths.length === 0;
   };
   // Pods that name their node outright come back for as long as their owner wants them.
-  await poll(sweep, { signal: connection.signal, limitMs: 15_000 });
+  await comesTrue(sweep, { signal: connection.signal, limitMs: 15_000 });
 }
 
-async function remove({ api, signal }: Connection, path: string): Promise<void> {
+async function remove(path: string, { api, signal }: Connection): Promise<void> {
   await api
     .request({ method: "DELETE", path: `${path}?gracePeriodSeconds=0` }, { signal })
     .catch(ignoring("NOT_FOUND"));

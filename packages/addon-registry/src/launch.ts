@@ -1,15 +1,16 @@
 import { randomUUID } from "node:crypto";
-import { setTimeout as sleep } from "node:timers/promises";
 import {
   hasCode,
   ignoring,
   KindredError,
   messageOf,
   type AddonContext,
+  type Cancel,
   type Container,
   type ContainerSpec,
   type ContainerSummary,
 } from "@kindred/core";
+import { poll, pullImage, within } from "@kindred/core/addon";
 import { checkFormat, FORMAT, FORMAT_LABEL, HOST_LABEL, MAKER_LABEL } from "./labels.ts";
 import { DATA_DIRECTORY, IMAGE, SERVER_PORT, type Server } from "./servers.ts";
 import type { Settings } from "./settings.ts";
@@ -18,7 +19,6 @@ import { undoLaunch } from "./undo.ts";
 type Context = AddonContext<Settings>;
 export type ServerSpec = Pick<ContainerSpec, "argv" | "env" | "labels" | "ports" | "restart">;
 
-const POLL_MS = 100;
 const START_LIMIT_MS = 60_000;
 
 /** Leaves the server's container running, whether it was absent, stopped or being made by another call. */
@@ -51,7 +51,11 @@ async function find({ provider, signal }: Context, { name }: Server): Promise<Co
 
 async function create(context: Context, server: Server, serverSpec: ServerSpec): Promise<void> {
   const { provider, signal } = context;
-  await pullIfMissing(context);
+  await pullImage(provider, IMAGE, { signal }).catch((cause: unknown) => {
+    if (!hasCode(cause, "PULL_FAILED")) throw cause;
+    const remedy = "Check the engine's connection, or load that image into it.";
+    throw new KindredError("REGISTRY_FAILED", messageOf(cause), { remedy, cause });
+  });
   const maker = randomUUID();
   const labels = { [FORMAT_LABEL]: FORMAT, [HOST_LABEL]: server.host, [MAKER_LABEL]: maker };
   context.onUndo(() => undoLaunch(context, server, maker));
@@ -70,27 +74,21 @@ async function create(context: Context, server: Server, serverSpec: ServerSpec):
     mounts: [{ type: "volume", name: server.volume, target: DATA_DIRECTORY }],
   };
   // Engines reserve a name some time before its container can be seen.
-  const deadline = Date.now() + START_LIMIT_MS;
-  while (!(await provider.containers.create(spec, { signal }).catch(ignoring("NAME_IN_USE")))) {
-    if (await find(context, server)) break;
-    if (Date.now() > deadline) throw failure(server, "its name is taken");
-    await sleep(POLL_MS, undefined, { signal });
-  }
+  const exists = async (): Promise<boolean> =>
+    Boolean(
+      (await provider.containers.create(spec, { signal }).catch(ignoring("NAME_IN_USE"))) ??
+      (await find(context, server)),
+    );
+  if (!(await comesTrue(exists, START_LIMIT_MS, context))) throw failure(server, "its name is taken");
   await provider.containers.start(server.name, { signal });
 }
 
-async function pullIfMissing({ provider, signal, emit }: Context): Promise<void> {
-  if (await provider.images.inspect(IMAGE, { signal })) return;
-  emit({ type: "debug", level: 1, message: `Pulling ${IMAGE}` });
-  try {
-    await provider.images.pull(IMAGE, { signal });
-  } catch (cause) {
-    signal.throwIfAborted();
-    throw new KindredError("REGISTRY_FAILED", `Could not pull ${IMAGE}: ${messageOf(cause)}`, {
-      remedy: "Check the engine's connection, or load that image into it.",
-      cause,
-    });
-  }
+function comesTrue(
+  check: () => Promise<boolean>,
+  limitMs: number,
+  options: Cancel,
+): Promise<boolean | undefined> {
+  return within(limitMs, (signal) => poll(check, { signal, intervalMs: 100 }), options);
 }
 
 /** Asks from inside the container, as the engine may be on another machine. */
@@ -101,14 +99,13 @@ export async function waitUntilServing(
 ): Promise<void> {
   const { provider, signal } = context;
   const argv = ["wget", "-q", "-Y", "off", "-O", "/dev/null", `http://127.0.0.1:${SERVER_PORT}/`];
-  const deadline = Date.now() + (patience?.limitMs ?? START_LIMIT_MS);
-  while (Date.now() < deadline) {
+  const serves = async (): Promise<boolean> => {
     const probe = provider.containers.exec(server.name, { argv }, { signal });
-    const result = await probe.catch(ignoring("NOT_RUNNING", "ENGINE_ERROR"));
-    if (result?.exitCode === 0) return;
-    if (!(await find(context, server))?.running) throw failure(server, await causeInLog(context, server));
-    await sleep(POLL_MS, undefined, { signal });
-  }
+    if ((await probe.catch(ignoring("NOT_RUNNING", "ENGINE_ERROR")))?.exitCode === 0) return true;
+    if ((await find(context, server))?.running) return false;
+    throw failure(server, await causeInLog(context, server));
+  };
+  if (await comesTrue(serves, patience?.limitMs ?? START_LIMIT_MS, context)) return;
   throw failure(server, patience?.cause ?? (await causeInLog(context, server)));
 }
 

@@ -1,8 +1,8 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdir, open, readFile } from "node:fs/promises";
-import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
+import { sleep } from "@kindred/core/addon";
 import { KindredError } from "@kindred/core/provider";
 import { isListening } from "./control.ts";
 import type { ManagerFiles } from "./files.ts";
@@ -43,7 +43,7 @@ export async function startManager(
           },
         );
       }
-      await sleep(50, undefined, { signal });
+      await sleep(50, { signal });
     }
     child.unref();
   } catch (error) {

@@ -1,5 +1,5 @@
 import { hasCode } from "@kindred/core";
-import { backoff, within } from "./time.ts";
+import { backoff, withTimeout } from "./time.ts";
 
 /** The code of a failure that only a change to the object can cure, and so is not retried. */
 export const INVALID_OBJECT = "INVALID_OBJECT";
@@ -61,7 +61,7 @@ export class WorkQueue {
     clearTimeout(retry?.timer);
     this.#retries.delete(key);
     try {
-      await within(RECONCILE_LIMIT_MS, signal, (limited) => reconcile(key, limited));
+      await withTimeout(RECONCILE_LIMIT_MS, signal, (limited) => reconcile(key, limited));
       report({ key, seconds: seconds() });
     } catch (error) {
       if (signal.aborted) return;

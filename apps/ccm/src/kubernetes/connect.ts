@@ -1,8 +1,8 @@
 import { isIPv6 } from "node:net";
-import { KindredError, type ClusterAccess, type Node } from "@kindred/core";
+import { KindredError, type ClusterAccess, type Node, type KubernetesApi } from "@kindred/core";
+import { apiAt } from "@kindred/core/addon";
 import { KubeConfig } from "@kubernetes/client-node";
-import { backoff, pause, within } from "../control/time.ts";
-import { createApi, type Api } from "./client.ts";
+import { backoff, pause, withTimeout } from "../control/time.ts";
 import { isReachable } from "./reachability.ts";
 import { openTunnel } from "./tunnel.ts";
 
@@ -18,7 +18,7 @@ export type Route = "direct" | "published" | "tunnel";
 export interface Connection extends Disposable {
   readonly route: Route;
   readonly config: KubeConfig;
-  readonly api: Api;
+  readonly api: KubernetesApi;
   /** On another route: resolves once the direct one works after all, or the signal aborts. */
   readonly whenDirect?: (signal: AbortSignal) => Promise<void>;
 }
@@ -94,9 +94,11 @@ async function probe(
     server: server ?? entry.server,
     tlsServerName: "kubernetes",
   }));
-  const api = await createApi(config);
+  const { hostname, port } = new URL(config.getCurrentCluster()?.server ?? "");
+  const endpoint = { host: hostname.replace(/^\[|\]$/g, ""), port: Number(port || 443) };
+  const api = apiAt(endpoint, { kubeconfig, userAgent: "kindred-ccm" });
   try {
-    await within(ANSWER_LIMITS_MS[route], signal, (limited) =>
+    await withTimeout(ANSWER_LIMITS_MS[route], signal, (limited) =>
       api.request({ path: "/version" }, { signal: limited }),
     );
     return { route, config, api, [Symbol.dispose]: api[Symbol.dispose] };

@@ -1,7 +1,6 @@
-import { messageOf } from "@kindred/core";
+import { messageOf, type KubernetesApi } from "@kindred/core";
 import type { Logger } from "pino";
 import { digest } from "../digest.ts";
-import type { Api } from "./client.ts";
 import type { ObjectMeta } from "./objects.ts";
 
 const REMEMBERED_EVENTS = 2000;
@@ -17,7 +16,7 @@ export interface Notice {
 export type Recorder = (object: { readonly metadata?: ObjectMeta }, notice: Notice) => void;
 
 export interface RecorderOptions {
-  readonly api: Api;
+  readonly api: KubernetesApi;
   readonly log: Logger;
   readonly kind: "Service" | "Node";
   readonly component: string;

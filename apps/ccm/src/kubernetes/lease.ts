@@ -1,6 +1,5 @@
-import { hasCode, ignoring, KindredError, messageOf } from "@kindred/core";
-import { pause, within } from "../control/time.ts";
-import type { Api } from "./client.ts";
+import { hasCode, ignoring, KindredError, messageOf, type KubernetesApi } from "@kindred/core";
+import { pause, withTimeout } from "../control/time.ts";
 
 const LEASES = "/apis/coordination.k8s.io/v1/namespaces/kube-system/leases";
 const NAME = "kindred-ccm";
@@ -21,11 +20,11 @@ interface LeaseObject {
 
 /** The right to manage one cluster. Every write names the version that it read, so only one can win. */
 export class Lease {
-  readonly #api: Api;
+  readonly #api: KubernetesApi;
   readonly #identity: string;
   #seen: { readonly version: string | undefined; readonly at: number } | undefined;
 
-  constructor(api: Api, identity: string) {
+  constructor(api: KubernetesApi, identity: string) {
     this.#api = api;
     this.#identity = identity;
   }
@@ -47,14 +46,16 @@ export class Lease {
       if (signal.aborted) return;
       const began = performance.now();
       const left = Math.max(renewed + RENEW_LIMIT_MS - began, RETRY_MS);
-      const holder = await within(left, signal, (limited) => this.claim(limited)).catch((error: unknown) => {
-        if (hasCode(error, "STOPPED")) return;
-        if (hasCode(error, "TIMEOUT") || performance.now() - renewed > RENEW_LIMIT_MS) {
-          throw new KindredError("LEASE_LOST", `cannot renew the Lease: ${messageOf(error)}`, {
-            cause: error,
-          });
-        }
-      });
+      const holder = await withTimeout(left, signal, (limited) => this.claim(limited)).catch(
+        (error: unknown) => {
+          if (hasCode(error, "STOPPED")) return;
+          if (hasCode(error, "TIMEOUT") || performance.now() - renewed > RENEW_LIMIT_MS) {
+            throw new KindredError("LEASE_LOST", `cannot renew the Lease: ${messageOf(error)}`, {
+              cause: error,
+            });
+          }
+        },
+      );
       if (holder === this.#identity) renewed = began;
       else if (holder !== undefined) throw new KindredError("LEASE_LOST", `${holder} has taken over`);
     }

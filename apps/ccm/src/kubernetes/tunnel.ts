@@ -1,8 +1,7 @@
 import { once } from "node:events";
 import { createServer, type AddressInfo, type Socket } from "node:net";
 import type { Node } from "@kindred/core";
-
-const RELAY = "exec 3<>/dev/tcp/localhost/6443 || exit; cat <&0 >&3 & cat <&3 & wait -n; kill $(jobs -p)";
+import { relayToApiServer } from "@kindred/core/addon";
 
 /** A loopback port that leads, through the engine, to a control plane's API server. TLS runs end to end. */
 export async function openTunnel(node: Node): Promise<{ readonly server: string } & Disposable> {
@@ -22,7 +21,7 @@ export async function openTunnel(node: Node): Promise<{ readonly server: string 
         return;
       }
     }
-    node.exec({ argv: ["bash", "-c", RELAY], stdin: input(), stdout: socket }).then(close, close);
+    relayToApiServer(node, { stdin: input(), stdout: socket }).then(close, close);
   });
   await once(listener.listen(0, "127.0.0.1"), "listening");
   return {

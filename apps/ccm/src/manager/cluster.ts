@@ -1,6 +1,6 @@
 import { setMaxListeners } from "node:events";
 import { KindredError, type ClusterAccess, type Provider } from "@kindred/core";
-import { backoff, pause, within } from "../control/time.ts";
+import { backoff, pause, withTimeout } from "../control/time.ts";
 import { explain } from "../explain.ts";
 import { connect, type Connection } from "../kubernetes/connect.ts";
 import { Lease } from "../kubernetes/lease.ts";
@@ -75,7 +75,9 @@ export class ClusterManager {
   }
 
   async #session(signal: AbortSignal): Promise<void> {
-    using connection = await within(CONNECT_LIMIT_MS, signal, (limited) => connect(this.#cluster, limited));
+    using connection = await withTimeout(CONNECT_LIMIT_MS, signal, (limited) =>
+      connect(this.#cluster, limited),
+    );
     const lease = new Lease(connection.api, this.#context.identity);
     let standingBy = false;
     await lease.acquire(signal, (holder) => {
@@ -88,7 +90,9 @@ export class ClusterManager {
     } finally {
       // If this fails, the lease runs out by itself.
       if (signal.aborted)
-        await within(RELEASE_LIMIT_MS, undefined, (limit) => lease.release(limit)).catch(() => undefined);
+        await withTimeout(RELEASE_LIMIT_MS, undefined, (limit) => lease.release(limit)).catch(
+          () => undefined,
+        );
     }
   }
 

@@ -1,4 +1,5 @@
 import { KindredError, type ClusterAccess, type Provider } from "@kindred/core";
+import { pullImage } from "@kindred/core/addon";
 import { Balancers } from "../balancer/balancers.ts";
 import { Helpers, type HelperSetup } from "../balancer/helpers.ts";
 import { SERVICE_LABEL } from "../balancer/labels.ts";
@@ -160,9 +161,7 @@ async function findHelperSetup(
   const [[node], config] = await Promise.all([machines.list(), cluster.config({ signal })]);
   if (!node) throw new KindredError("CLUSTER_NOT_FOUND", "the cluster has no nodes");
   const { lbImage } = options;
-  if (lbImage !== undefined && !(await provider.images.inspect(lbImage, { signal }))) {
-    await provider.images.pull(lbImage, { signal });
-  }
+  if (lbImage !== undefined) await pullImage(provider, lbImage, { signal });
   const restart = config?.extensions.restartPolicy ?? "once";
   return { image: lbImage ?? node.image, network: node.network.name, restart };
 }

@@ -1,5 +1,5 @@
 import type { ContainerSummary, Provider } from "@kindred/core";
-import { pause, within } from "../control/time.ts";
+import { pause, withTimeout } from "../control/time.ts";
 import { explain } from "../explain.ts";
 import type { Context } from "./context.ts";
 import { takeInventory, type Inventory } from "./inventory.ts";
@@ -55,7 +55,7 @@ export class EngineWatcher {
   async poll(signal: AbortSignal): Promise<void> {
     const { provider, log, metrics } = this.#scope;
     try {
-      await within(LISTING_LIMIT_MS, signal, async (limited) => {
+      await withTimeout(LISTING_LIMIT_MS, signal, async (limited) => {
         await this.#follow(await provider.containers.list({}, { signal: limited }), limited);
       });
       this.#fault = undefined;

@@ -1,6 +1,5 @@
-import { ignoring, type Provider } from "@kindred/core";
+import { ignoring, type Provider, type KubernetesApi } from "@kindred/core";
 import type { Cache } from "../kubernetes/cache.ts";
-import type { Api } from "../kubernetes/client.ts";
 import type { Recorder } from "../kubernetes/events.ts";
 import type { NodeObject } from "../kubernetes/objects.ts";
 import { containerNameOf, machineOf } from "./facts.ts";
@@ -10,7 +9,7 @@ import { planNode, type NodeChange } from "./plan.ts";
 export interface NodeScope {
   readonly cluster: string;
   readonly provider: Provider;
-  readonly api: Api;
+  readonly api: KubernetesApi;
   readonly record: Recorder;
   readonly nodes: Cache<NodeObject>;
   readonly machines: Pick<Machines, "list">;

@@ -1,5 +1,5 @@
 import type { ClusterAccess, Node } from "@kindred/core";
-import { within } from "../control/time.ts";
+import { withTimeout } from "../control/time.ts";
 
 const LISTING_LIMIT_MS = 60_000;
 
@@ -16,7 +16,7 @@ export class Machines {
 
   /** Control planes first. */
   list(): Promise<Node[]> {
-    this.#listing ??= within(LISTING_LIMIT_MS, this.#signal, (signal) =>
+    this.#listing ??= withTimeout(LISTING_LIMIT_MS, this.#signal, (signal) =>
       this.#cluster.internalNodes({ signal }),
     ).catch((error: unknown) => {
       this.invalidate();

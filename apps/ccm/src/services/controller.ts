@@ -1,4 +1,4 @@
-import { hasCode, ignoring, KindredError } from "@kindred/core";
+import { hasCode, ignoring, KindredError, type KubernetesApi } from "@kindred/core";
 import type { Addresses } from "../balancer/addresses.ts";
 import { addressesOf, type Balancers } from "../balancer/balancers.ts";
 import type { Helpers, HelperSetup } from "../balancer/helpers.ts";
@@ -6,7 +6,6 @@ import { publish } from "../balancer/publishers.ts";
 import { INVALID_OBJECT } from "../control/queue.ts";
 import { explain } from "../explain.ts";
 import type { Cache } from "../kubernetes/cache.ts";
-import type { Api } from "../kubernetes/client.ts";
 import type { Recorder } from "../kubernetes/events.ts";
 import type { EndpointSlice, NodeObject, Service } from "../kubernetes/objects.ts";
 import { EXCLUDE_LABEL } from "../nodes/facts.ts";
@@ -21,7 +20,7 @@ import { writesTo } from "./writes.ts";
 export const SERVICE_NAME_LABEL = "kubernetes.io/service-name";
 
 export interface ServiceScope {
-  readonly api: Api;
+  readonly api: KubernetesApi;
   readonly record: Recorder;
   readonly services: Cache<Service>;
   readonly slices: Cache<EndpointSlice>;
@@ -62,7 +61,11 @@ export async function reconcileService(scope: ServiceScope, key: string, signal:
     // What fails for a Service that has since changed is no news, and the change has queued it again.
     if (scope.services.get(name, namespace) === service && !hasCode(signal.reason, "STOPPED")) {
       const reason = duty === "serve" ? "SyncLoadBalancerFailed" : "DeleteLoadBalancerFailed";
-      scope.record(service, { type: "Warning", reason, message: explain(error) });
+      scope.record(service, {
+        type: "Warning",
+        reason,
+        message: signal.aborted ? "no answer in time" : explain(error),
+      });
     }
     throw error;
   }

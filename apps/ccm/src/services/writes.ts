@@ -1,7 +1,9 @@
-import { STRATEGIC_MERGE, type Api } from "../kubernetes/client.ts";
+import type { KubernetesApi } from "@kindred/core";
 import type { LoadBalancerIngress, Service } from "../kubernetes/objects.ts";
 import { FINALIZER } from "./ownership.ts";
 import { PUBLISHED_ANNOTATION } from "./status.ts";
+
+const STRATEGIC_MERGE = "application/strategic-merge-patch+json";
 
 export interface ServiceWrites {
   addFinalizer(): Promise<void>;
@@ -11,7 +13,7 @@ export interface ServiceWrites {
 }
 
 /** Each write touches only its own field, and names the UID, so that it cannot land on a namesake. */
-export function writesTo(api: Api, service: Service, signal: AbortSignal): ServiceWrites {
+export function writesTo(api: KubernetesApi, service: Service, signal: AbortSignal): ServiceWrites {
   const { namespace = "", name = "", uid } = service.metadata ?? {};
   const path = `/api/v1/namespaces/${namespace}/services/${name}`;
   const patchMetadata = async (fields: object): Promise<void> => {

@@ -1,12 +1,12 @@
+import { addressAt, overlaps, rangeOf } from "@kindred/core/addon";
 import { KindredError, type Attachment, type Networks, type Subnet } from "@kindred/core/provider";
-import ipaddr from "ipaddr.js";
 import { hasLabels } from "../../dialect/labels.ts";
 import { newId, beginCall, type State } from "./state.ts";
 
 export function fakeNetworks(state: State): Networks {
   const isFree = (cidr: string): boolean =>
     [...state.networks.values()].every(({ subnets }) =>
-      subnets.every((subnet) => !overlap(subnet.cidr, cidr)),
+      subnets.every((subnet) => !overlaps(rangeOf(subnet.cidr), rangeOf(cidr))),
     );
 
   return {
@@ -31,7 +31,7 @@ export function fakeNetworks(state: State): Networks {
         : pool.filter(({ cidr }) => isFree(cidr)).slice(0, 1);
       const all = [...picked, ...subnets].map((subnet) => ({
         ...subnet,
-        gateway: subnet.gateway ?? addressAt(subnet.cidr, 1),
+        gateway: subnet.gateway ?? addressAt(rangeOf(subnet.cidr), 1n),
       }));
       state.networks.set(name, {
         id: newId(),
@@ -71,11 +71,12 @@ export function attach(state: State, wanted: Attachment): Attachment {
   const choose = (subnet: Subnet | undefined, fixed: string | undefined): string | undefined => {
     if (fixed === undefined) {
       if (!subnet) return undefined;
-      let offset = 1;
-      while (taken.has(addressAt(subnet.dynamicRange ?? subnet.cidr, offset))) offset++;
-      return addressAt(subnet.dynamicRange ?? subnet.cidr, offset);
+      const range = rangeOf(subnet.dynamicRange ?? subnet.cidr);
+      let offset = 1n;
+      while (taken.has(addressAt(range, offset))) offset++;
+      return addressAt(range, offset);
     }
-    if (!subnet || !ipaddr.parse(fixed).match(ipaddr.parseCIDR(subnet.cidr))) {
+    if (!subnet || !overlaps(rangeOf(fixed), rangeOf(subnet.cidr))) {
       throw new KindredError("FIXED_ADDRESS_UNSUPPORTED", `${fixed} is outside network "${network.name}"`);
     }
     if (taken.has(fixed)) throw new KindredError("ADDRESS_IN_USE", `Another container has ${fixed}`);
@@ -92,15 +93,4 @@ export function attach(state: State, wanted: Attachment): Attachment {
 
 function isIpv4({ cidr }: Subnet): boolean {
   return !cidr.includes(":");
-}
-
-function overlap(a: string, b: string): boolean {
-  const [[first, firstBits], [second, secondBits]] = [ipaddr.parseCIDR(a), ipaddr.parseCIDR(b)];
-  return first.kind() === second.kind() && first.match(second, Math.min(firstBits, secondBits));
-}
-
-function addressAt(cidr: string, offset: number): string {
-  const bytes = Buffer.from(ipaddr.parseCIDR(cidr)[0].toByteArray());
-  bytes.writeUInt32BE(bytes.readUInt32BE(bytes.length - 4) + offset, bytes.length - 4);
-  return ipaddr.fromByteArray([...bytes]).toString();
 }
