@@ -3,9 +3,10 @@ import { once } from "node:events";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { expect, onTestFinished, test, vi } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { isListening, listenForStop, requestStop } from "../src/addon/control.ts";
 import { filesOf } from "../src/addon/files.ts";
+import cloudProvider from "../src/addon/index.ts";
 import { schema } from "../src/addon/settings.ts";
 
 const { validate } = schema["~standard"];
@@ -57,15 +58,23 @@ test("what a killed manager leaves is neither waited for nor in the next one's w
 });
 
 test("namesakes on two engines have their own files, and a deep home still gives a socket that fits", async () => {
-  vi.stubEnv("XDG_STATE_HOME", `/${"deep/".repeat(30)}`);
-  onTestFinished(() => void vi.unstubAllEnvs());
+  const env = { XDG_STATE_HOME: `/${"deep/".repeat(30)}` };
   const on = (id) =>
     filesOf({
+      env,
       cluster: { name: "kind" },
       provider: { name: "docker", networks: { inspect: async () => ({ id }) } },
     });
   const [first, again, second] = await Promise.all([on("1"), on("1"), on("2")]);
   expect(again).toEqual(first);
+  expect(first.directory).toBe(`${env.XDG_STATE_HOME}kindred/ccm/v1`);
   expect([second.log === first.log, second.socket === first.socket]).toEqual([false, false]);
   expect(first.socket.length).toBeLessThan(104);
+});
+
+test("a provider that the manager could not load is refused before any container exists", async () => {
+  await expect(cloudProvider().prepare({ provider: { name: "home-made" }, env: {} })).rejects.toMatchObject({
+    code: "CLOUD_PROVIDER_FAILED",
+    message: expect.stringContaining('no provider named "home-made"'),
+  });
 });

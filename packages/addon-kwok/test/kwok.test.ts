@@ -123,3 +123,14 @@ test("an image that cannot be pulled fails at once, with a remedy and no nodes m
   });
   expect([...methods]).toEqual(["GET"]);
 });
+
+test("a scale that is cancelled while it waits rejects with the signal's reason", async () => {
+  const cancel = new AbortController();
+  const request = async ({ path }: ApiRequest) => {
+    if (path.includes("/pods")) setImmediate(() => cancel.abort("enough"));
+    const data = { ClusterConfiguration: "networking: {podSubnet: 10.244.0.0/16}" };
+    return path.includes("/deployments/") ? undefined : { data, metadata: {}, items: [] };
+  };
+  const cluster = { api: async () => ({ request, async apply() {} }), config: async () => undefined };
+  await expect(scaleSimulatedNodes(cluster, { replicas: 1, signal: cancel.signal })).rejects.toBe("enough");
+});

@@ -17,13 +17,14 @@ export async function filesOf({
   provider,
   cluster,
   network,
+  env,
   signal,
 }: AddonContext<unknown>): Promise<ManagerFiles> {
   // The network's ID tells two engines of one kind apart, each with a cluster of this name.
   const engine = (await provider.networks.inspect(network, { signal }))?.id;
-  const { XDG_STATE_HOME: state = "" } = process.env;
+  const { XDG_STATE_HOME: state = "" } = env;
   const directory = join(
-    isAbsolute(state) ? state : join(homedir(), ".local", "state"),
+    isAbsolute(state) ? state : join(env.HOME || homedir(), ".local", "state"),
     "kindred",
     "ccm",
     "v1",

@@ -19,6 +19,10 @@ export default function cloudProvider(): Addon<Settings> {
         settings: () => true,
       },
     ],
+    async prepare(context) {
+      await (await import("./provider-check.ts")).checkProvider(context);
+      return [];
+    },
     steps: [{ id: "cloud-provider", title: "Starting the cloud provider", needs: ["api"], run: start }],
     start,
     stop,
@@ -36,7 +40,7 @@ export default function cloudProvider(): Addon<Settings> {
 }
 
 async function start(context: AddonContext<Settings>): Promise<void> {
-  const { settings, provider, cluster, signal } = context;
+  const { settings, provider, cluster } = context;
   const { publishPorts, listenAddress, image } = settings === true ? {} : settings;
   const args = [
     `--provider=${provider.name}`,
@@ -45,7 +49,7 @@ async function start(context: AddonContext<Settings>): Promise<void> {
     ...(listenAddress ? [`--lb-listen-address=${listenAddress}`] : []),
     ...(image ? [`--lb-image=${image}`] : []),
   ];
-  await startManager(await filesOf(context), args, signal);
+  await startManager(await filesOf(context), args, context);
 }
 
 /** The balancers stop too, which frees their host ports. The next manager starts them. */

@@ -2,6 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdir, open, readFile } from "node:fs/promises";
 import { fileURLToPath } from "node:url";
+import type { AddonContext } from "@kindred/core";
 import { sleep } from "@kindred/core/addon";
 import { KindredError } from "@kindred/core/provider";
 import { isListening } from "./control.ts";
@@ -16,7 +17,7 @@ const START_LIMIT_MS = 60_000;
 export async function startManager(
   files: ManagerFiles,
   args: readonly string[],
-  signal: AbortSignal,
+  { env, signal }: Pick<AddonContext<unknown>, "env" | "signal">,
 ): Promise<void> {
   if (await isListening(files.socket)) return;
   await mkdir(files.directory, { recursive: true, mode: 0o700 });
@@ -25,6 +26,7 @@ export async function startManager(
   const child = spawn(process.execPath, [PROGRAM, ...args, `--control-socket=${files.socket}`], {
     // The caller's directory may be deleted, and its output may be a pipe that someone waits on.
     cwd: files.directory,
+    env,
     stdio: ["ignore", log.fd, log.fd],
     detached: true,
     windowsHide: true,
