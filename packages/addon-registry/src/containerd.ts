@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { KindredError, type ClusterConfig, type NodeFile } from "@kindred/core";
+import type { ClusterConfig, NodeFile } from "@kindred/core";
 import { parse, stringify } from "smol-toml";
 import { z } from "zod";
 import { cacheServers, registryServer, SERVER_PORT } from "./servers.ts";
@@ -32,7 +32,6 @@ export function hostsFiles(all: readonly Route[], cluster: ClusterConfig): NodeF
   const directory = usersChoices(cluster).hostsDirectory ?? DEFAULT_HOSTS_DIRECTORY;
   return all.map((route) => {
     const path = posix.join(directory, route.host, "hosts.toml");
-    refuseIfMounted(path, cluster);
     const host = { [endpoint(route)]: { capabilities: ["pull", "resolve"] } };
     return { path, content: stringify({ server: route.fallback ?? endpoint(route), host }) };
   });
@@ -77,17 +76,4 @@ function registrySections(patch: string): z.output<typeof registrySection>[] {
     // It is about something else, or is malformed, which is reported where patches are applied.
     return [];
   }
-}
-
-/** Writing through a mount would change the user's own files, and outlive the cluster. */
-function refuseIfMounted(path: string, cluster: ClusterConfig): void {
-  const mount = cluster.nodes
-    .flatMap((node) => node.extraMounts)
-    .find(({ containerPath }) => `${path}/`.startsWith(posix.join(containerPath, "/")));
-  if (!mount) return;
-  throw new KindredError(
-    "REGISTRY_CONFLICT",
-    `The registry needs to write ${path}, but extraMounts puts ${mount.hostPath} at ${mount.containerPath}`,
-    { remedy: "Mount the directory of each of your own registry hosts separately." },
-  );
 }

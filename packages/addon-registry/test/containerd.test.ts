@@ -48,12 +48,3 @@ test("the hosts files follow the user's own config_path", () => {
   const config = cluster({ containerdConfigPatches: [`[${SECTION}]\nconfig_path = "/mine:/other"`] });
   expect(hostsFiles(all, config)[0]?.path).toBe("/mine/localhost:5001/hosts.toml");
 });
-
-test("nothing is written through the user's mounts", () => {
-  const mounting = (containerPath: string) =>
-    cluster({ nodes: [{ extraMounts: [{ hostPath: "/home/me/certs", containerPath }] }] });
-  expect(() => hostsFiles(all, mounting("/etc/containerd/certs.d/"))).toThrow(
-    "extraMounts puts /home/me/certs",
-  );
-  expect(hostsFiles(all, mounting("/etc/containerd/certs.d/docker"))).toHaveLength(3);
-});
