@@ -44,7 +44,7 @@ export async function planToFinish(
   call: Call,
   config: Config,
   options: CreateOptions,
-): Promise<Omit<Plan<never>, "result"> | undefined> {
+): Promise<Plan | undefined> {
   const containers = call.followsKilledCreate
     ? await listContainers(call.provider, call.cluster.name, call)
     : [];

@@ -41,12 +41,12 @@ export async function addNode(cluster: ClusterAccess, scope: Scope, options: Add
   if (!["worker", "control-plane"].includes(role)) {
     throw new KindredError("INVALID_ARGUMENT", `a node's role is worker or control-plane, not "${role}"`);
   }
-  return runOperation({ command: "create node", scope, cluster, options }, async (call) => {
+  const node = new StepResult<NodeHandle>();
+  await runOperation({ command: "create node", scope, cluster, options }, async (call) => {
     const addition = await checkBeforehand(call, { ...options, role });
     const { api, token, members } = addition;
     const { cluster, extensions } = addition.record.config;
     const others = members.nodes.filter(({ running }) => running);
-    const node = new StepResult<NodeHandle>();
     const steps: Step[] = [
       ensureImageStep(call.provider, nextNode(addition, new Set()).image),
       {
@@ -91,9 +91,9 @@ export async function addNode(cluster: ClusterAccess, scope: Scope, options: Add
       steps,
       oneAtATime: true,
       mustKeepRunning: () => [members.controlPlane, ...(node.isSet ? [node.value] : [])],
-      result: () => node.value,
     };
   });
+  return node.value;
 }
 
 async function checkBeforehand(

@@ -29,7 +29,6 @@ export function loadImages(
     });
     return {
       steps: [{ id: "load", run: (context) => sendImages(nodes, { engine, references }, context) }],
-      result: () => undefined,
     };
   });
 }
@@ -45,7 +44,6 @@ export async function loadImageArchive(
     const nodes = await findTargets(call, options);
     return {
       steps: [{ id: "load", run: (context) => sendArchive(nodes, archive, context) }],
-      result: () => undefined,
     };
   });
 }

@@ -92,7 +92,6 @@ export function removeNode(
       steps,
       oneAtATime: true,
       mustKeepRunning: () => [members.controlPlane],
-      result: () => undefined,
     };
   });
 }

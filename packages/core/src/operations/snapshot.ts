@@ -31,12 +31,13 @@ interface Baseline {
   readonly layers: string[];
 }
 
-export function takeSnapshot(
+export async function takeSnapshot(
   cluster: ClusterAccess,
   scope: Scope,
   options: CallOptions & { readonly name: string },
 ): Promise<Snapshot> {
-  return runOperation({ command: "create snapshot", scope, cluster, options }, async (call) => {
+  const stored = new StepResult<StoredSnapshot>();
+  await runOperation({ command: "create snapshot", scope, cluster, options }, async (call) => {
     const { provider } = call;
     checkNewSnapshotName(scope.env, options.name);
     const members = await findMembers(provider, cluster.name, call);
@@ -53,7 +54,6 @@ export function takeSnapshot(
       configOfNode(record.config.cluster, { name, role: role as NodeRole }).image;
     const images = [...new Set(nodes.map(imageOf))];
     const baselines = new Map<string, Baseline>();
-    const stored = new StepResult<StoredSnapshot>();
 
     const capture = async (directory: string, { signal }: Cancel): Promise<Manifest> => {
       const save = (node: Node, signal: AbortSignal): Promise<SavedNode> =>
@@ -88,8 +88,9 @@ export function takeSnapshot(
           )),
       },
     ];
-    return { steps, oneAtATime: true, result: () => summarize(stored.value) };
+    return { steps, oneAtATime: true };
   });
+  return summarize(stored.value);
 }
 
 async function saveNode(

@@ -45,7 +45,7 @@ export async function stopCluster(cluster: ClusterAccess, scope: Scope, options:
           ),
       },
     ];
-    return { steps, oneAtATime: true, result: () => undefined };
+    return { steps, oneAtATime: true };
   });
 }
 

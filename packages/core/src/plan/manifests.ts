@@ -47,7 +47,7 @@ export const HOST_PATH_STORAGE_CLASS: KubernetesObject = {
 };
 
 /** Adds variables to a workload's first container. */
-export function addEnv(workload: Workload, variables: Readonly<Record<string, string>>): void {
+function addEnv(workload: Workload, variables: Readonly<Record<string, string>>): void {
   const [container] = workload.spec.template.spec.containers;
   const added = Object.entries(variables).map(([name, value]) => ({ name, value }));
   if (container) container.env = [...((container.env as unknown[] | undefined) ?? []), ...added];

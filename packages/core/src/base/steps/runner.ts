@@ -148,3 +148,9 @@ export function triedEarly(step: Step, early: Pick<Step, "needs" | "skip" | "run
 function isSkipped({ skip = false }: Step): boolean {
   return typeof skip === "function" ? skip() : skip;
 }
+
+/** Makes each of the last steps wait for all the others. */
+export function followedBy(steps: readonly Step[], last: readonly Step[]): Step[] {
+  const needs = steps.map(({ id }) => id);
+  return [...steps, ...last.map((step) => ({ ...step, needs }))];
+}

@@ -33,14 +33,13 @@ export interface Operation {
 }
 
 /** What an operation will do, once its checks have passed. */
-export interface Plan<Result> {
+export interface Plan {
   readonly steps: readonly Step[];
   readonly oneAtATime?: boolean | undefined;
   /** The members and their API, for the kubeconfig to add. */
   readonly live?: LiveCluster;
   /** If one of these stops or goes, the steps end at once rather than wait for it. */
   readonly mustKeepRunning?: () => readonly NodeHandle[];
-  result(): Result;
 }
 
 /** A cluster whose nodes have booted. Steps fill it in. */

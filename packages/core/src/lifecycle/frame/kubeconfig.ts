@@ -19,12 +19,11 @@ export async function checkKubeconfigOf(operation: Operation, options: Cancel): 
  * It comes last. So a create that fails never takes the user's current context away, and a kubeconfig that
  * cannot be changed does not keep a deleted cluster's nodes alive.
  */
-export function kubeconfigStep(operation: Operation, { steps, live }: Plan<unknown>): Step {
+export function kubeconfigStep(operation: Operation, { live }: Plan): Step {
   const { name } = operation.cluster;
   const target = targetOf(operation);
   return {
     id: "kubeconfig",
-    needs: steps.map(({ id }) => id),
     async run(context) {
       if (target && operation.kubeconfig === "remove") await removeFromKubeconfigs(name, target, context);
       if (!target || operation.kubeconfig !== "add" || !live) return;

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { hasCode } from "../../base/errors.ts";
 import { withoutRepeatedWarnings } from "../../base/events.ts";
 import { withChildSignal } from "../../base/steps/concurrency.ts";
-import { runSteps } from "../../base/steps/runner.ts";
+import { followedBy, runSteps } from "../../base/steps/runner.ts";
 import { CLUSTER_LABEL } from "../../contract/names.ts";
 import { removeClaim } from "../../parts/lock/claims.ts";
 import { ClusterLock } from "../../parts/lock/lock.ts";
@@ -12,14 +12,12 @@ import type { Call, Operation, Plan } from "./call.ts";
 import { checkKubeconfigOf, kubeconfigStep } from "./kubeconfig.ts";
 import { watchContainers } from "./watch.ts";
 
-type Planner<Result> = (call: Call) => Promise<Plan<Result>>;
-
 /**
  * Runs every operation that changes a cluster. `plan` refuses what it can, changes nothing, and gives the
  * steps. The frame owns the rest: the lock, recovery from killed calls, progress, cancellation, the logs of
  * a failure, undo and the kubeconfig.
  */
-export function runOperation<Result>(operation: Operation, plan: Planner<Result>): Promise<Result> {
+export function runOperation(operation: Operation, plan: (call: Call) => Promise<Plan>): Promise<void> {
   const { scope, cluster, command, options } = operation;
   return withChildSignal(options, async (controller) => {
     const { signal } = controller;
@@ -54,7 +52,7 @@ export function runOperation<Result>(operation: Operation, plan: Planner<Result>
       const unresolved =
         dead.length > 0 ? await (await import("./recovery.ts")).recover(call, command, dead) : [];
       const planned = await plan({ ...call, followsKilledCreate: unresolved.length > 0 });
-      await runSteps([...planned.steps, kubeconfigStep(operation, planned)], {
+      await runSteps(followedBy(planned.steps, [kubeconfigStep(operation, planned)]), {
         signal,
         emit,
         oneAtATime: planned.oneAtATime,
@@ -63,7 +61,6 @@ export function runOperation<Result>(operation: Operation, plan: Planner<Result>
         onRollbackFailure: () => (leftovers.exist = true),
       });
       for (const claim of unresolved) await removeClaim(provider, claim);
-      return planned.result();
     } finally {
       holding.abort();
       await (leftovers.exist ? lock.abandon() : lock.release().catch(() => lock.abandon())).catch(

@@ -9,7 +9,7 @@ const INTERVAL_MS = 2000;
 /** Rejects once a container that the plan relies on has stopped or gone. */
 export async function watchContainers(
   { provider, cluster }: Call,
-  { mustKeepRunning }: Plan<unknown>,
+  { mustKeepRunning }: Plan,
   options: Cancel,
 ): Promise<never> {
   for (;;) {

@@ -1,14 +1,16 @@
 import { hasCode, KindredError } from "../../base/errors.ts";
 import { emitterOf } from "../../base/events.ts";
-import type { Step } from "../../base/steps/runner.ts";
+import { followedBy, type Step } from "../../base/steps/runner.ts";
 import type { CreateOptions } from "../../contract/api.ts";
 import type { ClusterAccess } from "../../contract/cluster.ts";
 import type { Scope } from "../../contract/scope.ts";
+import type { Call, Plan } from "../../lifecycle/frame/call.ts";
 import { runOperation } from "../../lifecycle/frame/run.ts";
 import { imageSteps, planToFinish, waitStep } from "../../lifecycle/new-cluster.ts";
 import { addonImagesStep } from "../../lifecycle/provision/addon-images.ts";
 import { readyStep, usable } from "../../parts/kubernetes/readiness.ts";
 import { ExecMultiplexer } from "../../parts/node/exec-multiplexer.ts";
+import type { NodeHandle } from "../../parts/node/handle.ts";
 import { withAddonPorts } from "../../plan/addon-needs.ts";
 import { loadConfig } from "../../plan/config/load.ts";
 import { addonSteps } from "./addon-steps.ts";
@@ -42,31 +44,30 @@ export async function createCluster<Cluster extends ClusterAccess>(
   const { plain } = config.extensions;
   const multiplexer = plain ? undefined : new ExecMultiplexer();
   const kubeconfig = options.stopBeforeKubernetes ? undefined : "add";
+  const operation = { command: "create cluster", scope, cluster, options, kubeconfig } as const;
   try {
-    return await runOperation(
-      { command: "create cluster", scope, cluster, options, kubeconfig },
-      async (call) => {
-        const engine = await call.provider.info(call);
-        const whole = withAddonPorts(scope.addons, config, engine);
-        const finishing = await planToFinish(call, whole, options);
-        if (finishing) return { ...finishing, result: () => cluster };
-
-        const creation = await beginCreation(call, { config: whole, engine, options, multiplexer });
-        call.emit({ type: "info", message: `Creating cluster "${cluster.name}" ...` });
-        return {
-          steps: stepsOf(creation),
-          oneAtATime: plain,
-          live: creation,
-          mustKeepRunning: () => (creation.first.isSet ? nodesOf(creation) : []),
-          result: () => cluster,
-        };
-      },
-    );
+    await runOperation(operation, (call) => planCreate(call, { config, options, multiplexer }));
+    return cluster;
   } catch (error) {
     throw plain ? error : offeringPlain(error);
   } finally {
     await multiplexer?.close();
   }
+}
+
+async function planCreate(
+  call: Call,
+  input: Pick<Creation, "config" | "options" | "multiplexer">,
+): Promise<Plan> {
+  const engine = await call.provider.info(call);
+  const config = withAddonPorts(call.scope.addons, input.config, engine);
+  const finishing = await planToFinish(call, config, input.options);
+  if (finishing) return finishing;
+
+  const creation = await beginCreation(call, { ...input, config, engine });
+  call.emit({ type: "info", message: `Creating cluster "${call.cluster.name}" ...` });
+  const mustKeepRunning = (): NodeHandle[] => (creation.first.isSet ? nodesOf(creation) : []);
+  return { steps: stepsOf(creation), oneAtATime: config.extensions.plain, live: creation, mustKeepRunning };
 }
 
 /** A plain create runs these one at a time, top to bottom. Otherwise each starts once its needs are met. */
@@ -82,12 +83,8 @@ function stepsOf(creation: Creation): Step[] {
     checkLimitsStep(creation),
     balancerStep(creation),
   ];
-  const afterAll = (steps: Step[], last: Step[]): Step[] => [
-    ...steps,
-    ...last.map((step) => ({ ...step, needs: steps.map(({ id }) => id) })),
-  ];
   const whole = { id: "whole", run: creation.markWhole };
-  if (options.stopBeforeKubernetes) return afterAll(containers, [whole]);
+  if (options.stopBeforeKubernetes) return followedBy(containers, [whole]);
 
   const work = [
     ...containers,
@@ -111,7 +108,7 @@ function stepsOf(creation: Creation): Step[] {
     ...addonSteps(creation),
     ...(config.extensions.plain ? [] : speedupSteps(creation)),
   ];
-  return afterAll(work, [
+  return followedBy(work, [
     whole,
     waitStep(creation, options.waitMs),
     readyStep(options, () => usable(api.value, nodesOf(creation))),

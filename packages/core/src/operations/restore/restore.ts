@@ -42,52 +42,50 @@ export async function restoreCluster<Cluster extends ClusterAccess>(
   checkOptions(snapshot, options);
   const { config } = snapshot.manifest.record;
   const cluster = clusterNamed(config.cluster.name);
-  return runOperation(
-    { command: "create cluster", scope, cluster, options, kubeconfig: "add" },
-    async (call) => {
-      const finishing = await planToFinish(call, config, options);
-      if (finishing) return { ...finishing, result: () => cluster };
+  const operation = { command: "create cluster", scope, cluster, options, kubeconfig: "add" } as const;
+  await runOperation(operation, async (call) => {
+    const finishing = await planToFinish(call, config, options);
+    if (finishing) return finishing;
 
-      const engine = await checkHost(call, snapshot);
-      const restoration = {
-        ...call,
-        ...newLiveCluster(),
-        options,
-        snapshot,
-        engine,
-        ready: options.ready,
-        stillRunning: [],
-      };
-      call.emit({
-        type: "info",
-        message: `Restoring cluster "${cluster.name}" from snapshot "${snapshot.name}" ...`,
-      });
-      const steps: Step[] = [
-        { id: "verify", title: "Checking the snapshot", run: (context) => verifyArchives(snapshot, context) },
-        ...imageSteps(call, config, savedNodeConfigs(snapshot.manifest)),
-        {
-          id: "check-images",
-          needs: ["images"],
-          run: (context) => checkImages(call.provider, snapshot, context),
-        },
-        {
-          id: "nodes",
-          title: "Restoring nodes",
-          needs: ["verify", "check-images"],
-          run: (context) => restoreNodes(restoration, context),
-        },
-        { id: "whole", needs: ["nodes"], run: call.markWhole },
-        ...resumeSteps(restoration),
-        { ...waitStep(restoration, options.waitMs), needs: ["api"] },
-      ];
-      return {
-        steps,
-        live: restoration,
-        mustKeepRunning: () => bootedContainers(restoration),
-        result: () => cluster,
-      };
-    },
-  );
+    const engine = await checkHost(call, snapshot);
+    const restoration = {
+      ...call,
+      ...newLiveCluster(),
+      options,
+      snapshot,
+      engine,
+      ready: options.ready,
+      stillRunning: [],
+    };
+    call.emit({
+      type: "info",
+      message: `Restoring cluster "${cluster.name}" from snapshot "${snapshot.name}" ...`,
+    });
+    const steps: Step[] = [
+      { id: "verify", title: "Checking the snapshot", run: (context) => verifyArchives(snapshot, context) },
+      ...imageSteps(call, config, savedNodeConfigs(snapshot.manifest)),
+      {
+        id: "check-images",
+        needs: ["images"],
+        run: (context) => checkImages(call.provider, snapshot, context),
+      },
+      {
+        id: "nodes",
+        title: "Restoring nodes",
+        needs: ["verify", "check-images"],
+        run: (context) => restoreNodes(restoration, context),
+      },
+      { id: "whole", needs: ["nodes"], run: call.markWhole },
+      ...resumeSteps(restoration),
+      { ...waitStep(restoration, options.waitMs), needs: ["api"] },
+    ];
+    return {
+      steps,
+      live: restoration,
+      mustKeepRunning: () => bootedContainers(restoration),
+    };
+  });
+  return cluster;
 }
 
 async function restoreNodes(restoration: Restoration, context: StepContext): Promise<void> {

@@ -29,7 +29,6 @@ export function startCluster(cluster: ClusterAccess, scope: Scope, options: Star
     return {
       steps: [start, ...resumeSteps(resume)],
       mustKeepRunning: () => bootedContainers(resume),
-      result: () => undefined,
     };
   });
 }

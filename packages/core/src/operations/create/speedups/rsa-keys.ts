@@ -11,7 +11,7 @@ import { planKubeadm } from "../../../plan/kubeadm/plan.ts";
 import { serializeDocuments } from "../../../plan/kubeadm/serialize.ts";
 import type { Creation } from "../creation.ts";
 
-export interface KeyPair {
+interface KeyPair {
   readonly privateKey: string;
   readonly publicKey: string;
 }
@@ -21,7 +21,7 @@ const WRITE_IF_ABSENT = `mkdir -p "$0" && cd "$0" && umask 077 &&
   { [ -e sa.key ] || { cat >sa.key && printf %s "$1" >sa.pub; }; }`;
 
 /** kubeadm would make it ECDSA like the rest, but consumers of OIDC tokens depend on RS256. */
-export function newServiceAccountKey(): Promise<KeyPair> {
+function newServiceAccountKey(): Promise<KeyPair> {
   return promisify(generateKeyPair)("rsa", {
     modulusLength: 2048,
     privateKeyEncoding: { type: "pkcs1", format: "pem" },
@@ -29,11 +29,7 @@ export function newServiceAccountKey(): Promise<KeyPair> {
   });
 }
 
-export async function placeServiceAccountKey(
-  node: PreparedNode,
-  pair: KeyPair,
-  options: Cancel,
-): Promise<void> {
+async function placeServiceAccountKey(node: PreparedNode, pair: KeyPair, options: Cancel): Promise<void> {
   const argv = ["sh", "-c", WRITE_IF_ABSENT, certificatesDirectory(node), pair.publicKey];
   await node.handle.run({ argv, stdin: pair.privateKey }, options);
 }
@@ -44,7 +40,7 @@ work=$(mktemp -d "$2.XXXXXX") && trap 'rm -rf "$work"' EXIT && cat >"$work/confi
   kubeadm init phase kubeconfig admin --config="$work/config" --kubeconfig-dir="$work" && mv "$work/admin.conf" "$2"`;
 
 /** Has kubeadm issue admin.conf from the untuned config. Common Java clients can load only an RSA key. */
-export async function reissueAdminKubeconfig(node: PreparedNode, options: Cancel): Promise<void> {
+async function reissueAdminKubeconfig(node: PreparedNode, options: Cancel): Promise<void> {
   const { key } = parseAdminKubeconfig(await readAdminKubeconfig(node.handle, options));
   if (createPrivateKey(key).asymmetricKeyType === "rsa") return;
   const stdin = serializeDocuments(planKubeadm({ ...node.kubeadmInput, plain: true }).documents);

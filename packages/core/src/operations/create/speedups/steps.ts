@@ -17,7 +17,7 @@ const AWAIT_API_SERVER = ["timeout", "4", "sh", "-c", "until pgrep -x kube-apise
 /** After this, the join itself waits, and explains any failure. */
 const SIGNATURE_PATIENCE_MS = 20_000;
 
-/** Steps that only save time: without them the cluster would be usable all the same, but later. */
+/** All that a create does beyond the plain steps. Without it the cluster would be usable all the same, but later. */
 export function speedupSteps(creation: Creation): Step[] {
   const { networking, nodes } = creation.config.cluster;
   const steps: Step[] = [
@@ -44,10 +44,7 @@ export function speedupSteps(creation: Creation): Step[] {
         mapConcurrently(
           creation.others,
           ({ handle }, signal) => unpackImages(handle, { signal, isFirst: false }),
-          {
-            signal,
-            limit: 2,
-          },
+          { signal, limit: 2 },
         ),
     },
     {
