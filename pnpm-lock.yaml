@@ -584,6 +584,12 @@ importers:
         specifier: 6.8.0
         version: 6.8.0(supports-color@8.1.1)(typanion@3.14.0)
 
+  tools/soak:
+    devDependencies:
+      execa:
+        specifier: 'catalog:'
+        version: 9.6.1
+
 packages:
 
   '@andrewbranch/untar.js@1.0.4':

@@ -1,0 +1,70 @@
+export const CLUSTER = "soak";
+export const CONTROL_PLANE = `${CLUSTER}-control-plane`;
+const WORKER = `${CLUSTER}-worker`;
+
+/** All that the commands can change. */
+export interface State {
+  readonly cluster: "absent" | "running" | "stopped";
+  readonly workers: number;
+}
+
+export const ABSENT: State = { cluster: "absent", workers: 0 };
+
+export interface Command {
+  readonly args: readonly string[];
+  /** About how long it takes. A kill comes at a random moment of that. */
+  readonly ms: number;
+  /** The state that it leads to, or `undefined` if it must be refused. */
+  apply(state: State): State | undefined;
+  /** Whether the soak would choose it by itself. In a pair, it may meet any state. */
+  suits(state: State): boolean;
+}
+
+const isRunning = ({ cluster }: State): boolean => cluster === "running";
+const exists = ({ cluster }: State): boolean => cluster !== "absent";
+
+export const CREATE: Command = {
+  args: ["create", "cluster", "--image", process.env.LAB_NODE_IMAGE ?? ""],
+  ms: 9000,
+  apply: (state) => (exists(state) ? undefined : { cluster: "running", workers: 0 }),
+  suits: (state) => !exists(state),
+};
+export const DELETE: Command = { args: ["delete", "cluster"], ms: 1200, apply: () => ABSENT, suits: exists };
+export const START: Command = {
+  args: ["start", "cluster"],
+  ms: 4000,
+  apply: (state) => (exists(state) ? { ...state, cluster: "running" } : undefined),
+  suits: exists,
+};
+export const STOP: Command = {
+  args: ["stop", "cluster"],
+  ms: 1500,
+  apply: (state) => (exists(state) ? { ...state, cluster: "stopped" } : undefined),
+  suits: exists,
+};
+
+export const COMMANDS: readonly Command[] = [
+  CREATE,
+  DELETE,
+  START,
+  STOP,
+  {
+    args: ["create", "node"],
+    ms: 6000,
+    apply: (state) => (isRunning(state) ? { ...state, workers: state.workers + 1 } : undefined),
+    suits: (state) => isRunning(state) && state.workers === 0,
+  },
+  {
+    args: ["delete", "node", WORKER, "--force"],
+    ms: 1200,
+    apply: (state) =>
+      isRunning(state) && state.workers > 0 ? { ...state, workers: state.workers - 1 } : undefined,
+    suits: (state) => isRunning(state) && state.workers === 1,
+  },
+  {
+    args: ["load", "docker-image", process.env.LAB_BUSYBOX_IMAGE ?? ""],
+    ms: 800,
+    apply: (state) => (isRunning(state) ? state : undefined),
+    suits: isRunning,
+  },
+];
