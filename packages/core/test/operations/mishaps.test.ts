@@ -1,0 +1,226 @@
+// Every changing operation, with a mishap at each of its provider calls in turn.
+import { writeFileSync } from "node:fs";
+import { setImmediate as tick } from "node:timers/promises";
+import { describe, expect, test, vi } from "vitest";
+import { KindredError } from "../../src/index.ts";
+import { IMAGE } from "../world/nodes.ts";
+import { failureOf, intercepted, NODE, world } from "../world/world.ts";
+
+// Neither fresh RSA keys nor pauses between polls matter here, and there are about a thousand runs.
+vi.mock("node:crypto", async (original) => ({
+  ...(await original()),
+  generateKeyPair: (_type, _options, done) => done(null, { privateKey: "", publicKey: "" }),
+}));
+vi.mock("node:timers/promises", async (original) => {
+  const timers = await original();
+  return { ...timers, setTimeout: (ms, ...rest) => timers.setTimeout(ms < 500 ? 1 : ms, ...rest) };
+});
+vi.mock("../../src/lifecycle/images/send-images.ts", () => ({
+  sendImages: ([node], _, options) => node.run({ argv: ["ctr", "import"] }, options),
+}));
+vi.mock("../../src/lifecycle/images/send-archive.ts", () => ({
+  sendArchive: ([node], _, options) => node.run({ argv: ["ctr", "import"] }, options),
+}));
+
+const OWN_NETWORK = { extensions: { network: { name: "own" } } };
+const DATA = "/var/precious";
+const existing = (options) => async (made) => {
+  await made.create({ ...OWN_NETWORK, ...options });
+  made.provider.container(NODE).writeFile(DATA, "kept");
+};
+const then = (first, next) => (made) => first(made).then(() => next(made));
+
+/**
+ * `given` sets the scene and `run` operates. `nodes` lists the outcomes that are right once it has succeeded.
+ * `ifDone` is the code that a repeat gives if the first call had got to its end.
+ */
+const OPERATIONS = {
+  create: {
+    run: ({ create }, options) => create({ ...OWN_NETWORK, workers: 1, ...options }),
+    nodes: [[NODE, "dev-worker"]],
+  },
+  restore: {
+    given: then(existing(), ({ cluster }) => cluster.snapshot("saved").then(() => cluster.delete())),
+    run: ({ restore }, options) => restore(options),
+    nodes: [[NODE]],
+    // The stub API server outlives the cluster, and the fake nodes unpack nothing.
+    keepsData: false,
+  },
+  stop: {
+    given: existing(),
+    run: ({ cluster }, options) => cluster.stop(options),
+    nodes: [[NODE]],
+    state: "stopped",
+  },
+  start: {
+    given: then(existing(), ({ cluster, provider }) =>
+      cluster.stop().then(() => provider.networks.remove("own", {})),
+    ),
+    run: ({ cluster }, options) => cluster.start(options),
+    nodes: [[NODE]],
+  },
+  addNode: {
+    given: existing({ controlPlanes: 2 }),
+    run: ({ cluster }, options) => cluster.addNode({ role: "control-plane", ...options }),
+    nodes: [
+      [NODE, `${NODE}2`, `${NODE}3`],
+      [NODE, `${NODE}2`, `${NODE}3`, `${NODE}4`],
+    ],
+  },
+  removeNode: {
+    given: existing({ controlPlanes: 2 }),
+    run: ({ cluster }, options) => cluster.removeNode(`${NODE}2`, options),
+    nodes: [[NODE]],
+    ifDone: "NODE_NOT_FOUND",
+  },
+  snapshot: {
+    given: existing(),
+    run: ({ cluster }, options) => cluster.snapshot("saved", options),
+    nodes: [[NODE]],
+    ifDone: "SNAPSHOT_EXISTS",
+  },
+  loadImages: {
+    given: existing(),
+    run: ({ cluster }, options) => cluster.loadImages([IMAGE], options),
+    nodes: [[NODE]],
+  },
+  loadImageArchive: {
+    given: existing(),
+    run: ({ cluster }, options) => cluster.loadImageArchive(Buffer.alloc(0), options),
+    nodes: [[NODE]],
+  },
+  delete: {
+    given: existing({ workers: 1 }),
+    run: ({ cluster }, options) => cluster.delete(options),
+    nodes: [[]],
+    keepsData: false,
+  },
+};
+
+const READ_ONLY = [
+  "name",
+  "provider",
+  "nodes",
+  "internalNodes",
+  "config",
+  "kubeconfig",
+  "api",
+  "exportKubeconfig",
+  "exportLogs",
+];
+
+test("every method of a cluster is listed here, or changes nothing in it", async () => {
+  expect(
+    Object.keys((await world()).cluster).filter((name) => !(name in OPERATIONS) && !READ_ONLY.includes(name)),
+  ).toEqual([]);
+});
+
+const THEIR_CONTEXT = "contexts:\n- name: theirs\n  context: {cluster: theirs}\n";
+
+async function usersThings({ provider, kubeconfig }) {
+  return [
+    await provider.containers.inspect(["theirs"], {}),
+    await provider.networks.inspect("theirs", {}),
+    await provider.volumes.list({ theirs: "" }, {}),
+    kubeconfig().includes("- name: theirs\n  context: {cluster: theirs}\n"),
+  ];
+}
+
+async function scene({ given }) {
+  const made = await world();
+  const { networks, volumes, containers } = made.provider;
+  await networks.create({ name: "theirs", subnets: [{ cidr: "10.7.0.0/24" }] }, {});
+  await volumes.create({ name: "theirs", labels: { theirs: "yes" } }, {});
+  await containers.start(
+    await containers.create({ name: "theirs", image: IMAGE, network: { name: "theirs" } }, {}),
+    {},
+  );
+  writeFileSync(made.env.KUBECONFIG, THEIR_CONTEXT);
+  await given?.(made);
+  return made;
+}
+
+const STREAMS = ["containers.logs", "containers.copyOut", "images.save"];
+const answering = (name, promise) =>
+  STREAMS.includes(name) ? { [Symbol.asyncIterator]: () => ({ next: () => promise }) } : promise;
+
+/** Runs the operation with the mishap at the given call. Tells whether it got that far, and whether it succeeded. */
+async function strike(made, { run }, mishap, target) {
+  const cancel = new AbortController();
+  let [calls, struck, die] = [0, undefined, undefined];
+  const died = new Promise((resolve) => (die = resolve));
+  const provider = intercepted(made.provider, (name, args, proceed) => {
+    if (calls++ === target) struck = name;
+    if (mishap === "death") {
+      // Its claims name a process that does not exist, as they would after a real death.
+      const labels = name === "volumes.create" ? args[0].labels : {};
+      for (const key of Object.keys(labels))
+        if (key.endsWith(".holder")) labels[key] = labels[key].replace(/\/\d+\//, "/2147483646/");
+      if (!struck) return proceed();
+      die("died");
+      return answering(name, new Promise(() => undefined));
+    }
+    if (calls - 1 !== target) return proceed();
+    if (mishap === "failure")
+      return answering(name, Promise.reject(new KindredError("ENGINE_ERROR", "injected")));
+    cancel.abort(new Error("cancelled"));
+    return proceed();
+  });
+  const failure = await Promise.race([
+    failureOf(run(made.libraryOver(provider), { signal: cancel.signal })),
+    died,
+  ]);
+  // Calls that the engine had already taken run to their end.
+  if (failure === "died") for (let turn = 0; turn < 10; turn++) await tick();
+  return { struck, failure };
+}
+
+async function expectRecovery(made, operation, failure) {
+  const { given, run, nodes, ifDone, state = "running", keepsData = given !== undefined } = operation;
+  if (failure)
+    await run(made, {}).catch((error) => expect(error.code, error.stack).toBe(ifDone ?? "no error"));
+
+  const [listed] = await made.kindred.list();
+  const names =
+    listed?.nodes.filter(({ role }) => role !== "external-load-balancer").map(({ name }) => name) ?? [];
+  expect(nodes).toContainEqual(names);
+  expect(made.kubeconfig().includes("kind-dev")).toBe(listed !== undefined);
+  if (!listed) return;
+  expect(listed.state).toBe(state);
+  expect(made.nodeObjects()).toEqual(names);
+  expect([...made.etcdMembers].sort()).toEqual(names.filter((name) => name.startsWith(NODE)));
+  if (keepsData) expect(made.provider.container(NODE).readFile(DATA)).toBe("kept");
+}
+
+async function expectNothingAfterDelete(made) {
+  await made.cluster.delete();
+  expect(await made.containers()).toEqual(["theirs"]);
+  expect((await made.provider.volumes.list({}, {})).map(({ name }) => name)).toEqual(["theirs"]);
+  expect((await made.provider.networks.list({}, {})).map(({ name }) => name)).toEqual(["theirs"]);
+  expect(made.kubeconfig()).not.toContain("kind-dev");
+}
+
+describe.each(Object.entries(OPERATIONS))("%s", (_, operation) => {
+  test.each(["failure", "cancellation", "death"])(
+    "recovers from a %s at each provider call",
+    { timeout: 600_000 },
+    async (mishap) => {
+      for (let target = 0; ; target++) {
+        const made = await scene(operation);
+        const before = await usersThings(made);
+        const { struck, failure } = await strike(made, operation, mishap, target);
+        if (!struck) return expect([failure, target > 4]).toEqual([undefined, true]);
+        try {
+          await expectRecovery(made, operation, failure);
+          await expectNothingAfterDelete(made);
+          expect(await usersThings(made)).toEqual(before);
+        } catch (error) {
+          throw new Error(
+            `After a ${mishap} at call ${target}, ${struck}, which gave ${failure?.stack ?? failure}`,
+            { cause: error },
+          );
+        }
+      }
+    },
+  );
+});

@@ -1,0 +1,3 @@
+import { mishaps } from "../suites/mishaps.ts";
+
+mishaps("podman");
