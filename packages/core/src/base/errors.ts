@@ -12,11 +12,11 @@ export interface KindredErrorOptions extends ErrorOptions {
  */
 export class KindredError extends Error {
   override readonly name = "KindredError";
-  /** Plugins may add codes of their own. */
-  readonly code: ErrorCode | (string & {});
+  /** An {@link ErrorCode}, or one of a plugin's own. */
+  readonly code: string;
   readonly remedy: string | undefined;
 
-  constructor(code: ErrorCode | (string & {}), message: string, options: KindredErrorOptions = {}) {
+  constructor(code: string, message: string, options: KindredErrorOptions = {}) {
     super(message, options);
     this.code = code;
     this.remedy = options.remedy;

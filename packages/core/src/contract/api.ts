@@ -46,8 +46,8 @@ export interface RenderedConfig {
 
 export interface ClusterSummary {
   readonly name: string;
-  /** `partial` when only some of its containers run, and `paused` when none runs and some are paused. */
-  readonly state: "running" | "stopped" | "partial" | "paused";
+  /** `partial` when only some of its containers run. A paused container does not count as running. */
+  readonly state: "running" | "stopped" | "partial";
   readonly nodes: readonly {
     readonly name: string;
     readonly role: ContainerRole;

@@ -2,6 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { KindredError } from "../../src/index.ts";
 import { holderLives, thisHolder } from "../../src/parts/lock/holder.ts";
 import { readClaims, writeClaim } from "../../src/parts/lock/claims.ts";
 import { failureOf, NODE, world } from "../world/world.ts";
@@ -107,6 +108,14 @@ test("a delete wins, and the loser ends with the reason", async () => {
     message: expect.stringContaining("kindred delete cluster"),
   });
   expect([await made.containers(), await made.provider.volumes.list({}, {})]).toEqual([[], []]);
+});
+
+test("a delete goes ahead on an engine that can make no volume", async () => {
+  const made = await world();
+  await made.create();
+  made.provider.volumes.create = () =>
+    Promise.reject(new KindredError("ENGINE_ERROR", "no space left on device"));
+  expect(await made.cluster.delete()).toEqual([NODE]);
 });
 
 test("loads run side by side", async () => {

@@ -32,12 +32,12 @@ describe("a Node whose name is not its container's", () => {
   });
 });
 
-test("a paused cluster is listed so, refuses commands with the remedy, and is revived by start", async () => {
+test("a paused cluster is not listed as running, refuses commands with the remedy, and is revived by start", async () => {
   const made = await world();
   await made.create();
   made.provider.container(NODE).pause();
   expect(await made.kindred.list()).toMatchObject([
-    { state: "paused", nodes: [{ running: false, paused: true }] },
+    { state: "stopped", nodes: [{ running: false, paused: true }] },
   ]);
   expect(await failureOf(made.cluster.addNode())).toMatchObject({
     code: "NOT_RUNNING",

@@ -110,9 +110,9 @@ export function mishaps(provider) {
       expect(existsSync(mounted)).toBe(false);
     });
 
-    test("is listed as paused, and revived by start", async () => {
+    test("is not listed as running while paused, and is revived by start", async () => {
       await cluster.engine(["pause", NODE]);
-      expect(await state()).toBe("paused");
+      expect(await state()).toBe("stopped");
       await cluster.kindred(["start", "cluster"]);
       expect(await state()).toBe("running");
     });

@@ -28,8 +28,7 @@ export async function listClusters(provider: Provider, options: Cancel): Promise
 
 function stateOf(nodes: ClusterSummary["nodes"]): ClusterSummary["state"] {
   if (nodes.every(({ running }) => running)) return "running";
-  if (nodes.some(({ running }) => running)) return "partial";
-  return nodes.some(({ paused }) => paused) ? "paused" : "stopped";
+  return nodes.some(({ running }) => running) ? "partial" : "stopped";
 }
 
 export async function clusterNotFound(

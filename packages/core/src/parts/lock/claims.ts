@@ -61,7 +61,7 @@ export async function readClaims(
     const other = claims.get(claim.call);
     claims.set(claim.call, {
       ...(other && other.beat > claim.beat ? other : claim),
-      volumes: [...(other?.volumes ?? []), name],
+      volumes: [...(other?.volumes ?? []), name].sort(byBeat),
     });
   }
   return [...claims.values()];
@@ -71,5 +71,10 @@ export async function removeClaim(
   provider: Provider,
   { volumes }: Pick<StoredClaim, "volumes">,
 ): Promise<void> {
+  // Oldest first, so that a kill in between cannot bring an earlier stage back.
   for (const volume of volumes) await provider.volumes.remove(volume, {});
+}
+
+function byBeat(a: string, b: string): number {
+  return a.localeCompare(b, "en", { numeric: true });
 }

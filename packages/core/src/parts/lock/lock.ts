@@ -1,6 +1,6 @@
 import { randomInt } from "node:crypto";
 import type { Cancel } from "../../base/cancel.ts";
-import { KindredError } from "../../base/errors.ts";
+import { ignoring, KindredError } from "../../base/errors.ts";
 import type { Reporting } from "../../base/events.ts";
 import { sleep } from "../../base/steps/wait.ts";
 import type { Provider } from "../../contract/provider/index.ts";
@@ -48,7 +48,8 @@ export class ClusterLock {
     const deadline = performance.now() + (isDelete ? DELETE_WAIT_MS : WAIT_MS);
     let hasSpoken = false;
     for (;;) {
-      await this.mark("making");
+      // An engine whose disk is full can make no volume, and a delete is the cure for that.
+      await this.mark("making").catch(isDelete ? ignoring("ENGINE_ERROR") : undefined);
       let { rivals, dead } = await this.#survey({ signal });
       if (!rivals[0]) return dead;
       if (!isDelete) await this.release();
@@ -73,6 +74,7 @@ export class ClusterLock {
       await sleep(LOOK_MS, { signal });
       // An engine that fails for a moment takes nobody's lock.
       const survey = await this.#survey({ signal }).catch(() => undefined);
+      signal?.throwIfAborted();
       if (!survey) continue;
       const deleter = survey.rivals.find(({ command }) => command === "delete cluster");
       if (deleter) {
@@ -85,7 +87,8 @@ export class ClusterLock {
         );
       }
       // A prune may take the claim, and then another call the lock.
-      if (!survey.isOwnThere && survey.rivals[0]) throw this.#busy(survey.rivals[0]);
+      const isDisplaced = !survey.isOwnThere && this.#claim.command !== "delete cluster";
+      if (isDisplaced && survey.rivals[0]) throw this.#busy(survey.rivals[0]);
       if (survey.isOwnThere && performance.now() - lastBeat < BEAT_MS) continue;
       lastBeat = performance.now();
       await this.mark().catch(() => undefined);
@@ -97,7 +100,8 @@ export class ClusterLock {
     this.#claim = { ...this.#claim, stage };
     return this.#inTurn(async () => {
       const claim = { ...this.#claim, beat: ++this.#beat };
-      const former = [...this.#volumes];
+      // The beat before this one stays, since an engine's listing may miss a volume that is new.
+      const former = [...this.#volumes].slice(0, -1);
       this.#volumes.add(volumeOf(claim));
       await writeClaim(this.#provider, this.#cluster, claim);
       await this.#remove(former);
