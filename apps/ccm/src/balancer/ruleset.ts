@@ -44,6 +44,8 @@ while read -r step family address mark; do
       "\${ip[@]}" rule add pref 100 table local
       "\${ip[@]}" rule delete pref 0
     fi
+    # In IPVS mode a node holds the Service's address too, and ignores ARP requests from it. These come from another.
+    [[ $family == ipv6 ]] || ip address replace 169.254.0.1 peer "$address" scope link dev eth0
     "\${ip[@]}" route replace default via "$address" table "$mark"
     [[ $("\${ip[@]}" rule show table "$mark") ]] || "\${ip[@]}" rule add pref 50 fwmark "$mark" table "$mark"
   elif [[ $step == address ]]; then
