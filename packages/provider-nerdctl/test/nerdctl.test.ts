@@ -89,7 +89,7 @@ test("as finch, runs that program and goes by the version of the nerdctl inside"
 // Recorded from nerdctl 2.4, run by an ordinary user.
 test("is installed but not usable for a user whose containerd is not running", async () => {
   const { provider } = overStub({
-    version: { Client: recorded("version").Client },
+    version: { Client: recorded("version").Client, Server: null },
     info: `echo 'time="" level=fatal msg="rootless containerd not running? (hint: …)"' >&2; exit 1`,
   });
   await expect(provider.ping({})).rejects.toMatchObject({

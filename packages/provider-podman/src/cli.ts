@@ -74,6 +74,7 @@ export function overCli(env: Environment): Provider {
         removeFlags: ["--time=0"],
         copyInFlags: ["--archive=false"],
       }),
+      cliVolumes(cli),
     ),
     networks: {
       ...networks,

@@ -1,10 +1,12 @@
-import { copyingThroughVolumes, hasCode, type Containers } from "@kindred/provider-kit";
+import { copyingThroughVolumes, hasCode, type Containers, type Volumes } from "@kindred/provider-kit";
 import { MACHINE_ENV } from "./engine.ts";
+import { labellingVolumes } from "./labelled-volumes.ts";
 import { withoutRedundantTag } from "./references.ts";
 import { volumeExport } from "./volume-export.ts";
 
 /** What podman's containers need on either transport. */
-export function podmanContainers(containers: Containers): Containers {
+export function podmanContainers(plain: Containers, volumes: Volumes): Containers {
+  const containers = labellingVolumes(plain, volumes);
   return copyingThroughVolumes(
     {
       ...containers,
@@ -23,6 +25,6 @@ export function podmanContainers(containers: Containers): Containers {
         return containers.create({ ...spec, env, image: withoutRedundantTag(spec.image) }, options);
       },
     },
-    volumeExport(containers),
+    volumeExport(plain),
   );
 }

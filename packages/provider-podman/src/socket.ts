@@ -50,15 +50,18 @@ export async function overSocket(env: Environment, { signal }: Cancel): Promise<
     name: "podman",
     ping: (options) => ping(api, options),
     info,
-    containers: podmanContainers({
-      ...containers,
-      async remove(container, { signal }) {
-        // Through docker's API, podman would first wait for the container to stop.
-        const query = { force: "true", volumes: "true", timeout: "0" };
-        const path = `${LIBPOD}/containers/${encodeURIComponent(container)}`;
-        await api.json("DELETE", path, { query, signal }).catch(ignoring("NOT_FOUND"));
+    containers: podmanContainers(
+      {
+        ...containers,
+        async remove(container, { signal }) {
+          // Through docker's API, podman would first wait for the container to stop.
+          const query = { force: "true", volumes: "true", timeout: "0" };
+          const path = `${LIBPOD}/containers/${encodeURIComponent(container)}`;
+          await api.json("DELETE", path, { query, signal }).catch(ignoring("NOT_FOUND"));
+        },
       },
-    }),
+      apiVolumes(api),
+    ),
     networks: networks(api),
     volumes: apiVolumes(api),
     images: podmanImages(apiImages(api)),

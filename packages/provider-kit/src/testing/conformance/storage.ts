@@ -40,6 +40,9 @@ export function testVolumes(subject: Subject): void {
       mounts: [{ type: "volume", target: "/var", labels }],
     });
     const [volume] = (await subject.inspect(name))?.volumes ?? [];
+    await expect(
+      subject.created({ name, mounts: [{ type: "volume", target: "/var", labels }] }),
+    ).rejects.toMatchObject(code("NAME_IN_USE"));
     const labelled = await volumes.list(labels, {});
     await containers.remove(name, {});
     expect((await volumes.list({}, {})).map((found) => found.name)).not.toContain(volume?.name);
