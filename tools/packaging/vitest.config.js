@@ -1,5 +1,11 @@
 import { defineConfig } from "vitest/config";
 
 export default defineConfig({
-  test: { maxWorkers: 2, include: ["test/*.test.ts"], testTimeout: 600_000, hookTimeout: 600_000 },
+  test: {
+    maxWorkers: 2,
+    include: ["test/*.test.ts"],
+    testTimeout: 600_000,
+    hookTimeout: 600_000,
+    expect: { requireAssertions: true },
+  },
 });

@@ -1,6 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { join } from "node:path";
-import { afterAll, beforeAll } from "vitest";
+import { afterAll, beforeAll, beforeEach } from "vitest";
+import { engineContents } from "./engines.ts";
 import { BUSYBOX_IMAGE, configFile, inLab, NODE_IMAGE, scratchDirectory } from "./environment.ts";
 import { eventually } from "./eventually.ts";
 import { kindred, type Output, type Program, program } from "./programs.ts";
@@ -102,6 +103,20 @@ export function useCluster(options: ClusterOptions): TestCluster {
   beforeAll(() => cluster.create());
   afterAll(() => cluster.delete());
   return cluster;
+}
+
+/** For a cluster that one of its tests deletes: any test that runs after that one gets a new cluster. */
+export function createWhenMissing(
+  cluster: TestCluster,
+  create: () => Promise<unknown> = () => cluster.create(),
+): void {
+  let creation: Promise<unknown> | undefined;
+  beforeEach(async () => {
+    // A create that has failed fails the remaining tests at once.
+    await creation;
+    const { containers } = await engineContents(cluster.provider);
+    if (!containers.includes(`${cluster.name}-control-plane`)) await (creation = create());
+  });
 }
 
 async function runPod(cluster: TestCluster, script: string, options: PodOptions = {}): Promise<string> {

@@ -2,7 +2,7 @@ import { randomBytes } from "node:crypto";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { testCluster, type TestCluster } from "./cluster.ts";
+import { createWhenMissing, testCluster, type TestCluster } from "./cluster.ts";
 import { engineContents } from "./engines.ts";
 import { BUSYBOX_IMAGE, scratchDirectory } from "./environment.ts";
 import { eventually } from "./eventually.ts";
@@ -27,8 +27,8 @@ export function describeEngineCluster(
 
     beforeAll(async () => {
       before = await engineContents(engine);
-      await cluster.create();
     });
+    createWhenMissing(cluster);
     afterAll(() => cluster.delete());
 
     test("refuses a freshly built image, and runs it once it is loaded", async () => {

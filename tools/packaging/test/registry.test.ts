@@ -1,6 +1,6 @@
-import { writeFileSync } from "node:fs";
+import { mkdtempSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { afterAll, beforeAll, beforeEach, describe, expect, test } from "vitest";
 import { checkout, packagesIn } from "../workspace.js";
 import { asUser, emptyProject, providersOf, runInstalled, scratch, useCloudProvider } from "./installed.ts";
 import { startRegistry } from "./registry.ts";
@@ -9,6 +9,7 @@ const root = scratch();
 const example = packagesIn("examples").find(({ kindred }) => kindred?.provider);
 const addonExample = packagesIn("examples").find(({ kindred }) => kindred?.addon);
 const PUBLISHED = ["cli", "ccm", "core", "provider-kit", "provider-podman"].map((name) => `@kindred/${name}`);
+const WITH_PODMAN = ["@kindred/cli", "@kindred/provider-podman"];
 let registry;
 
 beforeAll(async () => {
@@ -24,11 +25,13 @@ const fromRegistry = (manager) => `--${manager === "pnpm" ? "config." : ""}@kind
 const tarballOf = ({ name, version }) => `${registry.url}${name}/-/${name}-${version}.tgz`;
 
 describe.each(["npm", "pnpm"])("in an empty project, with %s", (manager) => {
-  const project = join(root, manager);
-  const bin = join(project, "node_modules/.bin");
-  const kindred = join(bin, "kindred");
+  let project, bin, kindred;
   const add = (...names) => asUser()(manager, ["add", ...names, fromRegistry(manager)], { cwd: project });
-  beforeAll(() => void emptyProject(project));
+  beforeEach(() => {
+    project = emptyProject(mkdtempSync(join(root, `${manager}-`)));
+    bin = join(project, "node_modules/.bin");
+    kindred = join(bin, "kindred");
+  });
 
   test("the command line alone says what to install", async () => {
     await add("@kindred/cli");
@@ -41,19 +44,20 @@ describe.each(["npm", "pnpm"])("in an empty project, with %s", (manager) => {
   });
 
   test("with the podman plugin, it lists podman alone", async () => {
-    await add("@kindred/provider-podman");
+    await add(...WITH_PODMAN);
     expect(await providersOf(kindred)).toEqual(["podman"]);
   });
 
   test("installing the example addon adds its flag and its command", async () => {
-    await add(tarballOf(addonExample));
+    await add(...WITH_PODMAN, tarballOf(addonExample));
     expect((await runInstalled(kindred, ["create", "cluster", "--help"])).stdout).toContain("--hello [port]");
     expect((await runInstalled(kindred, ["get", "--help"])).stdout).toMatch(/hello +Print the address/);
   });
 
   test.skipIf(process.env.INSTALL_TESTS_WITHOUT_LAB)(
-    "it creates a cluster with that addon, in the lab",
+    "it creates a cluster with the example addon, in the lab",
     async () => {
+      await add(...WITH_PODMAN, tarballOf(addonExample));
       // The lab shares only the checkout, so the project travels on stdin, and keeps its path.
       const script = `tar -xC / && export PATH="$0:$PATH" && cd / &&
       podman tag "$LAB_BUSYBOX_IMAGE" docker.io/library/busybox:1.37 &&
@@ -68,12 +72,10 @@ describe.each(["npm", "pnpm"])("in an empty project, with %s", (manager) => {
     },
   );
 
-  test("installing the example plugin adds it", async () => {
-    await add(tarballOf(example));
+  test("the example plugin is added, and @kindred/ccm is found beside it and finds it", async () => {
+    await add(...WITH_PODMAN, tarballOf(example));
     expect(await providersOf(kindred)).toEqual(["podman", example.kindred.provider.name]);
-  });
 
-  test("@kindred/ccm is found beside them, and finds the plugins", async () => {
     await expect(useCloudProvider(kindred)).rejects.toThrow("needs the package @kindred/ccm");
     await add("@kindred/ccm");
     expect((await useCloudProvider(kindred)).exitCode).toBe(0);
@@ -84,7 +86,7 @@ describe.each(["npm", "pnpm"])("in an empty project, with %s", (manager) => {
   });
 
   test("the library finds the plugins too", async () => {
-    await add("@kindred/core");
+    await add(...WITH_PODMAN, "@kindred/core");
     const program = join(project, "list.mjs");
     writeFileSync(
       program,
@@ -106,7 +108,7 @@ describe.each(["npm", "pnpm"])("globally, with %s", (manager) => {
       PNPM_HOME: prefix,
       PATH: bin + delimiter + process.env.PATH,
     });
-    for (const name of ["@kindred/cli", "@kindred/provider-podman"]) {
+    for (const name of WITH_PODMAN) {
       await run(manager, ["add", "--global", name, fromRegistry(manager)], { cwd: root });
     }
     expect(await providersOf(join(bin, "kindred"))).toEqual(["podman"]);

@@ -17,13 +17,13 @@ const cluster = useCluster({
 const named = (...nodes: string[]) => nodes.map((node) => `${cluster.name}-${node}`);
 const ALL = ["control-plane", "control-plane2", "control-plane3"];
 
-test("a third control plane joins etcd", async () => {
+test("control planes are added, restored and removed", { timeout: 900_000 }, async () => {
+  // A third control plane joins etcd.
   const { stdout } = await cluster.kindred(["create", "node", "--role", "control-plane", "--ready"]);
   expect([stdout]).toEqual(named("control-plane3"));
   await expectHealthyEtcd(cluster, ALL);
-});
 
-test("three control planes are restored from a snapshot", async () => {
+  // Three control planes are restored from a snapshot.
   await eventually(() =>
     cluster.apply({ apiVersion: "v1", kind: "ConfigMap", metadata: { name: "earlier" } }),
   );
@@ -33,9 +33,8 @@ test("three control planes are restored from a snapshot", async () => {
   await expectHealthyEtcd(cluster, ALL);
   expect(await namesOf(cluster, "configmaps")).toContain("earlier");
   await expectDns(cluster, named("control-plane3")[0]);
-});
 
-test("the first control plane can be removed, and then one that is dead", async () => {
+  // The first control plane can be removed, and then one that is dead.
   await cluster.kindred(["delete", "node", ...named("control-plane")]);
   await expectHealthyEtcd(cluster, ALL.slice(1));
   await cluster.kindred(["create", "node", "--role", "control-plane"]);

@@ -35,6 +35,7 @@ describe.runIf(inLab)("several control planes on a network without fixed address
   });
 
   test("say which addresses moved, and recover once those are free again", async () => {
+    await cluster.kindred(["stop", "cluster"]);
     await occupy("intruder");
     const { exitCode, stderr } = await cluster.kindred(["start", "cluster"], { reject: false });
     expect(exitCode).toBe(1);

@@ -1,4 +1,4 @@
-import { describe, expect, test } from "vitest";
+import { beforeAll, describe, expect, test } from "vitest";
 import { engineContents, inLab, scratchDirectory, useCluster } from "../../src/index.ts";
 import {
   cutPower,
@@ -14,9 +14,12 @@ import {
 describe.runIf(inLab).each(["podman", "nerdctl"])("on %s", (provider) => {
   const cluster = useCluster({ name: "lasting", provider, env: { XDG_DATA_HOME: scratchDirectory() } });
 
-  test("a cluster comes back from a stop and from a power cut", async () => {
+  beforeAll(async () => {
     await startKeeper(cluster);
     await inKeeper(cluster, "echo first > /data/note");
+  });
+
+  test("a cluster comes back from a stop and from a power cut", async () => {
     await cluster.kindred(["stop", "cluster"]);
     expect(await stateOf(cluster)).toBe("stopped");
     await cluster.kindred(["start", "cluster", "--ready"]);

@@ -1,7 +1,8 @@
-import { expect, test } from "vitest";
+import { beforeEach, expect, onTestFinished, test } from "vitest";
 import { scratchDirectory, useCluster } from "../../src/index.ts";
 import { INSPECT_LAYERS, loadLayeredImage } from "../../src/lasting-images.ts";
 import {
+  containersOf,
   expectDns,
   expectNewDeploymentAvailable,
   inKeeper,
@@ -14,6 +15,11 @@ const cluster = useCluster({
   name: "three",
   args: ["--workers", "2"],
   env: { XDG_DATA_HOME: scratchDirectory() },
+});
+
+// One test removes a worker.
+beforeEach(async () => {
+  if ((await containersOf(cluster)).length < 3) await cluster.kindred(["create", "node", "--ready"]);
 });
 
 test("three nodes are restored from one snapshot, again and again", async () => {
@@ -46,6 +52,7 @@ test("a node whose drain is blocked is kept and schedulable, unless it is forced
     nodeSelector: { "kubernetes.io/hostname": node },
   });
   await cluster.kubectl(["create", "pdb", "guarded", "--selector=app=guarded", "--min-available=1"]);
+  onTestFinished(() => cluster.kubectl(["delete", "pdb,deployment", "guarded"]));
 
   const refused = await cluster.kindred(["delete", "node", node, "--drain-timeout", "3s"], { reject: false });
   expect(refused).toMatchObject({ exitCode: 1, stderr: expect.stringContaining("disruption budget") });

@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { afterAll, describe, expect, test } from "vitest";
+import { afterAll, expect, test } from "vitest";
 import {
   docker,
   engineContents,
@@ -14,84 +14,75 @@ import {
 const inspect = async (...args) => JSON.parse((await docker(args)).stdout)[0];
 const addressing = async (node) => (await inspect("inspect", node)).NetworkSettings.Networks.kind;
 
-// The tests run in order: each starts from what the one before it left.
-describe("on a network that the real kind made", () => {
-  const theirs = testCluster({ name: "theirs" });
-  const beside = testCluster({ name: "beside", ready: false });
-  const ours = testCluster({ name: "ours" });
-  afterAll(() => Promise.all([theirs, beside, ours].map((cluster) => cluster.delete())));
+const theirs = testCluster({ name: "theirs" });
+const beside = testCluster({ name: "beside", ready: false });
+const ours = testCluster({ name: "ours" });
+afterAll(() => Promise.all([theirs, beside, ours].map((cluster) => cluster.delete())));
 
-  test("the real kind boots the lab's image", async () => {
-    await docker(["network", "rm", "--force", "kind"]);
-    const args = [
-      "create",
-      "cluster",
-      "--name",
-      "theirs",
-      "--image",
-      NODE_IMAGE,
-      "--config",
-      process.env.LAB_KIND_CONFIG,
-    ];
-    await kind(args, { env: theirs.env });
-    // kind returns before DNS answers.
-    const patiently = `until timeout 1 nslookup kubernetes.default.svc.cluster.local; do sleep 0.5; done`;
-    expect(await theirs.runPod(patiently)).toMatch(/Address:\s+10\.96\.0\.1$/m);
-  });
+test("kind and kindred share a network, and each other's clusters", { timeout: 600_000 }, async () => {
+  // The real kind boots the lab's image, on a network that it makes.
+  await docker(["network", "rm", "--force", "kind"]);
+  const args = [
+    "create",
+    "cluster",
+    "--name",
+    "theirs",
+    "--image",
+    NODE_IMAGE,
+    "--config",
+    process.env.LAB_KIND_CONFIG,
+  ];
+  await kind(args, { env: theirs.env });
+  // kind returns before DNS answers.
+  const patiently = `until timeout 1 nslookup kubernetes.default.svc.cluster.local; do sleep 0.5; done`;
+  expect(await theirs.runPod(patiently)).toMatch(/Address:\s+10\.96\.0\.1$/m);
 
-  test("kindred lists kind's cluster and gives the same kubeconfig", async () => {
-    expect(lines(await kindred(["get", "clusters"]))).toEqual(["theirs"]);
-    const server = ({ stdout }) => stdout.match(/server: (.*)/)[1];
-    for (const flags of [[], ["--internal"]]) {
-      const args = ["get", "kubeconfig", "--name", "theirs", ...flags];
-      expect(server(await kindred(args))).toBe(server(await kind(args)));
-    }
-  });
+  // kindred lists kind's cluster and gives the same kubeconfig.
+  expect(lines(await kindred(["get", "clusters"]))).toEqual(["theirs"]);
+  const server = ({ stdout }) => stdout.match(/server: (.*)/)[1];
+  for (const flags of [[], ["--internal"]]) {
+    const args = ["get", "kubeconfig", "--name", "theirs", ...flags];
+    expect(server(await kindred(args))).toBe(server(await kind(args)));
+  }
 
-  test("while even a stopped container uses it, kindred does without fixed addresses and says so", async () => {
-    await docker(["stop", "--time", "0", "theirs-control-plane"]);
-    const { Id } = await inspect("network", "inspect", "kind");
-    const { stderr } = await beside.create();
-    expect(stderr).toContain("addresses may change");
-    expect((await inspect("network", "inspect", "kind")).Id).toBe(Id);
-    expect((await addressing("beside-control-plane")).IPAMConfig?.IPv4Address).toBeUndefined();
-    await beside.delete();
-  });
+  // While even a stopped container uses the network, kindred does without fixed addresses and says so.
+  await docker(["stop", "--time", "0", "theirs-control-plane"]);
+  const { Id } = await inspect("network", "inspect", "kind");
+  const { stderr } = await beside.create();
+  expect(stderr).toContain("addresses may change");
+  expect((await inspect("network", "inspect", "kind")).Id).toBe(Id);
+  expect((await addressing("beside-control-plane")).IPAMConfig?.IPv4Address).toBeUndefined();
+  await beside.delete();
 
-  test("kindred deletes kind's cluster", async () => {
-    await theirs.delete();
-    expect(await engineContents()).toEqual({ containers: [], volumes: [] });
-    expect(readFileSync(theirs.kubeconfig, "utf8")).not.toContain("kind-theirs");
-  });
+  // kindred deletes kind's cluster.
+  await theirs.delete();
+  expect(await engineContents()).toEqual({ containers: [], volumes: [] });
+  expect(readFileSync(theirs.kubeconfig, "utf8")).not.toContain("kind-theirs");
 
-  test("once it is unused, kindred remakes it with the same options and room for fixed addresses", async () => {
-    const before = await inspect("network", "inspect", "kind");
-    await ours.create();
-    const after = await inspect("network", "inspect", "kind");
-    expect(after.Options).toEqual(before.Options);
-    expect(after.IPAM.Config.map(({ Subnet }) => Subnet).sort()).toEqual(
-      before.IPAM.Config.map(({ Subnet }) => Subnet).sort(),
-    );
-    const { IPAMConfig, IPAddress } = await addressing("ours-control-plane");
-    expect(IPAMConfig.IPv4Address).toBe(IPAddress);
-  });
+  // Once the network is unused, kindred remakes it with the same options and room for fixed addresses.
+  const before = await inspect("network", "inspect", "kind");
+  await ours.create();
+  const after = await inspect("network", "inspect", "kind");
+  expect(after.Options).toEqual(before.Options);
+  expect(after.IPAM.Config.map(({ Subnet }) => Subnet).sort()).toEqual(
+    before.IPAM.Config.map(({ Subnet }) => Subnet).sort(),
+  );
+  const { IPAMConfig, IPAddress } = await addressing("ours-control-plane");
+  expect(IPAMConfig.IPv4Address).toBe(IPAddress);
 
-  test("on one node, with no config, a pod runs and resolves kubernetes.default", async () => {
-    expect(await ours.runPod(RESOLVE_KUBERNETES)).toMatch(/Address:\s+10\.96\.0\.1$/m);
-  });
+  // On one node, with no config, a pod runs and resolves kubernetes.default.
+  expect(await ours.runPod(RESOLVE_KUBERNETES)).toMatch(/Address:\s+10\.96\.0\.1$/m);
 
-  test("containerd restricts OOM scores exactly when the node lacks CAP_SYS_RESOURCE", async () => {
-    const read = async (path) => (await docker(["exec", "ours-control-plane", "cat", path])).stdout;
-    const capabilities = BigInt(`0x${(await read("/proc/1/status")).match(/CapEff:\s*(\w+)/)[1]}`);
-    const restricted = (await read("/etc/containerd/config.toml")).includes("restrict_oom_score_adj = true");
-    expect(restricted).toBe((capabilities & (1n << 24n)) === 0n);
-  });
+  // containerd restricts OOM scores exactly when the node lacks CAP_SYS_RESOURCE.
+  const read = async (path) => (await docker(["exec", "ours-control-plane", "cat", path])).stdout;
+  const capabilities = BigInt(`0x${(await read("/proc/1/status")).match(/CapEff:\s*(\w+)/)[1]}`);
+  const restricted = (await read("/etc/containerd/config.toml")).includes("restrict_oom_score_adj = true");
+  expect(restricted).toBe((capabilities & (1n << 24n)) === 0n);
 
-  test("kind lists and deletes kindred's cluster", async () => {
-    expect(lines(await kind(["get", "clusters"]))).toEqual(["ours"]);
-    expect(lines(await kind(["get", "nodes", "--name", "ours"]))).toEqual(["ours-control-plane"]);
-    await kind(["delete", "cluster", "--name", "ours"], { env: ours.env });
-    expect(await engineContents()).toEqual({ containers: [], volumes: [] });
-    expect(readFileSync(ours.kubeconfig, "utf8")).not.toContain("kind-ours");
-  });
+  // kind lists and deletes kindred's cluster.
+  expect(lines(await kind(["get", "clusters"]))).toEqual(["ours"]);
+  expect(lines(await kind(["get", "nodes", "--name", "ours"]))).toEqual(["ours-control-plane"]);
+  await kind(["delete", "cluster", "--name", "ours"], { env: ours.env });
+  expect(await engineContents()).toEqual({ containers: [], volumes: [] });
+  expect(readFileSync(ours.kubeconfig, "utf8")).not.toContain("kind-ours");
 });

@@ -16,13 +16,17 @@ const write = (name: string) => {
   const args = ["apply", "--validate=false", "--request-timeout=3s", "--filename=-"];
   return eventually(() => cluster.kubectl(args, { input: JSON.stringify(manifest) }));
 };
+/** Brings back any control plane that another test has killed. */
+const startAll = () => cluster.kindred(["start", "cluster"]);
 
 test("the kubeconfig keeps working when only the balancer restarts", async () => {
+  await startAll();
   await cluster.engine(["restart", "--time=0", `${cluster.name}-external-load-balancer`]);
   expect((await write("after-balancer")).stdout).toContain("configmap/after-balancer");
 });
 
 test("three control planes survive a stop during which another container joins the network", async () => {
+  await startAll();
   const addresses = await addressesOf(cluster, CONTROL_PLANES);
   await cluster.kindred(["stop", "cluster"]);
   expect(await stateOf(cluster)).toBe("stopped");
@@ -49,7 +53,7 @@ test("three control planes survive a stop during which another container joins t
 });
 
 test.each(CONTROL_PLANES)("the API takes writes after %s is killed", async (node) => {
-  await cluster.kindred(["start", "cluster"]);
+  await startAll();
   await expectHealthyEtcd(cluster, CONTROL_PLANES);
   await cluster.engine(["kill", `${cluster.name}-${node}`]);
   expect((await write(`without-${node}`)).stdout).toContain(`configmap/without-${node}`);
@@ -57,9 +61,10 @@ test.each(CONTROL_PLANES)("the API takes writes after %s is killed", async (node
 });
 
 test("three control planes recover from a power cut", async () => {
+  await write("before-power-cut");
   await cutPower(cluster);
   await cluster.kindred(["start", "cluster"]);
   await expectHealthyEtcd(cluster, CONTROL_PLANES);
   await expectNewDeploymentAvailable(cluster, "after-power-cut");
-  expect(await cluster.get("configmap", "without-control-plane3")).toMatchObject({ kind: "ConfigMap" });
+  expect(await cluster.get("configmap", "before-power-cut")).toMatchObject({ kind: "ConfigMap" });
 });

@@ -5,6 +5,7 @@ import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { parse } from "yaml";
 import {
   BUSYBOX_IMAGE,
+  createWhenMissing,
   docker,
   engineContents,
   eventually,
@@ -22,7 +23,7 @@ describe.runIf(inLab)("kind's clients, through the shim (lab only: they use the 
   const { name, kubeconfig } = cluster;
   const node = `${name}-control-plane`;
   const calls = createCalls(name, kubeconfig);
-  let kind, before;
+  let kind, before, created;
 
   const inspect = async (container) => JSON.parse((await docker(["inspect", container])).stdout)[0];
   const imagesOnNode = async () =>
@@ -41,6 +42,11 @@ describe.runIf(inLab)("kind's clients, through the shim (lab only: they use the 
     before = await engineContents();
     kind = await installShim({ KUBECONFIG: kubeconfig });
   });
+  createWhenMissing(cluster, async () => {
+    created = await kind(calls["kind-action"].args);
+    // Its --wait promises this as soon as it returns.
+    await cluster.kubectl(["wait", "node", node, "--for=condition=Ready", "--timeout=0"]);
+  });
   afterAll(() => cluster.delete());
 
   test("each tool's reading of the version gives a kind release", async () => {
@@ -50,15 +56,8 @@ describe.runIf(inLab)("kind's clients, through the shim (lab only: they use the 
     expect(await kind(["version", "-q"], { env })).toMatchObject({ stdout: "0.31.0", stderr: "" }); // Knative
   });
 
-  test("with no cluster, stdout is empty and deleting succeeds", async () => {
-    expect(await kind(["get", "clusters"])).toMatchObject({ stdout: "", stderr: "No kind clusters found." });
-    expect(await kind(["get", "clusters", "-q"])).toMatchObject({ stdout: "", stderr: "" });
-    expect((await kind(["delete", "cluster", "--name", name])).stdout).toBe("");
-  });
-
-  test("kind-action creates a cluster whose control plane is Ready, and lists its nodes", async () => {
-    expect((await kind(calls["kind-action"].args)).stdout).toBe("");
-    await cluster.kubectl(["wait", "node", node, "--for=condition=Ready", "--timeout=0"]);
+  test("kind-action creates a cluster with nothing on stdout, and lists its nodes", async () => {
+    expect(created.stdout).toBe("");
     expect((await kind(["get", "nodes", "-n", name])).stdout).toBe(node);
     expect((await kind(["get", "clusters"])).stdout).toBe(name);
   });
@@ -180,5 +179,10 @@ describe.runIf(inLab)("kind's clients, through the shim (lab only: they use the 
     });
     expect(await engineContents()).toEqual(before);
     expect(readFileSync(kubeconfig, "utf8")).not.toContain(name);
+
+    // With no cluster, stdout is empty and deleting succeeds.
+    expect(await kind(["get", "clusters"])).toMatchObject({ stdout: "", stderr: "No kind clusters found." });
+    expect(await kind(["get", "clusters", "-q"])).toMatchObject({ stdout: "", stderr: "" });
+    expect((await kind(["delete", "cluster", "--name", name])).stdout).toBe("");
   });
 });

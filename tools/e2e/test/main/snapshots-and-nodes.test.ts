@@ -1,6 +1,6 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { beforeAll, expect, test } from "vitest";
 import { engineContents, eventually, scratchDirectory, useCluster } from "../../src/index.ts";
 import { INSPECT_LAYERS, loadLayeredImage } from "../../src/lasting-images.ts";
 import {
@@ -27,9 +27,12 @@ const cluster = useCluster({
 });
 const worker = `${cluster.name}-worker`;
 
-test("a stopped cluster starts again with its kubeconfig, objects and volume data", async () => {
+beforeAll(async () => {
   await startKeeper(cluster);
   await inKeeper(cluster, "echo first > /data/note");
+});
+
+test("a stopped cluster starts again with its kubeconfig, objects and volume data", async () => {
   const kubeconfig = readFileSync(cluster.kubeconfig, "utf8");
 
   await cluster.kindred(["stop", "cluster"]);

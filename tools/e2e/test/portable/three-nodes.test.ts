@@ -1,25 +1,36 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { beforeAll, beforeEach, expect, test } from "vitest";
 import { BUSYBOX_IMAGE, lines, RESOLVE_KUBERNETES, scratchDirectory, useCluster } from "../../src/index.ts";
 
 const cluster = useCluster({ name: "three", args: ["--workers", "2"] });
 const nodes = ["control-plane", "worker", "worker2"].map((suffix) => `${cluster.name}-${suffix}`);
 
-test("--ready returns with every node Ready and the default ServiceAccount there", async () => {
-  const { items } = await cluster.get("nodes");
-  const ready = items.filter((node) =>
+let atReturn;
+beforeAll(async () => {
+  atReturn = { nodes: await cluster.get("nodes"), account: await cluster.get("serviceaccount", "default") };
+});
+
+// One test stops a node. It is started again only if another test follows.
+let hasStoppedNode = false;
+let restart;
+beforeEach(async () => {
+  if (hasStoppedNode) await (restart ??= cluster.kindred(["start", "cluster", "--ready"]));
+});
+
+test("--ready returns with every node Ready and the default ServiceAccount there", () => {
+  const ready = atReturn.nodes.items.filter((node) =>
     node.status.conditions.some((c) => c.type === "Ready" && c.status === "True"),
   );
   expect(ready.map((node) => node.metadata.name)).toEqual(nodes);
-  expect((await cluster.get("serviceaccount", "default")).metadata.name).toBe("default");
+  expect(atReturn.account.metadata.name).toBe("default");
 });
 
-test.concurrent("a pod resolves kubernetes.default", async () => {
+test.concurrent("a pod resolves kubernetes.default", async ({ expect }) => {
   expect(await cluster.runPod(RESOLVE_KUBERNETES)).toMatch(/Address:\s+10\.96\.0\.1$/m);
 });
 
-test.concurrent("a pod reaches a pod on another node through a Service", async () => {
+test.concurrent("a pod reaches a pod on another node through a Service", async ({ expect }) => {
   const command = ["sh", "-c", "hostname >/tmp/index.html && exec httpd -f -p 8080 -h /tmp"];
   const container = {
     name: "web",
@@ -47,7 +58,7 @@ test.concurrent("a pod reaches a pod on another node through a Service", async (
   expect(await cluster.runPod(script, { node: nodes[2] })).toBe("web");
 });
 
-test.concurrent("the default StorageClass provisions a volume", async () => {
+test.concurrent("the default StorageClass provisions a volume", async ({ expect }) => {
   const container = {
     name: "main",
     image: BUSYBOX_IMAGE,
@@ -111,6 +122,7 @@ test("a name that exists is refused, and that cluster is untouched", async () =>
 });
 
 test("export logs writes kind's layout, and a stopped node yields what it can", async () => {
+  hasStoppedNode = true;
   await cluster.engine(["stop", "--time", "0", nodes[2]]);
   const directory = scratchDirectory();
   const { stderr } = await cluster.kindred(["export", "logs", directory]);

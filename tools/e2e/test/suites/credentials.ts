@@ -157,16 +157,16 @@ export async function describeCredentialProviders(provider?: string) {
     describePrivateImage({ cluster, pulls, image: `${host}/app`, port: BACKEND_PORT });
 
     describe.concurrent("the runtime", () => {
-      test("cannot pull from an invalid registry", async () => {
+      test("cannot pull from an invalid registry", async ({ expect }) => {
         // A closed port, since podman's resolver takes minutes to give up on a name, and pulls queue behind it.
         expect(await failToPull("localhost:1/app")).toContain("localhost:1");
       });
 
-      test("pulls a public image", async () => {
+      test("pulls a public image", async ({ expect }) => {
         expect((await pull("public.test/app")).status.phase).toBe("Running");
       });
 
-      test("pulls a private image only with a secret", async () => {
+      test("pulls a private image only with a secret", async ({ expect }) => {
         expect(await failToPull("a.secret.test/app")).toMatch(/no basic auth credentials|401 Unauthorized/);
         const stringData = { ".dockerconfigjson": JSON.stringify({ auths: { "a.secret.test": LOGIN } }) };
         const type = "kubernetes.io/dockerconfigjson";
@@ -184,46 +184,46 @@ export async function describeCredentialProviders(provider?: string) {
     });
 
     describe.concurrent("the kubelet calls a plugin", () => {
-      test("once for each image, whatever its tag, with cacheKeyType Image", async () => {
+      test("once for each image, whatever its tag, with cacheKeyType Image", async ({ expect }) => {
         for (const image of ["app", "app:v2", "other"]) await pull(`a.by-image.test/${image}`);
         expect(await callsFor("by-image")).toEqual(["a.by-image.test/app", "a.by-image.test/other"]);
       });
 
-      test("once for each registry, with cacheKeyType Registry", async () => {
+      test("once for each registry, with cacheKeyType Registry", async ({ expect }) => {
         for (const image of ["a.by-registry.test/app", "a.by-registry.test/other", "b.by-registry.test/app"])
           await pull(image);
         expect(await callsFor("by-registry")).toEqual(["a.by-registry.test/app", "b.by-registry.test/app"]);
       });
 
-      test("once in all, with cacheKeyType Global", async () => {
+      test("once in all, with cacheKeyType Global", async ({ expect }) => {
         for (const image of ["a.global.test/app", "b.global.test/other"]) await pull(image);
         expect(await callsFor("global")).toEqual(["a.global.test/app"]);
       });
 
-      test.each([
+      test.for([
         ["the reply's cacheDuration", "brief-reply"],
         ["defaultCacheDuration", "brief-default"],
-      ])("again once %s has passed", async (_, name) => {
+      ])("again once %s has passed", async ([, name], { expect }) => {
         await pull(`a.${name}.test/app`);
         await sleep(BRIEF_SECONDS * 1000);
         await pull(`a.${name}.test/app`);
         expect(await calls(name)).toHaveLength(2);
       });
 
-      test("for every pull, with a cacheDuration of zero", async () => {
+      test("for every pull, with a cacheDuration of zero", async ({ expect }) => {
         await pull("a.uncached.test/app");
         await pull("a.uncached.test/app");
         expect(await calls("uncached")).toHaveLength(2);
       });
 
-      test("never for an image that its patterns miss", async () => {
+      test("never for an image that its patterns miss", async ({ expect }) => {
         await failToPull("a.miss.test/app");
         expect(await calls("miss")).toEqual([]);
       });
 
-      test.each(["failing", "rubbish"])(
+      test.for(["failing", "rubbish"])(
         "again after a %s run, which fails the pull and is not cached",
-        async (name) => {
+        async (name, { expect }) => {
           for (const image of ["app", "other"]) {
             expect(await failToPull(`a.${name}.test/${image}`)).toMatch(
               /no basic auth credentials|401 Unauthorized/,
@@ -235,7 +235,9 @@ export async function describeCredentialProviders(provider?: string) {
         },
       );
 
-      test("with each pod's own token and the listed annotations, with cacheType Token", async () => {
+      test("with each pod's own token and the listed annotations, with cacheType Token", async ({
+        expect,
+      }) => {
         const pods = [
           await pull("a.per-token.test/app", asRobot),
           await pull("a.per-token.test/app", asRobot),
@@ -249,20 +251,20 @@ export async function describeCredentialProviders(provider?: string) {
         expect(requests).toEqual(pods.map(({ metadata }) => [["registry.test"], metadata.name, annotations]));
       });
 
-      test("once for an account's pods, with cacheType ServiceAccount", async () => {
+      test("once for an account's pods, with cacheType ServiceAccount", async ({ expect }) => {
         await pull("a.per-account.test/app", asRobot);
         await pull("a.per-account.test/app", asRobot);
         expect(await calls("per-account")).toHaveLength(1);
       });
 
-      test("never for an account that lacks a required annotation", async () => {
+      test("never for an account that lacks a required annotation", async ({ expect }) => {
         await failToPull("a.unannotated.test/app");
         expect(await calls("unannotated")).toEqual([]);
       });
     });
 
     describe.concurrent("doctor credentials", () => {
-      test.each([
+      test.for([
         ["a pattern miss", "miss", /ports must be equal.*never spans a dot[^]*No provider matches/],
         ["a failing plugin, with its stderr", "failing", /exited with status 3\n.*the vault is sealed/],
         [
@@ -283,13 +285,13 @@ export async function describeCredentialProviders(provider?: string) {
           /could not pull the image with the credentials.*401 Unauthorized/,
         ],
         ["a missing annotation", "unannotated", /default\/default lacks the annotation example\.test\/id/],
-      ])("names %s", async (_, name, cause) => {
+      ])("names %s", async ([, name, cause], { expect }) => {
         const { stdout, exitCode } = await doctor(`a.${name}.test/app`);
         expect(stdout).toMatch(cause);
         expect(exitCode).toBe(1);
       });
 
-      test("passes a token, reports in JSON, and leaves no image behind", async () => {
+      test("passes a token, reports in JSON, and leaves no image behind", async ({ expect }) => {
         const { stdout } = await doctor("b.per-token.test/other", "--service-account", "robot", "-o", "json");
         const { ok, checks } = JSON.parse(stdout);
         const passed = checks.filter(({ status }: { status: string }) => status === "ok");
@@ -309,7 +311,7 @@ export async function describeCredentialProviders(provider?: string) {
         expect(images.stdout).not.toContain("per-token.test");
       });
 
-      test("puts a denied audience down to RBAC, not to the pod", async () => {
+      test("puts a denied audience down to RBAC, not to the pod", async ({ expect }) => {
         const patch = JSON.stringify([
           { op: "replace", path: "/rules/0/resources", value: ["registry.test"] },
         ]);
