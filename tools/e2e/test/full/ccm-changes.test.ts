@@ -14,7 +14,7 @@ describe.runIf(inLab)("load balancers while the cluster changes (lab only: needs
 
   test.concurrent.for(["Cluster", "Local"])(
     "five rollouts each lose under 5% of requests, under the %s policy",
-    async (policy, { onTestFinished }) => {
+    async (policy, { expect, onTestFinished }) => {
       const namespace = `rollout-${policy.toLowerCase()}`;
       const web = await playground(cluster, namespace);
       onTestFinished(async () => void (await cluster.kubectl(["delete", "namespace", namespace])));

@@ -27,7 +27,7 @@ describe.runIf(inLab)("load balancers (lab only: needs socat, and changes this m
   beforeAll(() => program("ip")(["address", "replace", `${OUTSIDER}/32`, "dev", "lo"]));
 
   describe.concurrent("a Service", () => {
-    test("follows changes of type, ports and pods, over TCP and UDP", async () => {
+    test("follows changes of type, ports and pods, over TCP and UDP", async ({ expect }) => {
       const web = await playground(cluster, "changes");
       await Promise.all([web.addServer("a", one), web.expose({ type: "ClusterIP" })]);
       const nodePorts = ({ spec }) => spec.ports.map(({ nodePort }) => nodePort);
@@ -64,7 +64,7 @@ describe.runIf(inLab)("load balancers (lab only: needs socat, and changes this m
       await eventually(async () => expect(await web.containers()).toEqual([]));
     });
 
-    test("admits only its source ranges, over TCP and UDP", async () => {
+    test("admits only its source ranges, over TCP and UDP", async ({ expect }) => {
       const web = await playground(cluster, "ranges");
       const [podA] = await Promise.all([web.addServer("a", one), web.addServer("b", two), web.expose()]);
       const host = await web.address();
@@ -88,7 +88,7 @@ describe.runIf(inLab)("load balancers (lab only: needs socat, and changes this m
 
     test.for(["Cluster", "Local"])(
       "pins a client to a pod only with affinity, under the %s policy",
-      async (policy) => {
+      async (policy, { expect }) => {
         const web = await playground(cluster, `affinity-${policy.toLowerCase()}`);
         const spec = { externalTrafficPolicy: policy, sessionAffinity: "ClientIP" };
         const [host] = await Promise.all([web.serve(one, spec), web.addServer("b", two)]);
@@ -101,7 +101,7 @@ describe.runIf(inLab)("load balancers (lab only: needs socat, and changes this m
       },
     );
 
-    test("has the finalizer only while it has a balancer, and can be deleted", async () => {
+    test("has the finalizer only while it has a balancer, and can be deleted", async ({ expect }) => {
       const web = await playground(cluster, "finalizer");
       const has = (finalizers) =>
         eventually(async () => expect((await web.service()).metadata.finalizers).toEqual(finalizers));
@@ -122,7 +122,7 @@ describe.runIf(inLab)("load balancers (lab only: needs socat, and changes this m
       );
     });
 
-    test("needs no node ports", async () => {
+    test("needs no node ports", async ({ expect }) => {
       const web = await playground(cluster, "portless");
       const host = await web.serve(one, { allocateLoadBalancerNodePorts: false });
       expect((await web.service()).spec.ports[0].nodePort).toBeUndefined();
@@ -136,7 +136,7 @@ describe.runIf(inLab)("load balancers (lab only: needs socat, and changes this m
     test.for([
       ["Cluster", 15_001],
       ["Local", 15_002],
-    ])("takes one UDP flow to each new pod, under the %s policy", async ([policy, localPort]) => {
+    ])("takes one UDP flow to each new pod, under the %s policy", async ([policy, localPort], { expect }) => {
       const web = await playground(cluster, `udp-${policy.toLowerCase()}`);
       await web.expose({ externalTrafficPolicy: policy });
       const target = { host: await web.address(), protocol: "UDP", localPort, limitMs: 1000 };
@@ -154,7 +154,9 @@ describe.runIf(inLab)("load balancers (lab only: needs socat, and changes this m
       }
     });
 
-    test("under the Local policy follows its pod from node to node, as the health port does", async () => {
+    test("under the Local policy follows its pod from node to node, as the health port does", async ({
+      expect,
+    }) => {
       const web = await playground(cluster, "moving");
       await web.expose(local);
       const host = await web.address();
@@ -180,7 +182,7 @@ describe.runIf(inLab)("load balancers (lab only: needs socat, and changes this m
       await shows(["closed", "closed"]);
     });
 
-    test("under the Local policy shows pods the client's own address", async () => {
+    test("under the Local policy shows pods the client's own address", async ({ expect }) => {
       const web = await playground(cluster, "client");
       const [host, caller] = await Promise.all([web.serve(one, local), web.addServer("b", two)]);
       for (const protocol of ["TCP", "UDP"]) {
@@ -192,23 +194,26 @@ describe.runIf(inLab)("load balancers (lab only: needs socat, and changes this m
       );
     });
 
-    test.for(["IPv4", "IPv6"])("keeps established %s connections when its nodes change", async (family) => {
-      const namespace = `established-${family.toLowerCase()}`;
-      const web = await playground(cluster, namespace);
-      const host = await web.serve(one, { ...local, ipFamilies: [family] });
-      const open = await Promise.all(Array.from({ length: 10 }, () => converse({ host, limitMs: 30_000 })));
-      const stillOpen = async () =>
-        expect(await Promise.all(open.map((each) => each.echo("here")))).toEqual(open.map(() => "here"));
-      await web.addServer("b", two);
-      await eventually(async () => expect(await podsBehind({ host })).toEqual(["a", "b"]));
-      await stillOpen();
-      await cluster.kubectl(["label", "pod", "-n", namespace, "a", "app-"]);
-      await eventually(async () => expect(await podsBehind({ host })).toEqual(["b"]));
-      await stillOpen();
-      for (const each of open) each[Symbol.dispose]();
-    });
+    test.for(["IPv4", "IPv6"])(
+      "keeps established %s connections when its nodes change",
+      async (family, { expect }) => {
+        const namespace = `established-${family.toLowerCase()}`;
+        const web = await playground(cluster, namespace);
+        const host = await web.serve(one, { ...local, ipFamilies: [family] });
+        const open = await Promise.all(Array.from({ length: 10 }, () => converse({ host, limitMs: 30_000 })));
+        const stillOpen = async () =>
+          expect(await Promise.all(open.map((each) => each.echo("here")))).toEqual(open.map(() => "here"));
+        await web.addServer("b", two);
+        await eventually(async () => expect(await podsBehind({ host })).toEqual(["a", "b"]));
+        await stillOpen();
+        await cluster.kubectl(["label", "pod", "-n", namespace, "a", "app-"]);
+        await eventually(async () => expect(await podsBehind({ host })).toEqual(["b"]));
+        await stillOpen();
+        for (const each of open) each[Symbol.dispose]();
+      },
+    );
 
-    test("answers on both families, and IPv4 source ranges close its IPv6 address", async () => {
+    test("answers on both families, and IPv4 source ranges close its IPv6 address", async ({ expect }) => {
       const web = await playground(cluster, "dual");
       await web.serve(one, { ipFamilyPolicy: "RequireDualStack", ipFamilies: ["IPv6", "IPv4"] });
       const { ingress } = (await web.service()).status.loadBalancer;
@@ -223,7 +228,9 @@ describe.runIf(inLab)("load balancers (lab only: needs socat, and changes this m
       await reaches({ host: ingress[1].ip });
     });
 
-    test("takes its loadBalancerIP, and stays where it is when given one that cannot be had", async () => {
+    test("takes its loadBalancerIP, and stays where it is when given one that cannot be had", async ({
+      expect,
+    }) => {
       const web = await playground(cluster, "fixed");
       const node = await addressOf(one);
       const [first, second] = [10, 11].map((last) => node.replace(/\d+\.\d+$/, `250.${last}`));
@@ -242,7 +249,9 @@ describe.runIf(inLab)("load balancers (lab only: needs socat, and changes this m
       expect(await web.address()).toBe(second);
     });
 
-    test("is published on the host port that it asks for, and a clash is told in the engine's words", async () => {
+    test("is published on the host port that it asks for, and a clash is told in the engine's words", async ({
+      expect,
+    }) => {
       const [web, clash] = await Promise.all(["published", "clash"].map((name) => playground(cluster, name)));
       await web.serve(one, {}, { "kindred/host-ports": "18080:80" });
       for (const protocol of ["TCP", "UDP"]) await reaches({ host: "127.0.0.1", port: 18_080, protocol });
@@ -258,7 +267,7 @@ describe.runIf(inLab)("load balancers (lab only: needs socat, and changes this m
       await clash.removeService();
     });
 
-    test("of another class is left alone", async () => {
+    test("of another class is left alone", async ({ expect }) => {
       const [other, own] = await Promise.all(
         ["other-class", "own-class"].map((name) => playground(cluster, name)),
       );
