@@ -10,6 +10,8 @@ export default defineConfig({
     maxConcurrency: 8,
     testTimeout: 300_000,
     hookTimeout: 300_000,
+    // The imported `expect` has one count for all running tests, so a concurrent test takes its context's.
+    expect: { requireAssertions: true },
     reporters: ["verbose"],
   },
 });

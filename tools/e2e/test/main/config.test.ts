@@ -1,6 +1,6 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, test } from "vitest";
+import { describe, test } from "vitest";
 import { eventually, scratchDirectory, useCluster } from "../../src/index.ts";
 import { fetchScript, serve } from "../../src/web-server.ts";
 
@@ -54,7 +54,7 @@ const kubeletConfig = async () =>
   JSON.parse(await raw(`/api/v1/nodes/${worker}/proxy/configz`)).kubeletconfig;
 
 describe.concurrent("a dual-stack cluster with a worker", () => {
-  test("serves both families across nodes, and a mapped port on the host", async () => {
+  test("serves both families across nodes, and a mapped port on the host", async ({ expect }) => {
     const addresses = await serve(cluster, { text: "served", node: worker, nodePort: NODE_PORT });
     expect(addresses.map((address) => address.includes(":"))).toEqual([false, true]);
     const output = await cluster.runPod(addresses.map(fetchScript).join("\n"), { node: controlPlane });
@@ -68,32 +68,32 @@ describe.concurrent("a dual-stack cluster with a worker", () => {
     expect(await reply.text()).toBe("served\n");
   });
 
-  test("has the mount, read-only", async () => {
+  test("has the mount, read-only", async ({ expect }) => {
     expect(await inWorker("cat", "/shared/greeting")).toBe("from the host");
     await expect(inWorker("touch", "/shared/new")).rejects.toThrow("Read-only file system");
   });
 
-  test("has the label on the worker alone", async () => {
+  test("has the label on the worker alone", async ({ expect }) => {
     const { stdout } = await cluster.kubectl(["get", "nodes", "--selector=tier=web", "--output=name"]);
     expect(stdout).toBe(`node/${worker}`);
   });
 
-  test("has the feature gate in the API server and the kubelet", async () => {
+  test("has the feature gate in the API server and the kubelet", async ({ expect }) => {
     expect(await raw("/metrics")).toMatch(/^kubernetes_feature_enabled\{name="ContextualLogging".* 0$/m);
     expect((await kubeletConfig()).featureGates).toMatchObject({ ContextualLogging: false });
   });
 
-  test("has the API version turned off", async () => {
+  test("has the API version turned off", async ({ expect }) => {
     expect(JSON.parse(await raw("/apis/autoscaling")).versions).toEqual([
       { groupVersion: "autoscaling/v2", version: "v2" },
     ]);
   });
 
-  test("gives pods the DNS search domain", async () => {
+  test("gives pods the DNS search domain", async ({ expect }) => {
     expect(await cluster.runPod("grep search /etc/resolv.conf")).toMatch(/ cluster\.local corp\.example$/);
   });
 
-  test("gives containerd the proxy, and exempts the cluster from it", async () => {
+  test("gives containerd the proxy, and exempts the cluster from it", async ({ expect }) => {
     const pid = await inWorker("systemctl", "show", "--property=MainPID", "--value", "containerd");
     const variables = (await inWorker("cat", `/proc/${pid}/environ`)).split("\0");
     expect(variables).toContain(`HTTP_PROXY=${PROXY}`);
@@ -102,18 +102,18 @@ describe.concurrent("a dual-stack cluster with a worker", () => {
     );
   });
 
-  test("has the cluster's and the node's kubeadm merge patches in its kubelet", async () => {
+  test("has the cluster's and the node's kubeadm merge patches in its kubelet", async ({ expect }) => {
     expect(await kubeletConfig()).toMatchObject({ maxPods: 42, systemReserved: { cpu: "42m" } });
   });
 
-  test("has the kubeadm JSON patch's name in its certificate", async () => {
+  test("has the kubeadm JSON patch's name in its certificate", async ({ expect }) => {
     expect(await raw("/livez", "--tls-server-name=patched.example")).toBe("ok");
     await expect(raw("/livez", "--tls-server-name=other.example")).rejects.toThrow(
       "certificate is valid for",
     );
   });
 
-  test("has both containerd patches in the running containerd", async () => {
+  test("has both containerd patches in the running containerd", async ({ expect }) => {
     const { config } = JSON.parse(await inWorker("crictl", "info"));
     expect(config).toMatchObject({ maxContainerLogLineSize: 4242, drainExecSyncIOTimeout: "42s" });
   });
