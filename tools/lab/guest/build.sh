@@ -10,7 +10,7 @@ source "$LAB_SOURCE/plan.sh"
 umask 022
 
 guest_packages=(
-  user-mode-linux systemd systemd-sysv dbus dbus-user-session libpam-systemd kmod login
+  systemd systemd-sysv dbus dbus-user-session libpam-systemd kmod login
   uidmap passt slirp4netns rootlesskit fuse-overlayfs ipvsadm
 )
 
