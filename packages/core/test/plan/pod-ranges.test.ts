@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { checkPodRanges } from "../../src/plan/pod-ranges.ts";
+import { world } from "../world/world.ts";
 import { load } from "./config/helpers.ts";
 
 async function check(nodeCount, networking, fields = {}) {
@@ -53,4 +54,11 @@ test("where nodes may not need ranges, nothing is refused", async () => {
     expect.stringContaining("podSubnet"),
   ]);
   expect(await check(2, SMALL, flags({ "allocate-node-cidrs": "false" }))).toEqual([]);
+});
+
+test("a create is refused before any container exists", async () => {
+  const made = await world();
+  const cluster = { networking: SMALL, nodes: [{}, { role: "worker" }] };
+  await expect(made.create({ cluster })).rejects.toThrow("podSubnet 10.244.0.0/24 is too small for 2 nodes");
+  expect([await made.containers(), made.commands]).toEqual([[], []]);
 });
