@@ -31,6 +31,7 @@ test("the commands of the quick start work, and print what it shows", async () =
   for (const [, commands = "", shown = ""] of steps) {
     const script = commands.replace("kindred create cluster", '$& --image "$NODE_IMAGE"');
     const { stdout } = await bash([`exec 2>&1\n${script}`], options);
+    // To copy from when the page's output needs updating.
     console.log(`${commands}\n${stdout}`);
     expect.soft(comparable(stdout), commands).toEqual(expect.arrayContaining(comparable(shown)));
   }
