@@ -14,7 +14,7 @@ node_packages=(
 # Prints the directories of the store, and then of the sandbox's root layers, the engines' Debian last.
 build_lab() {
   local engines debian kubernetes containerd etcd coredns crictl provisioner policies kind nerdctl kwok
-  local busybox haproxy registry nodejs kwok_image control_plane network storage preload node daemon client
+  local busybox haproxy registry nodejs kwok_image control_plane network storage preload node
 
   # Debian mostly waits on the disk and the network, so it is fetched while Go compiles.
   stage debian:engines "${engine_packages[@]}" >/dev/null &
@@ -48,10 +48,6 @@ build_lab() {
 
   stage variant "$LAB_KUBERNETES" "$LAB_DOCKER" "$LAB_NODE_IMAGE"
   stage programs "$kubernetes/bin/kubectl" "$kind/bin/kind" "$nerdctl/bin/nerdctl" "$kwok"/bin/*
-  if [[ $LAB_DOCKER == 28 ]]; then
-    daemon=$(packaged_stage sid docker.io 28)
-    client=$(packaged_stage sid docker-cli 28)
-    stage docker "$daemon" "$client"
-  fi
+  [[ $LAB_DOCKER == 26 ]] || stage docker 28.5.2
   echo "$engines"
 }
