@@ -1,13 +1,13 @@
 // What most people use kindred for, on one cluster. It runs on every Kubernetes version, engine and kind of host.
 // Each test builds on those before it.
-import { beforeAll, describe, expect, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { buildNote, readNote } from "../../src/images.ts";
 import {
   BUSYBOX_IMAGE,
   eventually,
   RESOLVE_KUBERNETES,
   scratchDirectory,
-  useCluster,
+  testCluster,
 } from "../../src/index.ts";
 import { stateOf } from "../../src/lasting.ts";
 
@@ -77,13 +77,17 @@ export function mainJob(options: MainJob): void {
 
   describe(`the main job: ${name}`, () => {
     const networking = { ipFamily: dualStack ? "dual" : "ipv4", ...options.config?.networking };
-    const cluster = useCluster({
+    const cluster = testCluster({
       name,
       provider,
-      args: ["--cloud-provider", "--workers", String(workers)],
+      args: ["--cloud-provider", "--workers", String(workers), "-v", "1"],
       config: { ...options.config, networking },
       env: { XDG_DATA_HOME: scratchDirectory() },
     });
+    let creationLog = "";
+    beforeAll(async () => void ({ stderr: creationLog } = await cluster.create()));
+    afterAll(() => cluster.delete());
+
     const families = dualStack ? 2 : 1;
     const lastNode = workers === 0 ? "control-plane" : "worker";
     const nodeName = (suffix) => `${cluster.name}-${suffix}`;
@@ -126,6 +130,11 @@ export function mainJob(options: MainJob): void {
     test("create --ready returns only once the pod network works", async () => {
       await expectNetworkReady(workers + 1);
       expect(await cluster.runPod(RESOLVE_KUBERNETES, { node: nodeName(lastNode) })).toContain("10.96.0.1");
+    });
+
+    // Falling back would hide a fault that only some version has.
+    test("the control plane came up by the fast path", () => {
+      expect(creationLog).not.toContain('Going on without the speed-up "api-server"');
     });
 
     describe("with a website", () => {
