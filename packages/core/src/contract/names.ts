@@ -5,6 +5,8 @@ export const CLUSTER_LABEL = "io.x-k8s.kind.cluster";
 export const ROLE_LABEL = "io.x-k8s.kind.role";
 /** Names the cluster that a helper container, volume or network is deleted with. */
 export const OWNER_LABEL = "io.kindred.owner";
+/** Marks the containers that one call made, so that undoing it touches no others. */
+export const CALL_LABEL = "io.kindred.call";
 
 export const DEFAULT_CLUSTER_NAME = "kind";
 export const DEFAULT_NETWORK_NAME = "kind";

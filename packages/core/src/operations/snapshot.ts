@@ -5,6 +5,7 @@ import { StepResult } from "../base/steps/result.ts";
 import type { Step } from "../base/steps/runner.ts";
 import type { ClusterAccess, Node } from "../contract/cluster.ts";
 import type { NodeRole } from "../contract/config.ts";
+import { CALL_LABEL, OWNER_LABEL } from "../contract/names.ts";
 import type { Scope } from "../contract/scope.ts";
 import type { Snapshot } from "../contract/snapshot.ts";
 import { runOperation } from "../lifecycle/frame/run.ts";
@@ -53,6 +54,7 @@ export async function takeSnapshot(
     const imageOf = ({ name, role }: Node): string =>
       configOfNode(record.config.cluster, { name, role: role as NodeRole }).image;
     const images = [...new Set(nodes.map(imageOf))];
+    const labels = { [OWNER_LABEL]: cluster.name, [CALL_LABEL]: call.callId };
     const baselines = new Map<string, Baseline>();
 
     const capture = async (directory: string, { signal }: Cancel): Promise<Manifest> => {
@@ -74,7 +76,7 @@ export async function takeSnapshot(
             const layers = [...((await provider.images.inspect(image, context))?.layers ?? [])];
             baselines.set(image, {
               layers,
-              listing: await listImage(provider, { image, cluster: cluster.name }, context),
+              listing: await listImage(provider, { image, labels }, context),
             });
           }
         },

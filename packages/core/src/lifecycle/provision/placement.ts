@@ -1,3 +1,4 @@
+import { CALL_LABEL } from "../../contract/names.ts";
 import type {
   ContainerSpec,
   ContainerSummary,
@@ -9,9 +10,6 @@ import { subnetsLabel } from "../../parts/network/address-label.ts";
 import { createWithFixedAddress, type FixedAddressOptions } from "../../parts/network/fixed-address.ts";
 import { assignHostPorts } from "../../parts/network/host-ports.ts";
 import { removeContainers } from "../teardown.ts";
-
-/** Marks the containers that one call made, so that undoing it touches no others. */
-const CALL_LABEL = "io.kindred.call";
 
 /** Where one call puts its containers. */
 export interface Placement {

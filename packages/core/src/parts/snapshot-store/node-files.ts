@@ -5,8 +5,7 @@ import tar from "tar-stream";
 import type { Cancel } from "../../base/cancel.ts";
 import { KindredError } from "../../base/errors.ts";
 import type { Node } from "../../contract/cluster.ts";
-import { OWNER_LABEL } from "../../contract/names.ts";
-import type { Bytes, Command, CommandResult, Provider } from "../../contract/provider/index.ts";
+import type { Bytes, Command, CommandResult, Labels, Provider } from "../../contract/provider/index.ts";
 import {
   changesBetween,
   foreignPaths,
@@ -34,14 +33,14 @@ const READER_LIFETIME_SECONDS = "600";
 /** Lists the files of an image, in a short-lived container. */
 export async function listImage(
   provider: Provider,
-  { image, cluster }: { readonly image: string; readonly cluster: string },
+  { image, labels }: { readonly image: string; readonly labels: Labels },
   options: Cancel,
 ): Promise<Listing> {
   const name = `kindred-snapshot-${randomBytes(4).toString("hex")}`;
   const argv = ["sleep", READER_LIFETIME_SECONDS];
   options.signal?.throwIfAborted();
   // A machine, as nodes are, so that files have the same owners where the engine remaps users.
-  const spec = { name, image, argv, machine: true, labels: { [OWNER_LABEL]: cluster } };
+  const spec = { name, image, argv, machine: true, labels };
   // Not cancellable, or the container could appear after its removal.
   const id = await provider.containers.create(spec, {});
   try {
