@@ -28,7 +28,7 @@ export function registerLoad(cli: Cli): void {
   cli
     .command("load image-archive")
     .description("Copy the images in docker or OCI archives into the nodes")
-    .argument("<archive...>", "a tar file, plain or gzipped, or - for standard input")
+    .argument("<archive...>", "a tar file, plain, gzip or zstd, or - for standard input")
     .addOption(nameOption())
     .addOption(nodesOption)
     .action(async (paths, { name, nodes }) => {

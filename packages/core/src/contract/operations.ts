@@ -38,7 +38,7 @@ export interface LoadImagesOptions extends LoadOptions {
 export interface ImageOperations {
   /** Copies images from an engine into the nodes. Layers that a node already has are not sent to it. */
   loadImages(references: readonly string[], options?: LoadImagesOptions): Promise<void>;
-  /** Copies the images in a docker or OCI archive, plain or gzipped, into the nodes. It is read once. */
+  /** Copies the images in a docker or OCI archive, plain, gzip or zstd, into the nodes. It is read once. */
   loadImageArchive(archive: string | Uint8Array | Bytes, options?: LoadOptions): Promise<void>;
 }
 

@@ -43,7 +43,7 @@ async function listening() {
 const onLinux = test.runIf(process.platform === "linux");
 
 onLinux("arguments and input arrive as they were given, with no further exec", async () => {
-  const { exec, multiplexer, processes } = await listening();
+  const { exec, processes } = await listening();
   const word = fc.oneof(
     fc.string({ unit: "grapheme" }).filter((value) => !value.includes("\0")),
     fc.constantFrom("", "\n", " a ", "$(exit 3)", "`x`", "\\", "*", "-n"),
@@ -67,19 +67,19 @@ onLinux("arguments and input arrive as they were given, with no further exec", a
 });
 
 onLinux("long answers that are ready at once do not mix", async () => {
-  const { exec, multiplexer } = await listening();
+  const { exec } = await listening();
   const inputs = [..."abcdef"].map((letter) => letter.repeat(200_000));
   const results = await Promise.all(inputs.map((stdin) => exec({ argv: ["cat"], stdin }, {})));
   expect(results.map(({ stdout }) => stdout)).toEqual(inputs);
 });
 
 onLinux("a missing program gives 127, as an engine's exec does", async () => {
-  const { exec, multiplexer } = await listening();
+  const { exec } = await listening();
   expect((await exec({ argv: ["no-such-program"] }, {})).exitCode).toBe(127);
 });
 
 onLinux("a slow command holds up neither the next one, nor its own cancellation", async () => {
-  const { exec, multiplexer } = await listening();
+  const { exec } = await listening();
   const cancel = new AbortController();
   const slow = exec({ argv: ["sleep", "600"] }, { signal: cancel.signal });
   expect((await exec({ argv: ["echo", "next"] }, {})).stdout).toBe("next\n");
@@ -88,7 +88,7 @@ onLinux("a slow command holds up neither the next one, nor its own cancellation"
 });
 
 onLinux("when the multiplexer dies, its commands fail, and later ones get an exec of their own", async () => {
-  const { exec, multiplexer, processes } = await listening();
+  const { exec, processes } = await listening();
   const slow = exec({ argv: ["sleep", "600"] }, {});
   process.kill(-processes[0].pid, "SIGKILL");
   expect((await slow).exitCode).toBe(137);
