@@ -3,7 +3,7 @@ import { writeFileSync } from "node:fs";
 import { setImmediate as tick } from "node:timers/promises";
 import { describe, expect, test, vi } from "vitest";
 import { KindredError } from "../../src/index.ts";
-import { IMAGE } from "../world/nodes.ts";
+import { DATA, IMAGE } from "../world/nodes.ts";
 import { failureOf, intercepted, NODE, world } from "../world/world.ts";
 
 // Neither fresh RSA keys nor pauses between polls matter here, and there are about a thousand runs.
@@ -23,7 +23,6 @@ vi.mock("../../src/lifecycle/images/send-archive.ts", () => ({
 }));
 
 const OWN_NETWORK = { extensions: { network: { name: "own" } } };
-const DATA = "/var/precious";
 const existing = (options) => async (made) => {
   await made.create({ ...OWN_NETWORK, ...options });
   made.provider.container(NODE).writeFile(DATA, "kept");
@@ -43,8 +42,6 @@ const OPERATIONS = {
     given: then(existing(), ({ cluster }) => cluster.snapshot("saved").then(() => cluster.delete())),
     run: ({ restore }, options) => restore(options),
     nodes: [[NODE]],
-    // The stub API server outlives the cluster, and the fake nodes unpack nothing.
-    keepsData: false,
   },
   stop: {
     given: existing(),

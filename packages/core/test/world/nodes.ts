@@ -3,7 +3,9 @@ import { parseAllDocuments } from "yaml";
 import { ADMIN_CONF, TLS } from "./certificate.ts";
 
 export const IMAGE = "example.test/node:v1.34.0";
-export const CONTAINERD_CONFIG = "/etc/containerd/config.toml";
+export const DATA = "/var/precious";
+const SAVED_FILES = ["/kind/kindred.json", DATA];
+const CONTAINERD_CONFIG = "/etc/containerd/config.toml";
 
 const manifest = (kind, name) =>
   JSON.stringify({
@@ -26,6 +28,9 @@ export function nodeImage(version) {
 }
 
 export function nodePrograms(api, etcdMembers) {
+  // Stands in for the one snapshot that a test takes.
+  const saved = new Map();
+
   function register(container, kind) {
     const documents = parseAllDocuments(container.readFile("/kind/kubeadm.conf")).map((each) => each.toJS());
     const { name = container.spec.name } = documents.find(
@@ -52,6 +57,14 @@ export function nodePrograms(api, etcdMembers) {
   return ({ container, argv }) => {
     const text = argv.join(" ");
     if (text.includes("CapEff")) return { stdout: "CapEff:\t000001ffffffffff\n" };
+    const { name } = container.spec;
+    if (text.includes("--format=posix"))
+      saved.set(
+        name,
+        SAVED_FILES.map((path) => [path, container.readFile(path)]),
+      );
+    if (text.includes("--preserve-permissions"))
+      for (const [path, content] of saved.get(name)) if (content) container.writeFile(path, content);
     if (text.startsWith("kubeadm init --")) register(container, "InitConfiguration");
     if (text.startsWith("kubeadm join")) register(container, "JoinConfiguration");
     if (text.includes("--print-manifest")) return { stdout: manifest("Deployment", "coredns") };
