@@ -19,3 +19,10 @@ nodes:
   - role: control-plane
     image: $image
 YAML
+# From 1.35 the kubelet refuses cgroup v1 unless it is told otherwise, and kind does not tell it.
+((${kubernetes#*.} < 35)) || cat >>kind.yaml <<YAML
+kubeadmConfigPatches:
+  - |
+    kind: KubeletConfiguration
+    failCgroupV1: false
+YAML
