@@ -20,6 +20,7 @@ const SIGNATURE_PATIENCE_MS = 20_000;
 /** All that a create does beyond the plain steps. Without it the cluster would be usable all the same, but later. */
 export function speedupSteps(creation: Creation): Step[] {
   const { networking, nodes } = creation.config.cluster;
+  let isFirstConnected = false;
   const steps: Step[] = [
     {
       id: "unpack-control-plane",
@@ -54,7 +55,9 @@ export function speedupSteps(creation: Creation): Step[] {
       async run({ signal }) {
         const { value: first } = creation.first;
         const podCidrs = usesKindnet(creation) ? firstPodCidrs(first) : undefined;
-        if (podCidrs) await writeCniConfig(first.handle, podCidrs, { signal });
+        if (!podCidrs) return;
+        await writeCniConfig(first.handle, podCidrs, { signal });
+        isFirstConnected = true;
       },
     },
     {
@@ -92,7 +95,8 @@ export function speedupSteps(creation: Creation): Step[] {
       id: "pod-network",
       title: "Connecting the pod network",
       needs: ["kubeadm-init", "prepare-other-nodes", "first-pod-network"],
-      skip: () => networking.disableDefaultCNI || !usesKindnet(creation),
+      skip: () =>
+        networking.disableDefaultCNI || !usesKindnet(creation) || (nodes.length === 1 && isFirstConnected),
       run: (context) =>
         connectPods(
           creation.api.value,
