@@ -75,6 +75,8 @@ export function apiContainers(api: EngineApi, createRequest: CreateRequest): Con
         query: { t: String(Math.ceil(graceSeconds)) },
         signal,
       });
+      // docker answers before it has updated its listing. An inspection waits for the lock that covers both.
+      await containers.inspect([container], { signal });
     },
 
     async remove(container, { signal }) {
