@@ -19,6 +19,8 @@ import { kubeletReported, podsReported, releaseDeadLeases } from "./reported-sin
 import { servicesSettled } from "./services-settled.ts";
 
 export const BOOTS_AT_ONCE = 16;
+/** By then the leases have run out by themselves. */
+const LEASE_PATIENCE_MS = 15_000;
 
 /** A cluster that is coming back, after a start or a restore. The caller's step `nodes` sets its members. */
 export interface Resume extends Call, LiveCluster, ReadyOptions {
@@ -68,7 +70,12 @@ export function resumeSteps(resume: Resume): Step[] {
       needs: ["api", "record"],
       skip: isPlain,
       optional: true,
-      run: (context) => releaseDeadLeases(api.value, members.value.controlPlanes, context),
+      // Several control planes answer unevenly while etcd elects its leader.
+      run: (context) => {
+        const release = (signal: AbortSignal): Promise<undefined> =>
+          releaseDeadLeases(api.value, members.value.controlPlanes, { signal }).then(() => undefined);
+        return waitFor([release], { ...context, timeoutMs: LEASE_PATIENCE_MS });
+      },
     },
     {
       id: "addons",
