@@ -1,5 +1,6 @@
 import type { Cancel } from "../../base/cancel.ts";
 import { KindredError, messageOf } from "../../base/errors.ts";
+import { sleep } from "../../base/steps/wait.ts";
 import type { ApiRequest, KubernetesApi, KubernetesObject } from "../../contract/cluster.ts";
 import { apiEndpoint, readAdminKubeconfig } from "../cluster/credentials.ts";
 import type { Members } from "../cluster/members.ts";
@@ -7,6 +8,7 @@ import { parseAdminKubeconfig } from "../kubeconfig/admin.ts";
 import { directTransport, type HttpReply, type Transport, tunnelTransport } from "./transport.ts";
 
 const TUNNEL_RETRY_MS = 2000;
+const BALANCER_LAG_MS = 1000;
 
 export interface ClusterApi extends KubernetesApi {
   /** Whether the last reply came through the published port. */
@@ -39,6 +41,8 @@ export async function connectApi(
         nextTunnelTry = performance.now() + TUNNEL_RETRY_MS;
         throw error;
       });
+      // A balancer takes a moment to notice that a server has come up.
+      if (members.balancer) await sleep(BALANCER_LAG_MS, cancel);
       return probe(port).catch(() => tunnel);
     };
     const chosen = direct

@@ -78,7 +78,8 @@ export function tunnelTransport(node: Node, credentials: Credentials): Transport
 }
 
 function send({ body, ...request }: HttpRequest, options: RequestOptions): Promise<HttpReply> {
-  return new Promise((resolve, reject) => {
+  const timers: NodeJS.Timeout[] = [];
+  return new Promise<HttpReply>((resolve, reject) => {
     const length = body === undefined ? {} : { "content-length": Buffer.byteLength(body) };
     const outgoing = httpsRequest(
       { ...options, ...request, headers: { ...request.headers, ...length } },
@@ -88,7 +89,7 @@ function send({ body, ...request }: HttpRequest, options: RequestOptions): Promi
     );
     const giveUp = (ms: number): NodeJS.Timeout => {
       const timer = setTimeout(() => outgoing.destroy(new Error("timed out")), ms);
-      outgoing.once("close", () => clearTimeout(timer));
+      timers.push(timer);
       return timer;
     };
     giveUp(REPLY_TIMEOUT_MS);
@@ -98,5 +99,6 @@ function send({ body, ...request }: HttpRequest, options: RequestOptions): Promi
       socket.once("connect", () => clearTimeout(timer));
     });
     outgoing.on("error", reject).end(body);
-  });
+    // Not on "close", which a tunnelled request may never emit. Its timer would keep the process alive.
+  }).finally(() => timers.forEach(clearTimeout));
 }
