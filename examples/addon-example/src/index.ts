@@ -70,7 +70,7 @@ async function serve({ settings, cluster, signal }: AddonContext<Settings>): Pro
 
 function server({ image, text }: Settings): KubernetesObject {
   const labels = { app: KEY };
-  const script = `printenv TEXT >/tmp/index.html && exec httpd -f -h /tmp -p ${NODE_PORT}`;
+  const script = `echo "$TEXT" >/tmp/index.html && exec httpd -f -h /tmp -p ${NODE_PORT}`;
   const container = {
     name: KEY,
     image,

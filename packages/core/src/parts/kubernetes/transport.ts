@@ -3,6 +3,8 @@ import { Duplex, PassThrough } from "node:stream";
 import { text } from "node:stream/consumers";
 import { type ConnectionOptions, createSecureContext, connect as tlsConnect } from "node:tls";
 import type { Cancel } from "../../base/cancel.ts";
+import { race } from "../../base/steps/concurrency.ts";
+import { poll, sleep } from "../../base/steps/wait.ts";
 import type { Node } from "../../contract/cluster.ts";
 import { API_PORT } from "../../contract/names.ts";
 import type { Command } from "../../contract/provider/index.ts";
@@ -30,6 +32,7 @@ export interface HttpReply {
 export type Transport = (request: HttpRequest, options: Cancel) => Promise<HttpReply>;
 
 const CONNECT_TIMEOUT_MS = 3000;
+const LAST_BYTES_MS = 1000;
 // Longer than the API server's own limit of a minute, so that its explanation arrives first.
 const REPLY_TIMEOUT_MS = 70_000;
 
@@ -67,8 +70,17 @@ export function tunnelTransport(node: Node, credentials: Credentials): Transport
       (error: unknown) => socket.destroy(error as Error),
     );
     const createConnection = (): Duplex => tlsConnect({ socket, ...tlsOptions(credentials) });
+    // TLS does not always notice that a stream has ended before its handshake, and would wait for a reply.
+    const hungUp = async (signal: AbortSignal): Promise<never> => {
+      await poll(() => Promise.resolve(stdout.writableEnded), { signal, intervalMs: 100 });
+      await sleep(LAST_BYTES_MS, { signal });
+      throw new Error("the node closed the connection");
+    };
     try {
-      return await send(request, { host: "kubernetes", createConnection, signal });
+      return await race(
+        [(signal) => send(request, { host: "kubernetes", createConnection, signal }), hungUp],
+        { signal },
+      );
     } finally {
       stdin.end();
       stdout.resume();
