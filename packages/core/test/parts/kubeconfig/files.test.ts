@@ -6,7 +6,11 @@ import { promisify } from "node:util";
 import { build } from "esbuild";
 import { beforeEach, expect, test, vi } from "vitest";
 import { parse } from "yaml";
-import { checkKubeconfig, mergeKubeconfig, removeFromKubeconfigs } from "../../../src/parts/kubeconfig/files.ts";
+import {
+  checkKubeconfig,
+  mergeKubeconfig,
+  removeFromKubeconfigs,
+} from "../../../src/parts/kubeconfig/files.ts";
 import { kubeconfigOf, WORK } from "./fixtures.ts";
 
 // Root may write anything and others may mount nothing, so these two refusals are simulated.
