@@ -55,7 +55,7 @@ export interface KubernetesApi {
    * `API_ERROR` for any other failure status, and `API_UNREACHABLE` when there is no reply.
    */
   request(request: ApiRequest, options?: Cancel): Promise<unknown>;
-  /** Applies the objects on the server, one after another. */
+  /** Applies the objects on the server, in turn. Namespaces and CRDs go first, and their kinds are awaited. */
   apply(objects: readonly KubernetesObject[], options?: Cancel): Promise<void>;
 }
 

@@ -1,10 +1,11 @@
 import type { Cancel } from "../../base/cancel.ts";
 import { KindredError, messageOf } from "../../base/errors.ts";
 import { sleep } from "../../base/steps/wait.ts";
-import type { ApiRequest, KubernetesApi, KubernetesObject } from "../../contract/cluster.ts";
+import type { ApiRequest, KubernetesApi } from "../../contract/cluster.ts";
 import { apiEndpoint, readAdminKubeconfig } from "../cluster/credentials.ts";
 import type { Members } from "../cluster/members.ts";
 import { parseAdminKubeconfig } from "../kubeconfig/admin.ts";
+import { Applier } from "./apply.ts";
 import { directTransport, type HttpReply, type Transport, tunnelTransport } from "./transport.ts";
 
 const TUNNEL_RETRY_MS = 2000;
@@ -64,8 +65,6 @@ export function apiAt(
 }
 
 export function apiOver(transport: Transport, userAgent = "kindred"): KubernetesApi {
-  const resourceLists = new Map<string, readonly ApiResource[]>();
-
   async function request(input: ApiRequest, options: Cancel = {}): Promise<unknown> {
     const { method = "GET", path } = input;
     const contentType = input.contentType ?? `application/${method === "PATCH" ? "merge-patch+" : ""}json`;
@@ -85,37 +84,8 @@ export function apiOver(transport: Transport, userAgent = "kindred"): Kubernetes
     throw new KindredError(code, `${method} ${path} failed with status ${reply.status}: ${reason}`);
   }
 
-  async function applyOne(object: KubernetesObject, options: Cancel): Promise<void> {
-    const { apiVersion, kind, metadata } = object;
-    const root = apiVersion === "v1" ? "/api/v1" : `/apis/${apiVersion}`;
-    const find = (): ApiResource | undefined =>
-      resourceLists.get(root)?.find((resource) => resource.kind === kind && !resource.name.includes("/"));
-    if (!find()) {
-      const { resources } = (await request({ path: root }, options)) as { resources: ApiResource[] };
-      resourceLists.set(root, resources);
-    }
-    const resource = find();
-    if (!resource) throw new KindredError("NOT_FOUND", `the API server has no kind ${kind} in ${apiVersion}`);
-    // As kubectl does, it ignores a namespace where the kind has none: node images' manifests rely on that.
-    const namespace = resource.namespaced ? (metadata.namespace ?? "default") : undefined;
-    const parent = namespace === undefined ? root : `${root}/namespaces/${namespace}`;
-    const path = `${parent}/${resource.name}/${encodeURIComponent(metadata.name)}?fieldManager=kindred&force=true`;
-    const body = { ...object, metadata: { ...metadata, namespace } };
-    await request({ method: "PATCH", path, body, contentType: "application/apply-patch+yaml" }, options);
-  }
-
-  return {
-    request,
-    async apply(objects, options = {}) {
-      for (const object of objects) await applyOne(object, options);
-    },
-  };
-}
-
-interface ApiResource {
-  readonly name: string;
-  readonly kind: string;
-  readonly namespaced: boolean;
+  const applier = new Applier(request);
+  return { request, apply: (objects, options = {}) => applier.apply(objects, options) };
 }
 
 /** Health and log endpoints answer in plain text. */
