@@ -228,6 +228,9 @@ catalogs:
     tar-stream:
       specifier: ^3.3.0
       version: 3.3.0
+    undici:
+      specifier: ^7.30.5
+      version: 7.30.5
     yaml:
       specifier: ^2.9.1
       version: 2.9.1
@@ -450,6 +453,9 @@ importers:
       tar-stream:
         specifier: 'catalog:'
         version: 3.3.0(bare-buffer@3.7.4)
+      undici:
+        specifier: 'catalog:'
+        version: 7.30.5
       yaml:
         specifier: 'catalog:'
         version: 2.9.1
@@ -3431,6 +3437,10 @@ packages:
 
   undici-types@8.9.0:
     resolution: {integrity: sha512-KTDyRTYX8sWmKXAikPHHSyc63CRPETMctyjKFupcC6OBLXT3xsN0e9aF7m+mIXutFWpUXuedtowG7iLOzp0kQg==}
+
+  undici@7.30.5:
+    resolution: {integrity: sha512-i3Q7zyqV+qOwVSWUtILr0mXTQt0oUevFobbyCKiQ2MZKgYufbel4+RtdTcfvFt89g0kIaLkTzuYsNZNrUNnwHA==}
+    engines: {node: '>=20.18.1'}
 
   unicode-emoji-modifier-base@1.0.0:
     resolution: {integrity: sha512-yLSH4py7oFH3oG/9K+XWrz1pSi3dfUrWEnInbxMfArOfc1+33BlGPQtLsOYwvdMy11AwUBetYuaRxSPqgkq+8g==}
@@ -6668,6 +6678,8 @@ snapshots:
   undici-types@7.24.6: {}
 
   undici-types@8.9.0: {}
+
+  undici@7.30.5: {}
 
   unicode-emoji-modifier-base@1.0.0: {}
 

@@ -21,6 +21,7 @@ catalog:
   rfc6902: ^5.4.0
   smol-toml: ^1.9.1
   tar-stream: ^3.3.0
+  undici: ^7.30.5 # 8 needs Node.js 22
   yaml: ^2.9.1
   zod: ^4.6.7
   zstddec: ^0.3.4

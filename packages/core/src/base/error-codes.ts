@@ -20,6 +20,7 @@ export const ERROR_CODES = {
   CONTROL_PLANE_FAILED: "etcd, the API server, the controller manager or the scheduler does not start.",
   DELETE_FAILED: "`delete clusters` could not delete one of them.",
   DISK_FULL: "There is no room for a snapshot.",
+  DOWNLOAD_FAILED: "A file could not be fetched from its URL.",
   DRAIN_FAILED: "A node could not be drained, so it was kept.",
   ENGINE_ERROR: "The engine failed in a way that has no code of its own. The message quotes it.",
   ENGINE_UNAVAILABLE: "The engine is not installed, or does not answer.",
