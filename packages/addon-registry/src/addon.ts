@@ -44,6 +44,17 @@ export const addon: Addon<Settings> = {
     }
   },
 
+  endpoints: ({ settings }) => Promise.resolve([{ name: "Registry", url: registryHost(settings.port) }]),
+
+  async check({ settings, network, provider, cluster, signal }) {
+    const names = servers(settings, network).map(({ name }) => name);
+    const found = await provider.containers.inspect(names, { signal });
+    const down = names.filter((name) => !found.some((each) => each.name === name && each.running));
+    if (down.length === 0) return [{ id: "registry", status: "ok", message: "The registry runs" }];
+    const remedy = `kindred start cluster --name ${cluster.name}`;
+    return [{ id: "registry", status: "failed", message: `Not running: ${down.join(", ")}`, remedy }];
+  },
+
   async logs(context) {
     const files: Record<string, string> = {};
     for (const { name } of servers(context.settings, context.network)) {

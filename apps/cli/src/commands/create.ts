@@ -5,6 +5,7 @@ import { parseDuration, parseLimit } from "../arguments/values.ts";
 import type { Cli } from "../context.ts";
 import { announceContext } from "../output/messages.ts";
 import { shellWord } from "../output/shell.ts";
+import { formatTable } from "../output/table.ts";
 import { formatWaterfall } from "../output/waterfall.ts";
 
 const SNAPSHOTTER_VARIABLE = "KIND_EXPERIMENTAL_CONTAINERD_SNAPSHOTTER";
@@ -29,7 +30,9 @@ export function registerCreate(cli: Cli): void {
       const network = await networkOverride(kindred, cli);
       const snapshotter = cli.host.env[SNAPSHOTTER_VARIABLE];
       const steps: StepEnded[] = [];
+      const endpoints: string[][] = [];
       const onEvent = (event: KindredEvent): void => {
+        if (event.type === "endpoint") endpoints.push([`${event.name}:`, event.url]);
         if (event.type === "step-ended") steps.push(event);
         cli.call.onEvent(event);
       };
@@ -50,6 +53,7 @@ export function registerCreate(cli: Cli): void {
         });
         announceContext(cli, cluster.name);
         cli.info(`You can now use your cluster with:\n\n${kubectlHint(cluster.name, flags.kubeconfig)}\n`);
+        if (endpoints.length > 0) cli.info(formatTable(endpoints));
       } finally {
         if (flags.timings && steps.length > 0)
           cli.print(formatWaterfall(steps, cli.host.stdout.columns || 110));

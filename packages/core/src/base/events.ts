@@ -6,6 +6,8 @@ export type KindredEvent =
   | { readonly type: "step-progress"; readonly id: string; readonly title: string; readonly status: string }
   | StepEnded
   | { readonly type: "info"; readonly message: string }
+  /** Where an addon of a new cluster answers. */
+  | { readonly type: "endpoint"; readonly name: string; readonly url: string }
   | { readonly type: "warning"; readonly message: string; readonly remedy?: string }
   /** `level` is the verbosity from which the command line shows it. */
   | { readonly type: "debug"; readonly level: number; readonly message: string };

@@ -3,11 +3,12 @@ import type { Emit } from "../base/events.ts";
 import type { AddonCommand, AddonFlag } from "./addon-command-line.ts";
 import type { ClusterAccess, Node, NodeFile } from "./cluster.ts";
 import type { ClusterConfig, ExtraPortMapping } from "./config.ts";
+import type { Check } from "./operations.ts";
 import type { EngineInfo, Provider } from "./provider/index.ts";
 
 /**
  * The value that a plugin gives as `kindred.addon.contract` in its package.json. Version 2 adds `needs`,
- * `flags`, `commands` and `env`. Addons that give 1 work as before.
+ * `flags`, `commands`, `env`, `ready`, `check` and `endpoints`. Addons that give 1 work as before.
  */
 export const ADDON_CONTRACT_VERSION = 2;
 
@@ -35,6 +36,12 @@ export interface Addon<Settings = unknown> {
   readonly steps?: readonly AddonStep<Settings>[];
   /** Runs once the API answers again, after a start or a restore. */
   start?(context: AddonContext<Settings>): Promise<void>;
+  /** With `--ready`, resolves once it works. It runs when the cluster is usable, within the same time limit. */
+  ready?(context: AddonContext<Settings>): Promise<void>;
+  /** Looks at a running cluster for `status` and `doctor`, in well under a second. It changes nothing. */
+  check?(context: AddonContext<Settings>): Promise<readonly Check[]>;
+  /** Where it answers from the host. A create ends by printing these, and `status` shows them. */
+  endpoints?(context: AddonContext<Settings>): Promise<readonly AddonEndpoint[]>;
   /** Runs before the nodes stop. */
   stop?(context: AddonContext<Settings>): Promise<void>;
   /** Runs before the nodes are removed, also when a create is undone. */
@@ -45,6 +52,13 @@ export interface Addon<Settings = unknown> {
   readonly flags?: readonly AddonFlag[];
   /** Commands that it adds to the command line. */
   readonly commands?: readonly AddonCommand[];
+}
+
+export interface AddonEndpoint {
+  /** Such as `Registry`. */
+  readonly name: string;
+  /** As users type it, which for a registry is without a scheme. */
+  readonly url: string;
 }
 
 export interface AddonNeeds {

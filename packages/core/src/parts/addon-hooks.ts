@@ -49,6 +49,15 @@ export async function runHooks(
   }
 }
 
+/** Reports where the addons answer. */
+export function announceEndpoints(hookScope: HookScope): Promise<void> {
+  const announce = async (addon: Addon, context: AddonContext<unknown>): Promise<void> => {
+    for (const { name, url } of (await addon.endpoints?.(context)) ?? [])
+      hookScope.emit({ type: "endpoint", name, url });
+  };
+  return runHooks(hookScope, announce, { couldNot: "find the address of" });
+}
+
 /** For work that would come out wrong without one of the cluster's addons. */
 export function requireAddons(addons: readonly Addon[], config: Config): void {
   const [key] = missingAddons(addons, config);

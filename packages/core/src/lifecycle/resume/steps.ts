@@ -2,10 +2,11 @@ import { mapConcurrently } from "../../base/steps/concurrency.ts";
 import type { Step, StepContext } from "../../base/steps/runner.ts";
 import type { ClusterRecord } from "../../contract/cluster.ts";
 import type { ReadyOptions } from "../../contract/operations.ts";
-import { runHooks, warnOfMissingAddons } from "../../parts/addon-hooks.ts";
+import { announceEndpoints, runHooks, warnOfMissingAddons } from "../../parts/addon-hooks.ts";
 import { readRecord } from "../../parts/cluster/record.ts";
 import { connectApi } from "../../parts/kubernetes/api.ts";
 import {
+  addonsReady,
   apiReady,
   type Condition,
   readyStep,
@@ -39,6 +40,7 @@ export function resumeSteps(resume: Resume): Step[] {
       ...nodes.flatMap((node) => [kubeletReported(api.value, node), podsReported(api.value, node)]),
       ...usable(api.value, nodes),
       ...nodes.map((node) => servicesSettled(api.value, node)),
+      ...(record ? addonsReady({ ...resume, record }) : []),
     ];
   };
   const isPlain = (): boolean => record?.config.extensions.plain ?? false;
@@ -89,7 +91,12 @@ export function resumeSteps(resume: Resume): Step[] {
         await runHooks(hookScope, (addon, context) => addon.start?.(context));
       },
     },
-    { ...readyStep(resume, conditions), needs: ["api"] },
+    { ...readyStep(resume, conditions), needs: ["api", "addons"] },
+    {
+      id: "endpoints",
+      needs: ["addons"],
+      run: (context) => record && announceEndpoints({ ...resume, ...context, record }),
+    },
   ];
 }
 

@@ -8,7 +8,8 @@ import type { Call, Plan } from "../../lifecycle/frame/call.ts";
 import { runOperation } from "../../lifecycle/frame/run.ts";
 import { imageSteps, planToFinish, waitStep } from "../../lifecycle/new-cluster.ts";
 import { addonImagesStep } from "../../lifecycle/provision/addon-images.ts";
-import { readyStep, usable } from "../../parts/kubernetes/readiness.ts";
+import { announceEndpoints } from "../../parts/addon-hooks.ts";
+import { addonsReady, readyStep, usable } from "../../parts/kubernetes/readiness.ts";
 import { ExecMultiplexer } from "../../parts/node/exec-multiplexer.ts";
 import type { NodeHandle } from "../../parts/node/handle.ts";
 import { withAddonPorts } from "../../plan/addon-needs.ts";
@@ -72,7 +73,7 @@ async function planCreate(
 
 /** A plain create runs these one at a time, top to bottom. Otherwise each starts once its needs are met. */
 function stepsOf(creation: Creation): Step[] {
-  const { config, options, api } = creation;
+  const { config, options, api, setup } = creation;
   const containers = [
     ...imageSteps(creation, config),
     ensureNetworkStep(creation),
@@ -111,7 +112,11 @@ function stepsOf(creation: Creation): Step[] {
   return followedBy(work, [
     whole,
     waitStep(creation, options.waitMs),
-    readyStep(options, () => usable(api.value, nodesOf(creation))),
+    readyStep(options, () => [
+      ...usable(api.value, nodesOf(creation)),
+      ...addonsReady({ ...creation, ...setup.value }),
+    ]),
+    { id: "endpoints", run: (context) => announceEndpoints({ ...setup.value, ...context }) },
   ]);
 }
 

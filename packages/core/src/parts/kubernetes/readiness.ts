@@ -5,6 +5,8 @@ import type { Step } from "../../base/steps/runner.ts";
 import { formatSeconds, poll, withDeadline } from "../../base/steps/wait.ts";
 import type { KubernetesApi } from "../../contract/cluster.ts";
 import type { ReadyOptions } from "../../contract/operations.ts";
+import { activeAddons } from "../../plan/addons.ts";
+import { addonContext, type HookScope } from "../addon-hooks.ts";
 import type { NodeHandle } from "../node/handle.ts";
 import { dnsAnswers } from "./dns-probe.ts";
 import { findNode, hasTaint, NOT_READY_TAINT, readObject, reportsReady } from "./nodes.ts";
@@ -15,7 +17,11 @@ const POLL_MS = 150;
 const PROBES_AT_ONCE = 8;
 
 /** Resolves with what it still waits for, or with `undefined` once it is met. */
-export type Condition = (signal: AbortSignal) => Promise<string | undefined>;
+export interface Condition {
+  (signal: AbortSignal): Promise<string | undefined>;
+  /** For one that does its own waiting, and so cannot tell meanwhile. */
+  readonly awaits?: string;
+}
 
 export interface WaitOptions extends Cancel {
   readonly timeoutMs: number;
@@ -59,8 +65,10 @@ export async function waitFor(conditions: readonly Condition[], options: WaitOpt
     );
   await withDeadline(
     async (signal) => {
-      for (const condition of conditions)
+      for (const condition of conditions) {
+        if (condition.awaits !== undefined) options.progress?.((awaited = condition.awaits));
         await poll(() => isMet(condition, signal), { signal, intervalMs: POLL_MS });
+      }
     },
     { ...options, expired },
   );
@@ -74,6 +82,16 @@ export function usable(api: KubernetesApi, nodes: readonly NodeHandle[]): Condit
     dnsAnswering(api, nodes),
     (signal) => podNetworkLacks(api, nodes, signal),
   ];
+}
+
+export function addonsReady(hookScope: HookScope): Condition[] {
+  return activeAddons(hookScope.scope.addons, hookScope.record.config)
+    .filter(({ addon }) => addon.ready !== undefined)
+    .map((active) => {
+      const wait = async (signal: AbortSignal): Promise<undefined> =>
+        void (await active.addon.ready?.(addonContext(active, { ...hookScope, signal })));
+      return Object.assign(wait, { awaits: `the addon "${active.addon.key}"` });
+    });
 }
 
 export function apiReady(api: KubernetesApi): Condition {
