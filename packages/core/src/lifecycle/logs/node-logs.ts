@@ -3,6 +3,7 @@ import { mkdir, writeFile } from "node:fs/promises";
 import { dirname, join, posix } from "node:path";
 import { PassThrough } from "node:stream";
 import { pipeline } from "node:stream/promises";
+import { constants, createGunzip, createGzip } from "node:zlib";
 import type { Bytes } from "../../contract/provider/index.ts";
 import { archiveEntries } from "../../parts/node/archive.ts";
 import type { NodeHandle } from "../../parts/node/handle.ts";
@@ -63,6 +64,17 @@ export async function extractFiles(archive: Bytes, directory: string, redactor: 
     if (!isFile) continue;
     const path = join(directory, posix.resolve("/", name.replaceAll("\\", "/")));
     await mkdir(dirname(path), { recursive: true });
-    await pipeline(redactor.stream(content), createWriteStream(path));
+    const redact = (plain: Bytes): Bytes => redactor.stream(plain);
+    const file = createWriteStream(path);
+    // The kubelet compresses the logs that it rotates. One that it is still writing ends early.
+    if (!/\.gz(\.tmp)?$/.test(name)) await pipeline(content, redact, file);
+    else
+      await pipeline(
+        content,
+        createGunzip({ finishFlush: constants.Z_SYNC_FLUSH }),
+        redact,
+        createGzip(),
+        file,
+      );
   }
 }

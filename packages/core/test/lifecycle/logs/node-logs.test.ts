@@ -1,6 +1,7 @@
-import { mkdtempSync, readdirSync, rmSync } from "node:fs";
+import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { gunzipSync, gzipSync } from "node:zlib";
 import { expect, onTestFinished, test } from "vitest";
 import { extractFiles } from "../../../src/lifecycle/logs/node-logs.ts";
 import { Redactor } from "../../../src/lifecycle/logs/redact.ts";
@@ -17,4 +18,17 @@ test("files from a node land inside the directory, whatever their names", async 
     "node/pods",
     "node/pods/a.log",
   ]);
+});
+
+test("secrets are taken out of rotated logs, also of one that is cut short", async () => {
+  const root = mkdtempSync(join(tmpdir(), "kindred-"));
+  onTestFinished(() => rmSync(root, { recursive: true }));
+  const whole = gzipSync("the password hunter22\n");
+  const files = [
+    { path: "0.log.gz", content: whole },
+    { path: "1.log.gz.tmp", content: whole.subarray(0, -8) },
+  ];
+  await extractFiles(packFiles(files), root, new Redactor(["hunter22"]));
+  for (const { path } of files)
+    expect(String(gunzipSync(readFileSync(join(root, path))))).toBe("the password REDACTED\n");
 });
