@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { hashedAddress, inRange, isHostOf, outermost, parseRange } from "../src/balancer/addresses.ts";
-import { forwardingRuleset } from "../src/balancer/forwarding.ts";
+import { forwardingRuleset } from "@kindred/core/addon";
 import { planHostPorts } from "../src/balancer/publishers.ts";
 import { markOf, routingRuleset } from "../src/balancer/routing.ts";
 

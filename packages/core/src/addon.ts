@@ -7,3 +7,5 @@ export { poll, sleep, withDeadline, within } from "./base/steps/wait.ts";
 export { pullImage } from "./lifecycle/pull-image.ts";
 export { apiAt } from "./parts/kubernetes/api.ts";
 export { relayToApiServer } from "./parts/kubernetes/transport.ts";
+export { forwardingRuleset } from "./parts/router/forwarding.ts";
+export { type Chain, loadRuleset, routerSpec, type Ruleset, rulesetTable } from "./parts/router/ruleset.ts";

@@ -6,9 +6,9 @@ import {
   type ContainerSummary,
   type Provider,
 } from "@kindred/core";
+import { loadRuleset, routerSpec, type Ruleset } from "@kindred/core/addon";
 import { digest } from "../digest.ts";
 import { SERVICE_LABEL, VERSION_LABEL } from "./labels.ts";
-import { IDLE_ARGV, loadCommand, type Ruleset } from "./ruleset.ts";
 
 /** `lb` holds a Service's address. `ports` publishes it on the host, and can be replaced without harm. */
 export type Role = "lb" | "ports";
@@ -73,21 +73,13 @@ export class Helpers {
   }
 
   spec(role: Role, service: string, setup: HelperSetup): ContainerSpec {
-    return {
+    return routerSpec({
       name: this.#name(role, service),
       image: setup.image,
-      argv: IDLE_ARGV,
       labels: { [OWNER_LABEL]: this.#cluster, [SERVICE_LABEL]: service, [VERSION_LABEL]: "1" },
       network: { name: setup.network },
-      capabilities: ["NET_ADMIN"],
-      sysctls: {
-        "net.ipv4.ip_forward": "1",
-        "net.ipv4.conf.all.arp_notify": "1",
-        "net.ipv4.conf.all.send_redirects": "0",
-        "net.ipv4.conf.default.send_redirects": "0",
-      },
       restart: setup.restart,
-    };
+    });
   }
 
   async start(role: Role, service: string, signal: AbortSignal): Promise<Container> {
@@ -104,18 +96,7 @@ export class Helpers {
     const [previous, next] = [known?.loaded, digest(ruleset, 32)];
     if (previous === next) return false;
     if (known) delete known.loaded;
-    if (container.paused) await this.provider.containers.unpause?.(container.id, { signal });
-    const result = await this.provider.containers.exec(container.id, loadCommand(ruleset), { signal });
-    if (result.exitCode !== 0) {
-      const output = (result.stderr || result.stdout).trim();
-      throw new KindredError("COMMAND_FAILED", `cannot load the rules into ${container.name}: ${output}`, {
-        remedy:
-          result.exitCode === 127
-            ? "Name an image that has bash, ip, nft and flock, such as a recent node image: " +
-              "cloudProvider.image in the cluster's config, or --lb-image for kindred-ccm."
-            : "The engine's kernel needs nftables, with its hash expression, and policy routing.",
-      });
-    }
+    await loadRuleset(this.provider, container, { ruleset, signal });
     if (known) known.loaded = next;
     return previous !== undefined;
   }

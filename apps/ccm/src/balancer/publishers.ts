@@ -1,12 +1,17 @@
 import { hasCode, type Container, type PortMapping } from "@kindred/core";
+import { forwardingRuleset } from "@kindred/core/addon";
 import { digest } from "../digest.ts";
-import { forwardingRuleset, type Port } from "./forwarding.ts";
 import type { Helpers, HelperSetup } from "./helpers.ts";
 import { REQUEST_LABEL } from "./labels.ts";
 
 const PORT_ATTEMPTS = 4;
 // Below the ranges that kernels use for outgoing connections, and that Kubernetes uses for node ports.
 const SPARE_PORTS = { first: 20_000, count: 10_000 };
+
+export interface Port {
+  readonly port: number;
+  readonly protocol: PortMapping["protocol"];
+}
 
 export interface WantedPort extends Port {
   /** The host port that the user asked for. */

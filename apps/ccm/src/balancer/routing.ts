@@ -1,9 +1,9 @@
 // A balancer owns the Service's address, but takes no packet for itself. It marks each one with a node,
 // and a routing table per mark sends it on unchanged. kube-proxy does the rest, and replies go straight back.
+import { type Chain, type Ruleset, rulesetTable } from "@kindred/core/addon";
 import { digest } from "../digest.ts";
 import { outermost, type Family } from "./addresses.ts";
 import * as literal from "./literals.ts";
-import { table, type Chain, type Ruleset } from "./ruleset.ts";
 
 /** One port of a Service, on one of its addresses. */
 export interface Listener {
@@ -75,7 +75,7 @@ export function routingRuleset(listeners: readonly Listener[], extraAddresses: r
     nodes.map((node) => `route ${family} ${literal.address(node, family)} ${markOf(node)}`),
   );
   const addresses = extraAddresses.map((address) => `address ipv4 ${literal.address(address, "ipv4")}`);
-  return { table: table([...ports, steer], MAPS), steps: [...addresses, ...new Set(routes)] };
+  return { table: rulesetTable([...ports, steer], MAPS), steps: [...addresses, ...new Set(routes)] };
 }
 
 /** Also the number of the node's routing table. Flows remember it, so it depends on nothing but the node. */

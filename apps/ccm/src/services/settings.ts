@@ -6,9 +6,8 @@ import {
   type Addresses,
   type Family,
 } from "../balancer/addresses.ts";
-import type { Port } from "../balancer/forwarding.ts";
 import { protocol } from "../balancer/literals.ts";
-import type { WantedPort } from "../balancer/publishers.ts";
+import type { Port, WantedPort } from "../balancer/publishers.ts";
 import { INVALID_OBJECT } from "../control/queue.ts";
 import type { Service } from "../kubernetes/objects.ts";
 

@@ -1,7 +1,7 @@
 // Balancers run the node image's nft, whose version varies with the image. LAB_KUBERNETES=1.29 has the oldest.
 import docker from "@kindred/provider-docker";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { forwardingRuleset } from "../../../../apps/ccm/src/balancer/forwarding.ts";
+import { forwardingRuleset } from "../../../../packages/core/src/parts/router/forwarding.ts";
 import { PROTOCOLS } from "../../../../apps/ccm/src/balancer/literals.ts";
 import { routingRuleset } from "../../../../apps/ccm/src/balancer/routing.ts";
 import { NODE_IMAGE } from "../../src/index.ts";
@@ -40,7 +40,7 @@ test.for([0, 1, 3])("every form of a Service with %i nodes loads", async (count)
   expect(await load(routingRuleset(listeners, []))).toMatchObject({ exitCode: 0, stderr: "" });
 });
 
-test("a publisher's rules load", async () => {
+test.for(Object.values(FAMILIES))("a publisher's rules for $address load", async ({ address }) => {
   const ports = PROTOCOLS.map((protocol) => ({ protocol, port: 80 }));
-  expect(await load(forwardingRuleset("172.18.90.1", ports))).toMatchObject({ exitCode: 0, stderr: "" });
+  expect(await load(forwardingRuleset(address, ports))).toMatchObject({ exitCode: 0, stderr: "" });
 });

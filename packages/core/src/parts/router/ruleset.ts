@@ -1,6 +1,9 @@
-import type { Command } from "@kindred/core";
+// A router is an idle container on a cluster's network, whose kernel passes packets on by a ruleset.
+import type { Cancel } from "../../base/cancel.ts";
+import { KindredError } from "../../base/errors.ts";
+import type { ContainerSpec, ContainerSummary, Provider } from "../../contract/provider/index.ts";
 
-/** All that the kernel of a helper container is told. */
+/** All that the kernel of a router is told. */
 export interface Ruleset {
   /** For nft. */
   readonly table: string;
@@ -22,7 +25,7 @@ const NO_REDIRECTS: Chain = {
 };
 
 /** A table that replaces the rules in one transaction, and keeps what the maps have learnt. */
-export function table(chains: readonly Chain[], maps: readonly string[] = []): string {
+export function rulesetTable(chains: readonly Chain[], maps: readonly string[] = []): string {
   const body = [NO_REDIRECTS, ...chains].flatMap(({ name, hook, rules }) => [
     `chain ${name} {`,
     ...[...(hook === undefined ? [] : [`${hook};`]), ...rules].map((rule) => `  ${rule}`),
@@ -60,8 +63,8 @@ if [[ ! -e /dev/shm/announced ]]; then
 fi
 `;
 
-/** What a helper container runs. It restores its last ruleset, so a restart needs no controller. */
-export const IDLE_ARGV: readonly string[] = [
+/** It restores its last ruleset, so a restart needs no controller. */
+const IDLE_ARGV: readonly string[] = [
   "bash",
   "-c",
   `trap 'exit 0' TERM RTMIN+3
@@ -69,8 +72,38 @@ export const IDLE_ARGV: readonly string[] = [
 sleep infinity & wait`,
 ];
 
-/** Stores a ruleset in a running helper container, and puts it into effect. */
-export function loadCommand(ruleset: Ruleset): Command {
+/** Makes a container a router. Its image needs bash, ip, nft and flock, as a node image has. */
+export function routerSpec(spec: ContainerSpec): ContainerSpec {
+  const sysctls = {
+    "net.ipv4.ip_forward": "1",
+    "net.ipv4.conf.all.arp_notify": "1",
+    "net.ipv4.conf.all.send_redirects": "0",
+    "net.ipv4.conf.default.send_redirects": "0",
+    ...spec.sysctls,
+  };
+  return { ...spec, argv: IDLE_ARGV, capabilities: ["NET_ADMIN"], sysctls };
+}
+
+/** Stores a ruleset in a running router, and puts it into effect. Rejects with `COMMAND_FAILED`. */
+export async function loadRuleset(
+  provider: Provider,
+  router: Pick<ContainerSummary, "id" | "name" | "paused">,
+  { ruleset, signal }: Cancel & { readonly ruleset: Ruleset },
+): Promise<void> {
+  if (router.paused) await provider.containers.unpause?.(router.id, { signal });
   const script = `set -e; ${LOCK}; cat >next; printf '%s\\n' "$@" >steps; mv next ruleset; ${APPLY}`;
-  return { argv: ["bash", "-c", script, "load", ...ruleset.steps], stdin: ruleset.table };
+  const command = { argv: ["bash", "-c", script, "load", ...ruleset.steps], stdin: ruleset.table };
+  const { exitCode, stdout, stderr } = await provider.containers.exec(router.id, command, { signal });
+  if (exitCode === 0) return;
+  throw new KindredError(
+    "COMMAND_FAILED",
+    `cannot load the rules into ${router.name}: ${(stderr || stdout).trim()}`,
+    {
+      remedy:
+        exitCode === 127
+          ? "Use an image that has bash, ip, nft and flock, such as a recent node image. " +
+            "For LoadBalancers, name one in cloudProvider.image, or with kindred-ccm's --lb-image."
+          : "The engine's kernel needs nftables, with its hash expression, and policy routing.",
+    },
+  );
 }
