@@ -75,6 +75,7 @@ export function nerdctlEngine(cli: Program): Engine {
         fixedAddresses: true,
         // Containers that are created at the same time would be given the same port.
         picksHostPorts: false,
+        limitsResources: true,
         publishesLocally: true,
       },
     };

@@ -2,6 +2,8 @@ import type { BindMount, ContainerSpec, EngineInfo } from "@kindred/provider-kit
 import { LOG_DRIVER, MACHINE_VOLUME_OPTIONS, machineNeeds } from "./engine.ts";
 import { isExportHelper } from "./volume-export.ts";
 
+const CPU_PERIOD_MICROSECONDS = 100_000;
+
 /**
  * The body with which podman's own API creates a container. Its copy of docker's API cannot give options
  * to an unnamed volume. `machineHost` is given for a machine.
@@ -9,6 +11,7 @@ import { isExportHelper } from "./volume-export.ts";
 export function containerBody(spec: ContainerSpec, machineHost?: EngineInfo): unknown {
   const { network, argv, mounts = [] } = spec;
   const { directories = [], devices = [] } = machineHost ? machineNeeds(machineHost) : {};
+  const { cpus, memoryBytes } = spec.limits ?? {};
   const mode = !network ? "none" : network.name === "host" ? "host" : "bridge";
   const binds: BindMount[] = [
     ...mounts.filter((mount) => mount.type === "bind"),
@@ -58,12 +61,16 @@ export function containerBody(spec: ContainerSpec, machineHost?: EngineInfo): un
     restart_policy: spec.restart === "always" ? "always" : "no",
     remove: isExportHelper(spec),
     log_configuration: { driver: LOG_DRIVER },
+    resource_limits: (machineHost ?? spec.limits) && {
+      pids: machineHost && { limit: -1 },
+      cpu: cpus && { quota: Math.round(cpus * CPU_PERIOD_MICROSECONDS), period: CPU_PERIOD_MICROSECONDS },
+      memory: memoryBytes && { limit: memoryBytes },
+    },
     ...(machineHost && {
       privileged: true,
       terminal: true,
       init: false,
       cgroupns: { nsmode: "private" },
-      resource_limits: { pids: { limit: -1 } },
       devices: devices.map((path) => ({ path })),
     }),
   };

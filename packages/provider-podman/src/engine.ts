@@ -59,6 +59,7 @@ export function readInfo(
       // CNI refuses an address outside a network's dynamic range, which is where fixed ones lie.
       fixedAddresses: host.networkBackend !== "cni",
       picksHostPorts: true,
+      limitsResources: true,
       publishesLocally: publishesLocally(host.serviceIsRemote ?? false),
     },
     raw: redacted(report),

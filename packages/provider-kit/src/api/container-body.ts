@@ -57,6 +57,8 @@ export function containerBody(spec: ContainerSpec): ContainerBody {
       ),
       Sysctls: spec.sysctls,
       CapAdd: spec.capabilities,
+      NanoCpus: spec.limits?.cpus && Math.round(spec.limits.cpus * 1e9),
+      Memory: spec.limits?.memoryBytes,
       RestartPolicy: RESTART_POLICIES[spec.restart ?? "never"],
       ...(machine && { Privileged: true, Init: false, CgroupnsMode: "private" }),
     },

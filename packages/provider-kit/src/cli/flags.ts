@@ -34,6 +34,8 @@ export function containerFlags(spec: ContainerSpec): string[] {
     ...(spec.mounts ?? []).flatMap(mountFlags),
     ...flags("sysctl", ...pairs(spec.sysctls)),
     ...flags("cap-add", ...(spec.capabilities ?? [])),
+    ...flags("cpus", spec.limits?.cpus?.toString()),
+    ...flags("memory", spec.limits?.memoryBytes?.toString()),
     ...flags("restart", RESTART_POLICIES[spec.restart ?? "never"]),
     ...flags("entrypoint", spec.argv?.[0]),
     ...(spec.machine ? ["--privileged", "--tty", "--init=false", "--cgroupns=private"] : []),

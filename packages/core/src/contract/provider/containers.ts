@@ -62,6 +62,8 @@ export interface ContainerSpec {
   readonly sysctls?: Readonly<Record<string, string>>;
   /** Linux capabilities to add, such as `NET_ADMIN`. */
   readonly capabilities?: readonly string[];
+  /** Given only to a provider that has the capability `limitsResources`. */
+  readonly limits?: Limits;
   /**
    * The container is a machine: it boots systemd as PID 1 and runs containers of its own. The provider
    * supplies what that takes on its engine: privileges, a console, a private cgroup namespace, no
@@ -70,6 +72,13 @@ export interface ContainerSpec {
   readonly machine?: boolean;
   /** `once` asks for the nearest thing to surviving an engine restart without ever crash-looping. */
   readonly restart?: "never" | "once" | "always";
+}
+
+/** What a container may use. One that is absent is not limited. */
+export interface Limits {
+  /** In cores, which may be a fraction. */
+  readonly cpus?: number | undefined;
+  readonly memoryBytes?: number | undefined;
 }
 
 /** A container's place on a network. In a spec, an address that is given is fixed. */

@@ -42,6 +42,8 @@ export interface Capabilities {
   readonly copiesWhileStopped: boolean;
   /** Containers can be given a fixed address, on a network created with an explicit subnet. */
   readonly fixedAddresses: boolean;
+  /** It enforces a container's `limits`. */
+  readonly limitsResources?: boolean;
   /** The engine can pick a free host port. */
   readonly picksHostPorts: boolean;
   /** Published ports open on this machine, so a port that is free here is free for the engine. */

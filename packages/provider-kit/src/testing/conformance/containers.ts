@@ -33,6 +33,16 @@ export function testContainers(subject: Subject): void {
     expect(await subject.inspect(name)).toBeUndefined();
   });
 
+  test.concurrent("limits CPU and memory, if it says that it can", async ({ expect, skip }) => {
+    const { capabilities } = await subject.provider.info({});
+    if (!capabilities.limitsResources) return skip("The provider does not have limitsResources");
+    const name = await subject.started({ limits: { cpus: 0.5, memoryBytes: 64 << 20 } });
+    const read = (v2: string, v1: string): Promise<string> =>
+      subject.output(name, "sh", "-c", 'cd /sys/fs/cgroup; cat "$0" 2>/dev/null || cat "$1"', v2, v1);
+    expect(await read("memory.max", "memory/memory.limit_in_bytes")).toBe(String(64 << 20));
+    expect(await read("cpu.max", "cpu/cpu.cfs_quota_us")).toMatch(/^50000\b/);
+  });
+
   test.concurrent(
     "reports a paused container, and can unpause, stop and remove it",
     async ({ expect, skip }) => {
