@@ -26,6 +26,7 @@ const LAYERS = {
     "teardown",
     "speedups",
     "provision",
+    "ports",
     "api-balancer",
     "membership",
     "logs",

@@ -13,8 +13,10 @@ export type {
 export type * from "./contract/config.ts";
 export { CLUSTER_LABEL, OWNER_LABEL, type ContainerRole } from "./contract/names.ts";
 export type * from "./contract/operations.ts";
+export type * from "./contract/ports.ts";
 export * from "./contract/provider/index.ts";
 export type * from "./contract/snapshot.ts";
+export type * from "./contract/status.ts";
 export { createKindred } from "./library/kindred.ts";
 export { createWithFixedAddress, type FixedAddressOptions } from "./parts/network/fixed-address.ts";
 export * from "./parts/plugins/index.ts";

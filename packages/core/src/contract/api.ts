@@ -13,7 +13,9 @@ import type {
   SnapshotLibrary,
   SnapshotOperations,
 } from "./operations.ts";
-import type { Provider } from "./provider/index.ts";
+import type { PortOperations } from "./ports.ts";
+import type { Limits, Provider } from "./provider/index.ts";
+import type { StatusOperations } from "./status.ts";
 
 export interface KindredOptions {
   /** A provider, or the name of an installed one. Without it, the first engine that answers is used. */
@@ -30,8 +32,8 @@ export interface Kindred extends DoctorOperations, SnapshotLibrary {
   create(options?: CreateOptions): Promise<Cluster>;
   /** A handle on a cluster, which need not exist. The name defaults to `kind`. */
   cluster(name?: string): Cluster;
-  /** Every cluster on the engine, made by kindred or by kind, sorted by name. */
-  list(options?: CallOptions): Promise<ClusterSummary[]>;
+  /** Every cluster on the engine, made by kindred or by kind, sorted by name. `details` takes a moment longer. */
+  list(options?: CallOptions & { readonly details?: boolean }): Promise<ClusterSummary[]>;
   /** The kubeadm documents that each node would get, with placeholder addresses. It needs no engine. */
   renderConfig(
     options?: ConfigOptions & CallOptions & { readonly kubernetesVersion?: string },
@@ -48,18 +50,29 @@ export interface ClusterSummary {
   readonly name: string;
   /** `partial` when only some of its containers run. A paused container does not count as running. */
   readonly state: "running" | "stopped" | "partial";
+  /** The API server's URL, with `details`. */
+  readonly server?: string | undefined;
   readonly nodes: readonly {
     readonly name: string;
     readonly role: ContainerRole;
     /** False while it is paused. */
     readonly running: boolean;
     readonly paused?: true;
+    /** This and the rest come with `details`. */
+    readonly image?: string;
+    readonly ipv4?: string | undefined;
+    readonly ipv6?: string | undefined;
+    readonly limits?: Limits | undefined;
   }[];
 }
 
 export interface CreateOptions extends ConfigOptions, KubeconfigOptions, ReadyOptions, CallOptions {
   /** Restores this snapshot, under the name of the cluster that it was taken from. */
   readonly fromSnapshot?: string;
+  /** With `fromSnapshot`, deletes a cluster of that name once the snapshot has passed all its checks. */
+  readonly replace?: boolean;
+  /** If the cluster exists, starts it if need be. Rejects with `CONFIG_DIFFERS` if it has another config. */
+  readonly ifMissing?: boolean;
   /** Keeps the containers of a create that fails, for debugging. */
   readonly retain?: boolean;
   /** Waits up to this long for the control planes to be Ready, and only warns on expiry, as kind does. */
@@ -79,7 +92,9 @@ export interface Cluster
     ImageOperations,
     PowerOperations,
     NodeOperations,
+    PortOperations,
     SnapshotOperations,
+    StatusOperations,
     AsyncDisposable {
   /** Merges its entries into a kubeconfig file, and makes it the current context. */
   exportKubeconfig(

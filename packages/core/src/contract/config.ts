@@ -1,3 +1,5 @@
+import type { Limits } from "./provider/index.ts";
+
 /** A kind `v1alpha4` Cluster, checked, with every default filled in. Plain JSON. */
 export interface ClusterConfig extends KubeadmPatches {
   readonly name: string;
@@ -68,6 +70,10 @@ export interface Extensions {
   readonly restartPolicy?: "always" | "never";
   /** Sets the cluster up as kind does, with no tuned setting and no reordered work. */
   readonly plain?: boolean;
+  /** By role, or by a node's full name, which goes before its role. */
+  readonly resources?: Readonly<Record<string, Limits>>;
+  /** Absolute paths of files and folders, and URLs. */
+  readonly manifests?: readonly string[];
   /** The settings of each addon that is turned on, by its key. */
   readonly addons: Readonly<Record<string, unknown>>;
 }

@@ -1,4 +1,5 @@
 import type { Config, NodeConfig, NodeRole } from "./config.ts";
+import type { Limits } from "./provider/index.ts";
 
 /** kind's labels. Only nodes and the API balancer may carry them, or clients take others for nodes. */
 export const CLUSTER_LABEL = "io.x-k8s.kind.cluster";
@@ -11,11 +12,15 @@ export const CALL_LABEL = "io.kindred.call";
 export const DEFAULT_CLUSTER_NAME = "kind";
 export const DEFAULT_NETWORK_NAME = "kind";
 export const API_PORT = 6443;
+/** How nodes and pods reach the host. */
+export const HOST_NAME = "host.kindred.internal";
 
 export type ContainerRole = NodeRole | "external-load-balancer";
 
 export interface NamedNode extends NodeConfig {
   readonly name: string;
+  /** Its own, which go before those of the config. */
+  readonly limits?: Limits | undefined;
 }
 
 /** `ordinal` counts from 1 within a role, and the first has no digit. */

@@ -1,3 +1,4 @@
+import type { Writable } from "node:stream";
 import type { CallOptions } from "../base/events.ts";
 import type { Node } from "./cluster.ts";
 import type { NodeRole } from "./config.ts";
@@ -21,7 +22,10 @@ export interface DoctorReport {
 }
 
 export interface DoctorOperations {
-  /** Checks that the engine's machine suits the cluster that the options describe. It changes and pulls nothing. */
+  /**
+   * Checks that the engine's machine suits the cluster that the options describe and, if that cluster exists,
+   * that it works. It changes and pulls nothing.
+   */
   doctor(options?: ConfigOptions & CallOptions): Promise<DoctorReport>;
 }
 
@@ -45,6 +49,12 @@ export interface ImageOperations {
 export interface AddNodeOptions extends CallOptions, ReadyOptions {
   /** Defaults to `worker`. */
   readonly role?: NodeRole | undefined;
+  /** Defaults to the image of the cluster's other nodes of that role. */
+  readonly image?: string | undefined;
+  /** A limit in cores, such as `1.5` or `500m`. Defaults to what the config's `resources` say. */
+  readonly cpus?: number | string | undefined;
+  /** A limit such as `2Gi`, or a number of bytes. Defaults likewise. */
+  readonly memory?: number | string | undefined;
   /** How long the node may take to boot. */
   readonly bootTimeoutMs?: number | undefined;
 }
@@ -56,11 +66,37 @@ export interface RemoveNodeOptions extends CallOptions {
   readonly drainTimeoutMs?: number | undefined;
 }
 
+export interface ShellOptions extends CallOptions {
+  /** Defaults to the first control plane that runs. */
+  readonly node?: string | undefined;
+  /** A program and its arguments. Defaults to bash. */
+  readonly command?: readonly string[] | undefined;
+  readonly stdin?: Bytes | undefined;
+  /** Neither output is ended. With a terminal, all goes to `stdout`. */
+  readonly stdout: Writable;
+  readonly stderr: Writable;
+  /** Gives the command a terminal that follows this one's size. `process.stdout` fits. */
+  readonly terminal?: Terminal | undefined;
+}
+
+export interface Terminal {
+  readonly columns: number;
+  readonly rows: number;
+  on(event: "resize", listener: () => void): unknown;
+  off(event: "resize", listener: () => void): unknown;
+}
+
 export interface NodeOperations {
   /** Adds a node under the next free name. If that fails or is cancelled, nothing of it is left. */
   addNode(options?: AddNodeOptions): Promise<Node>;
   /** Drains a node, and deletes its Node, container, volume and etcd member. */
   removeNode(name: string, options?: RemoveNodeOptions): Promise<void>;
+  /** Stops one node with no drain, as a failure would. Stopping a stopped node succeeds. */
+  stopNode(name: string, options?: StopOptions): Promise<void>;
+  /** Resolves once the node has booted or, with `ready`, once it is Ready and its DNS answers. */
+  startNode(name: string, options?: StartOptions): Promise<void>;
+  /** Runs a command in a node, streaming its input and outputs, and resolves with its exit code. */
+  shell(options: ShellOptions): Promise<number>;
 }
 
 export interface StopOptions extends CallOptions {

@@ -1,4 +1,4 @@
-import type { CallOptions } from "../base/events.ts";
+import { type CallOptions, emitterOf } from "../base/events.ts";
 import type { Cluster } from "../contract/api.ts";
 import type { ClusterAccess } from "../contract/cluster.ts";
 import type { Scope } from "../contract/scope.ts";
@@ -21,6 +21,30 @@ export function clusterHandle(scope: Scope, name: string): Cluster {
       (await import("../operations/add-node.ts")).addNode(access, scope, options),
     removeNode: async (name, options = {}) =>
       (await import("../operations/remove-node.ts")).removeNode(access, scope, { ...options, name }),
+    stopNode: async (name, options = {}) =>
+      (await import("../operations/stop.ts")).stopOneNode(access, scope, { ...options, name }),
+    startNode: async (name, options = {}) =>
+      (await import("../operations/start/node.ts")).startOneNode(access, scope, { ...options, name }),
+    shell: async (options) => (await import("../operations/shell.ts")).runShell(access, scope, options),
+    ports: async (options = {}) => (await import("../operations/ports.ts")).listPorts(access, options),
+    addPort: async (options) => (await import("../operations/ports.ts")).addPort(access, scope, options),
+    removePort: async (hostPort, options = {}) =>
+      (await import("../operations/ports.ts")).removePort(access, scope, { ...options, hostPort }),
+    async status(options = {}) {
+      const [{ clusterStatus }, provider] = await Promise.all([
+        import("../lifecycle/health/cluster.ts"),
+        scope.provider(options),
+      ]);
+      return clusterStatus({
+        scope,
+        cluster: access,
+        provider,
+        signal: options.signal,
+        emit: emitterOf(options),
+      });
+    },
+    exportConfig: async (options = {}) =>
+      (await import("../operations/export-config.ts")).exportConfig(access, scope, options),
     snapshot: async (name, options = {}) =>
       (await import("../operations/snapshot.ts")).takeSnapshot(access, scope, { ...options, name }),
     delete: async (options = {}) =>

@@ -1,3 +1,4 @@
+import { KindredError } from "../base/errors.ts";
 import { emitterOf } from "../base/events.ts";
 import type { Cluster, Kindred, KindredOptions } from "../contract/api.ts";
 import { DEFAULT_CLUSTER_NAME } from "../contract/names.ts";
@@ -13,16 +14,33 @@ export function createKindred(options: KindredOptions = {}): Kindred {
   const { addons } = scope;
   const cluster = (name = DEFAULT_CLUSTER_NAME): Cluster => clusterHandle(scope, name);
 
-  return {
-    doctor: async (options = {}) => (await import("../operations/doctor.ts")).doctor(scope, options),
+  const kindred: Kindred = {
+    doctor: async (options = {}) => (await import("../operations/doctor.ts")).doctor(scope, options, cluster),
     snapshots: async () => (await import("../parts/snapshot-store/store.ts")).listSnapshots(scope.env),
     deleteSnapshot: async (name) =>
       (await import("../parts/snapshot-store/store.ts")).deleteSnapshot(scope.env, name),
     provider: (options) => scope.provider(options),
     cluster,
-    list: async (options = {}) => listClusters(await scope.provider(options), options),
+    async list(options = {}) {
+      const provider = await scope.provider(options);
+      const clusters = await listClusters(provider, options);
+      return options.details
+        ? (await import("../parts/cluster/details.ts")).withDetails(provider, clusters, options)
+        : clusters;
+    },
     async create(options = {}) {
-      const { fromSnapshot } = options;
+      const { fromSnapshot, replace, ifMissing } = options;
+      if (replace && (fromSnapshot === undefined || ifMissing)) {
+        const problem = ifMissing
+          ? "cannot go with --if-missing, which never deletes"
+          : "needs --from-snapshot";
+        throw new KindredError("INVALID_ARGUMENT", `--replace ${problem}`);
+      }
+      if (ifMissing)
+        return disposingWith(
+          await (await import("./if-missing.ts")).createIfMissing(kindred, scope, options),
+          options,
+        );
       if (fromSnapshot !== undefined) {
         const { restoreCluster } = await import("../operations/restore/restore.ts");
         return disposingWith(await restoreCluster(scope, { ...options, fromSnapshot }, cluster), options);
@@ -43,6 +61,7 @@ export function createKindred(options: KindredOptions = {}): Kindred {
       return configSchema(addons);
     },
   };
+  return kindred;
 }
 
 /** A created cluster takes its entries out of the same kubeconfig that it put them in. */

@@ -3,7 +3,7 @@ import type { Step } from "../base/steps/runner.ts";
 import { formatSeconds } from "../base/steps/wait.ts";
 import type { CreateOptions } from "../contract/api.ts";
 import type { Config, NodeConfig } from "../contract/config.ts";
-import { needsBalancer } from "../contract/names.ts";
+import { type NamedNode, nameNodes, needsBalancer } from "../contract/names.ts";
 import type { EngineInfo } from "../contract/provider/index.ts";
 import { clusterExists, listClusters } from "../parts/cluster/discovery.ts";
 import { listContainers, membersOf } from "../parts/cluster/members.ts";
@@ -11,6 +11,7 @@ import { readRecord } from "../parts/cluster/record.ts";
 import { preflight } from "../parts/host/preflight.ts";
 import { nodeReady, waitFor } from "../parts/kubernetes/readiness.ts";
 import { BALANCER_IMAGE } from "../plan/containers.ts";
+import { checkLimitsFit } from "../plan/node-limits.ts";
 import { type Call, type LiveCluster, newLiveCluster, type Plan } from "./frame/call.ts";
 import { ensureImageStep } from "./pull-image.ts";
 import { kubeletReported } from "./resume/reported-since-boot.ts";
@@ -18,11 +19,33 @@ import { resumeSteps } from "./resume/steps.ts";
 
 // What a create and a restore share.
 
-/** Refuses a name that is taken and a host that is unfit. Resolves with how many other nodes run. */
-export async function checkNewCluster(call: Call, config: Config, engine: EngineInfo): Promise<number> {
+/**
+ * Refuses a name that is taken and a host that is unfit. Resolves with how many other nodes run.
+ * With `replaced`, the name may be taken, and those ports are about to be free.
+ */
+export async function checkNewCluster(
+  call: Call,
+  config: Config,
+  {
+    engine,
+    nodes = nameNodes(config.cluster.name, config.cluster.nodes),
+    replaced,
+  }: {
+    readonly engine: EngineInfo;
+    readonly nodes?: readonly NamedNode[];
+    readonly replaced?: readonly { readonly hostPort?: number }[] | undefined;
+  },
+): Promise<number> {
   const clusters = await listClusters(call.provider, call);
-  if (clusters.some(({ name }) => name === call.cluster.name)) throw clusterExists(call.cluster.name);
-  await preflight({ ...call, config, engine });
+  const existing = clusters.find(({ name }) => name === call.cluster.name);
+  if (existing && !replaced) throw clusterExists(existing);
+  checkLimitsFit(config, nodes, engine);
+  await preflight({
+    ...call,
+    config: { ...config, cluster: { ...config.cluster, nodes } },
+    engine,
+    holds: replaced,
+  });
   return clusters.flatMap(({ nodes }) => nodes).filter(({ running }) => running).length;
 }
 
@@ -75,7 +98,9 @@ export async function planToFinish(
 /** For the first container: of two calls with one name, the one that makes it wins. */
 export function asNameClash({ cluster }: Call): (error: unknown) => never {
   return (error) => {
-    throw hasCode(error, "NAME_IN_USE") ? clusterExists(cluster.name, error) : error;
+    throw hasCode(error, "NAME_IN_USE")
+      ? clusterExists({ name: cluster.name, state: "running" }, error)
+      : error;
   };
 }
 

@@ -24,7 +24,10 @@ import { runsKindnet } from "../parts/kubernetes/pod-network.ts";
 import { readyStep, usable } from "../parts/kubernetes/readiness.ts";
 import { removeEtcdMember } from "../parts/node/etcd.ts";
 import type { NodeHandle } from "../parts/node/handle.ts";
+import { nameHost } from "../parts/node/host-name.ts";
 import { joinControlPlane, joinWorker, newBootstrapToken } from "../parts/node/kubeadm.ts";
+import { type OwnSettings, readOwnSettings } from "../plan/own-settings.ts";
+import { checkLimitsFit } from "../plan/node-limits.ts";
 import { configOfNode, nextFreeName } from "../plan/node-template.ts";
 import { checkPodRanges } from "../plan/pod-ranges.ts";
 
@@ -32,6 +35,7 @@ const LONGEST_HOST_NAME = 63;
 
 interface Addition extends Call, Provisioning {
   readonly role: NodeRole;
+  readonly own: OwnSettings;
   readonly members: Members;
   readonly api: ClusterApi;
 }
@@ -41,9 +45,11 @@ export async function addNode(cluster: ClusterAccess, scope: Scope, options: Add
   if (!["worker", "control-plane"].includes(role)) {
     throw new KindredError("INVALID_ARGUMENT", `a node's role is worker or control-plane, not "${role}"`);
   }
+  const own = readOwnSettings(options, role);
   const node = new StepResult<NodeHandle>();
   await runOperation({ command: "create node", scope, cluster, options }, async (call) => {
-    const addition = await checkBeforehand(call, { ...options, role });
+    const addition = await checkBeforehand(call, { ...options, role, own });
+    checkLimitsFit(addition.record.config, [nextNode(addition, new Set())], addition.engine);
     const { api, token, members } = addition;
     const { cluster, extensions } = addition.record.config;
     const others = members.nodes.filter(({ running }) => running);
@@ -66,6 +72,10 @@ export async function addNode(cluster: ClusterAccess, scope: Scope, options: Add
       {
         id: "check-limits",
         run: (context) => checkNodeLimits(node.value, { ...context, nodeCount: members.nodes.length + 1 }),
+      },
+      {
+        id: "name-host",
+        run: (context) => nameHost(node.value, { ...addition, networking: cluster.networking }, context),
       },
       addonImagesStep(addition, addition.record.config, () => [node.value]),
       {
@@ -98,7 +108,7 @@ export async function addNode(cluster: ClusterAccess, scope: Scope, options: Add
 
 async function checkBeforehand(
   call: Call,
-  { role, bootTimeoutMs }: AddNodeOptions & { readonly role: NodeRole },
+  { role, own, bootTimeoutMs }: AddNodeOptions & Pick<Addition, "role" | "own">,
 ): Promise<Addition> {
   const { scope, provider, cluster, signal } = call;
   const members = await findMembers(provider, cluster.name, { signal });
@@ -137,12 +147,16 @@ async function checkBeforehand(
     record,
     addonFiles,
     role,
+    own,
     members,
     api,
   };
 }
 
-function nextNode({ cluster, record, role, members }: Addition, refused: ReadonlySet<string>): NamedNode {
+function nextNode(
+  { cluster, record, role, own, members }: Addition,
+  refused: ReadonlySet<string>,
+): NamedNode {
   const name = nextFreeName(
     cluster.name,
     role,
@@ -153,7 +167,7 @@ function nextNode({ cluster, record, role, members }: Addition, refused: Readonl
       remedy: "Create the cluster under a shorter name.",
     });
   }
-  return configOfNode(record.config.cluster, { name, role });
+  return configOfNode(record.config.cluster, { name, role, ...own });
 }
 
 async function provision(addition: Addition, context: StepContext): Promise<NodeHandle> {

@@ -1,11 +1,13 @@
 import type { Cancel } from "../base/cancel.ts";
-import { type KindredError, messageOf } from "../base/errors.ts";
+import { ignoring, type KindredError, messageOf } from "../base/errors.ts";
 import { type CallOptions, emitterOf } from "../base/events.ts";
+import type { ClusterAccess } from "../contract/cluster.ts";
 import type { Config } from "../contract/config.ts";
 import { CLUSTER_LABEL, networkName } from "../contract/names.ts";
 import type { Check, ConfigOptions, DoctorReport } from "../contract/operations.ts";
 import type { EngineInfo, Provider } from "../contract/provider/index.ts";
 import type { Scope } from "../contract/scope.ts";
+import { clusterStatus } from "../lifecycle/health/cluster.ts";
 import { checkCgroups } from "../parts/host/cgroups.ts";
 import { checkDisk } from "../parts/host/disk.ts";
 import { checkInotify, recommendedInotify } from "../parts/host/inotify.ts";
@@ -15,7 +17,11 @@ import { probeHost } from "../parts/host/probe.ts";
 import { checkIpv6, checkSubnets } from "../parts/host/subnets.ts";
 import { loadConfig } from "../plan/config/load.ts";
 
-export async function doctor(scope: Scope, options: ConfigOptions & CallOptions): Promise<DoctorReport> {
+export async function doctor(
+  scope: Scope,
+  options: ConfigOptions & CallOptions,
+  clusterNamed: (name: string) => ClusterAccess,
+): Promise<DoctorReport> {
   const { signal } = options;
   const config = await loadConfig({ ...options, addons: scope.addons, emit: emitterOf(options) });
   let provider: Provider;
@@ -29,6 +35,10 @@ export async function doctor(scope: Scope, options: ConfigOptions & CallOptions)
       error as Partial<KindredError>;
     return report([{ id: "engine", status: "failed", message: messageOf(error), remedy }]);
   }
+  const cluster = clusterNamed(config.cluster.name);
+  const status = await clusterStatus({ scope, cluster, provider, signal, emit: emitterOf(options) }).catch(
+    ignoring("CLUSTER_NOT_FOUND", "NO_CONTROL_PLANE"),
+  );
   const mode = engine.rootless ? "rootless" : "rootful";
   return report([
     {
@@ -38,6 +48,7 @@ export async function doctor(scope: Scope, options: ConfigOptions & CallOptions)
     },
     checkCgroups(engine),
     ...(await checkMachine({ provider, engine, config }, { signal })),
+    ...(status?.checks ?? []),
   ]);
 }
 

@@ -1,15 +1,21 @@
-import type { Cancel } from "../base/cancel.ts";
 import { hasCode, KindredError, messageOf } from "../base/errors.ts";
-import { mapConcurrently } from "../base/steps/concurrency.ts";
 import type { Step, StepContext } from "../base/steps/runner.ts";
 import type { ClusterAccess, KubernetesApi, Node } from "../contract/cluster.ts";
 import type { RemoveNodeOptions } from "../contract/operations.ts";
 import type { Scope } from "../contract/scope.ts";
 import { runOperation } from "../lifecycle/frame/run.ts";
 import { deleteNodeObject, leaveEtcd, requestWithRetry } from "../lifecycle/membership/membership.ts";
+import { listPublishers } from "../lifecycle/ports/publishers.ts";
 import { removeContainers, removeKindVolumes } from "../lifecycle/teardown.ts";
 import { ADMIN_KUBECONFIG } from "../parts/cluster/credentials.ts";
-import { canServeApi, findMembers, type Members, membersOf } from "../parts/cluster/members.ts";
+import {
+  canServeApi,
+  findMembers,
+  memberCalled,
+  type Members,
+  membersOf,
+  nodeNotFound,
+} from "../parts/cluster/members.ts";
 import { readRecord } from "../parts/cluster/record.ts";
 import { requireRunning } from "../parts/cluster/requirements.ts";
 import { connectApi } from "../parts/kubernetes/api.ts";
@@ -21,7 +27,6 @@ import {
   nodePath,
   readObject,
 } from "../parts/kubernetes/nodes.ts";
-import type { NodeHandle } from "../parts/node/handle.ts";
 
 const DEFAULT_DRAIN_TIMEOUT_MS = 120_000;
 
@@ -34,7 +39,7 @@ export function removeNode(
   return runOperation({ command: "delete node", scope, cluster, options }, async (call) => {
     const { provider } = call;
     const all = await findMembers(provider, cluster.name, call);
-    const node = await nodeCalled(options.name, all.nodes, call);
+    const node = await memberCalled(cluster.name, all, { ...call, name: options.name });
     const { name } = node ?? options;
     const members = membersWithout(cluster.name, all, name);
     const [api, record] = await Promise.all([
@@ -49,11 +54,7 @@ export function removeNode(
       : role
         ? await readObject<NodeObject>(api, nodePath(name), call)
         : undefined;
-    if (!node && !object) {
-      throw new KindredError("NODE_NOT_FOUND", `cluster "${cluster.name}" has no node "${name}"`, {
-        remedy: `Its nodes are: ${all.nodes.map((member) => member.name).join(", ")}.`,
-      });
-    }
+    if (!node && !object) throw nodeNotFound(cluster.name, all, name);
     const nodeName = object?.metadata.name ?? name;
     const steps: Step[] = [
       {
@@ -79,6 +80,8 @@ export function removeNode(
         id: "delete-node",
         title: `Deleting node ${name}`,
         run: async (context) => {
+          const publishers = (await listPublishers(call)).filter(({ port }) => port.node === name);
+          for (const { container } of publishers) await provider.containers.remove(container.id, context);
           // The container goes first, or its kubelet could register the Node again.
           await (node
             ? removeContainers(provider, [node.container], context)
@@ -94,18 +97,6 @@ export function removeNode(
       mustKeepRunning: () => [members.controlPlane],
     };
   });
-}
-
-/** By its container's name, or else by its Node's. */
-async function nodeCalled(
-  name: string,
-  nodes: readonly NodeHandle[],
-  options: Cancel,
-): Promise<NodeHandle | undefined> {
-  const container = nodes.find((node) => node.name === name);
-  if (container) return container;
-  const names = await mapConcurrently(nodes, (node, signal) => node.kubernetesName({ signal }), options);
-  return nodes[names.indexOf(name)];
 }
 
 /** Refuses a removal that the cluster would not survive. */

@@ -3,15 +3,18 @@ import type { CallOptions } from "../base/events.ts";
 import { mapConcurrently } from "../base/steps/concurrency.ts";
 import { StepResult } from "../base/steps/result.ts";
 import type { Step } from "../base/steps/runner.ts";
-import type { ClusterAccess, Node } from "../contract/cluster.ts";
+import type { ClusterAccess } from "../contract/cluster.ts";
 import type { NodeRole } from "../contract/config.ts";
 import { CALL_LABEL, OWNER_LABEL } from "../contract/names.ts";
 import type { Scope } from "../contract/scope.ts";
 import type { Snapshot } from "../contract/snapshot.ts";
 import { runOperation } from "../lifecycle/frame/run.ts";
+import { listPublishers } from "../lifecycle/ports/publishers.ts";
 import { ensureImageStep } from "../lifecycle/pull-image.ts";
+import { apiEndpoint } from "../parts/cluster/credentials.ts";
 import { findMembers } from "../parts/cluster/members.ts";
 import { requireRecord, requireRunning } from "../parts/cluster/requirements.ts";
+import type { NodeHandle } from "../parts/node/handle.ts";
 import { whilePaused } from "../parts/node/pause.ts";
 import { writeArchive } from "../parts/snapshot-store/archives.ts";
 import type { Listing } from "../parts/snapshot-store/changes.ts";
@@ -24,6 +27,7 @@ import {
   summarize,
 } from "../parts/snapshot-store/store.ts";
 import { configOfNode } from "../plan/node-template.ts";
+import { ownSettings } from "../plan/own-settings.ts";
 
 const NODES_AT_ONCE = 4;
 
@@ -51,20 +55,23 @@ export async function takeSnapshot(
     const network = await provider.networks.inspect(members.controlPlane.network.name, call);
     const subnets = network?.subnets.map(({ cidr }) => cidr) ?? [];
     // The image that a restore will make a node from.
-    const imageOf = ({ name, role }: Node): string =>
-      configOfNode(record.config.cluster, { name, role: role as NodeRole }).image;
+    const imageOf = ({ name, role, container }: NodeHandle): string =>
+      configOfNode(record.config.cluster, { name, role: role as NodeRole, ...ownSettings(container.labels) })
+        .image;
     const images = [...new Set(nodes.map(imageOf))];
     const labels = { [OWNER_LABEL]: cluster.name, [CALL_LABEL]: call.callId };
+    const ports = (await listPublishers(call)).map(({ port }) => port);
+    const apiPort = apiEndpoint(members)?.port;
     const baselines = new Map<string, Baseline>();
 
     const capture = async (directory: string, { signal }: Cancel): Promise<Manifest> => {
-      const save = (node: Node, signal: AbortSignal): Promise<SavedNode> =>
+      const save = (node: NodeHandle, signal: AbortSignal): Promise<SavedNode> =>
         saveNode(node, { directory, signal, ...(baselines.get(imageOf(node)) as Baseline) });
       const createdAt = new Date().toISOString();
       const saved = await whilePaused(nodes, () =>
         mapConcurrently(nodes, save, { signal, limit: NODES_AT_ONCE }),
       );
-      return { createdAt, provider: provider.name, subnets, record, nodes: saved };
+      return { createdAt, provider: provider.name, subnets, record, nodes: saved, apiPort, ports };
     };
     const steps: Step[] = [
       ...images.map((image) => ensureImageStep(provider, image)),
@@ -96,7 +103,7 @@ export async function takeSnapshot(
 }
 
 async function saveNode(
-  node: Node,
+  node: NodeHandle,
   { directory, listing, layers, signal }: Baseline & Cancel & { readonly directory: string },
 ): Promise<SavedNode> {
   const { ipv4, ipv6 } = node.network;
@@ -112,6 +119,7 @@ async function saveNode(
     role: node.role as NodeRole,
     ipv4,
     ipv6,
+    ...ownSettings(node.container.labels),
     imageLayers: layers,
     removed,
     ...digest,

@@ -6,9 +6,11 @@ import type { ClusterAccess } from "../contract/cluster.ts";
 import type { StopOptions } from "../contract/operations.ts";
 import type { Provider } from "../contract/provider/index.ts";
 import type { Scope } from "../contract/scope.ts";
+import type { Call } from "../lifecycle/frame/call.ts";
 import { runOperation } from "../lifecycle/frame/run.ts";
+import { listPublishers } from "../lifecycle/ports/publishers.ts";
 import { type HookScope, runHooks, warnOfMissingAddons } from "../parts/addon-hooks.ts";
-import { findMembers } from "../parts/cluster/members.ts";
+import { findMembers, requireMember } from "../parts/cluster/members.ts";
 import { recordIfReadable } from "../parts/cluster/record.ts";
 import type { NodeHandle } from "../parts/node/handle.ts";
 
@@ -22,17 +24,14 @@ crictl ps --quiet --label io.kubernetes.pod.namespace=kube-system --name '^(kube
   xargs -r -n 1 -P 0 ctr --namespace k8s.io tasks kill --signal SIGKILL`;
 
 export async function stopCluster(cluster: ClusterAccess, scope: Scope, options: StopOptions): Promise<void> {
-  const { graceMs = DEFAULT_GRACE_MS } = options;
-  if (!Number.isFinite(graceMs) || graceMs < 0) {
-    throw new KindredError("INVALID_ARGUMENT", `graceMs must be 0 or more, not ${graceMs}`);
-  }
+  const graceSeconds = graceSecondsOf(options);
   await runOperation({ command: "stop cluster", scope, cluster, options }, async (call) => {
     const { containers } = await findMembers(call.provider, cluster.name, call);
     const record = await recordIfReadable(containers, call);
     const running = containers.filter(({ container }) => container.running);
-    const graceSeconds = Math.ceil(graceMs / 1000);
     const steps: Step[] = [
       { id: "addons", run: (context) => record && stopAddons({ ...call, ...context, record }) },
+      { id: "ports", run: (context) => closePorts({ ...call, ...context }) },
       {
         id: "stop-nodes",
         title: "Stopping nodes",
@@ -47,6 +46,39 @@ export async function stopCluster(cluster: ClusterAccess, scope: Scope, options:
     ];
     return { steps, oneAtATime: true };
   });
+}
+
+export async function stopOneNode(
+  cluster: ClusterAccess,
+  scope: Scope,
+  options: StopOptions & { readonly name: string },
+): Promise<void> {
+  const graceSeconds = graceSecondsOf(options);
+  await runOperation({ command: "stop node", scope, cluster, options }, async (call) => {
+    const members = await findMembers(call.provider, cluster.name, call);
+    const node = await requireMember(cluster.name, members, { ...call, name: options.name });
+    const stop: Step = {
+      id: "stop-node",
+      title: `Stopping node ${node.name}`,
+      skip: !node.container.running,
+      run: ({ signal }) => stopNode(call.provider, node, { signal, graceSeconds }),
+    };
+    return { steps: [stop] };
+  });
+}
+
+function graceSecondsOf({ graceMs = DEFAULT_GRACE_MS }: StopOptions): number {
+  if (Number.isFinite(graceMs) && graceMs >= 0) return Math.ceil(graceMs / 1000);
+  throw new KindredError("INVALID_ARGUMENT", `graceMs must be 0 or more, not ${graceMs}`);
+}
+
+/** A stopped cluster holds no host port. */
+async function closePorts(call: Call): Promise<void> {
+  await mapConcurrently(
+    await listPublishers(call),
+    ({ container }, signal) => call.provider.containers.stop(container.id, { signal, graceSeconds: 0 }),
+    call,
+  );
 }
 
 function stopAddons(hookScope: HookScope): Promise<void> {

@@ -38,6 +38,18 @@ export function withAddonPorts(addons: readonly Addon[], config: Config, engine:
   return { ...config, cluster: { ...config.cluster, nodes: withPorts } };
 }
 
+/** The config as its user gave it. */
+export function withoutAddonPorts(addons: readonly Addon[], config: Config, engine: EngineInfo): Config {
+  const count = needsOf(addons, config, engine).flatMap(({ ports = [] }) => ports).length;
+  const first = config.cluster.nodes.find(({ role }) => role === "control-plane");
+  const nodes = config.cluster.nodes.map((node) =>
+    node === first && count > 0
+      ? { ...node, extraPortMappings: node.extraPortMappings.slice(0, -count) }
+      : node,
+  );
+  return { ...config, cluster: { ...config.cluster, nodes } };
+}
+
 function needsOf(
   addons: readonly Addon[],
   config: Config,

@@ -12,6 +12,9 @@ import {
   ROLE_LABEL,
 } from "../contract/names.ts";
 import type { ContainerSpec, Mount, PortMapping } from "../contract/provider/index.ts";
+import { ownSettingsLabels } from "./own-settings.ts";
+import { limitsOf } from "./node-limits.ts";
+import { configOfNode } from "./node-template.ts";
 
 /** In a planned spec, stands for a free port that stays the same across restarts. */
 export const ANY_STABLE_PORT = 0;
@@ -31,8 +34,14 @@ export function planNodeContainer({ config, env }: ClusterRecord, node: NamedNod
   const apiPort = needsBalancer(config.cluster.nodes) ? privateApiPort(config) : publicApiPort(config);
   // overlayfs cannot stack on overlayfs, so what the node's own containers write needs a volume.
   const data: Mount = { type: "volume", target: "/var", labels: { [OWNER_LABEL]: config.cluster.name } };
+  const planned = planContainer(config, node);
+  const limits = limitsOf(config, node);
+  const usual = configOfNode(config.cluster, { name: node.name, role: node.role });
+  const image = node.image === usual.image ? undefined : node.image;
   return {
-    ...planContainer(config, node),
+    ...planned,
+    labels: { ...planned.labels, ...ownSettingsLabels({ image, limits }) },
+    ...(limits && { limits }),
     image: node.image,
     machine: true,
     env: isControlPlane ? { ...env, KUBECONFIG: "/etc/kubernetes/admin.conf" } : env,

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { ClusterConfig, NodeConfig, NodeRole } from "../contract/config.ts";
 import { containerName, type NamedNode, nameNodes } from "../contract/names.ts";
+import type { OwnSettings } from "./own-settings.ts";
 
 export function nextFreeName(cluster: string, role: NodeRole, taken: ReadonlySet<string>): string {
   for (let ordinal = 1; ; ordinal++) {
@@ -9,14 +10,22 @@ export function nextFreeName(cluster: string, role: NodeRole, taken: ReadonlySet
   }
 }
 
+export function configOfNode(
+  cluster: ClusterConfig,
+  { name, role, image, limits }: Pick<NamedNode, "name" | "role"> & OwnSettings,
+): NamedNode {
+  return {
+    ...templateOf(cluster, name, role),
+    ...(image !== undefined && { image }),
+    ...(limits && { limits }),
+  };
+}
+
 /**
  * A node that the config names is as the config has it. Any other gets what all the config's nodes of its
  * role have in common, apart from host ports, which two nodes cannot share.
  */
-export function configOfNode(
-  cluster: ClusterConfig,
-  { name, role }: Pick<NamedNode, "name" | "role">,
-): NamedNode {
+function templateOf(cluster: ClusterConfig, name: string, role: NodeRole): NamedNode {
   const configured = nameNodes(cluster.name, cluster.nodes).find((node) => node.name === name);
   if (configured) return configured;
   const peers = cluster.nodes.filter((node) => node.role === role);

@@ -23,6 +23,7 @@ vi.mock("../../src/lifecycle/images/send-archive.ts", () => ({
 }));
 
 const OWN_NETWORK = { extensions: { network: { name: "own" } } };
+const PORT = { hostPort: 8080, nodePort: 30080 };
 const existing = (options) => async (made) => {
   await made.create({ ...OWN_NETWORK, ...options });
   made.provider.container(NODE).writeFile(DATA, "kept");
@@ -70,6 +71,34 @@ const OPERATIONS = {
     nodes: [[NODE]],
     ifDone: "NODE_NOT_FOUND",
   },
+  stopNode: {
+    given: existing({ workers: 1 }),
+    run: ({ cluster }, options) => cluster.stopNode("worker", options),
+    nodes: [[NODE, "dev-worker"]],
+    state: "partial",
+  },
+  startNode: {
+    given: then(existing(), ({ cluster }) => cluster.stopNode(NODE)),
+    run: ({ cluster }, options) => cluster.startNode(NODE, options),
+    nodes: [[NODE]],
+  },
+  addPort: {
+    given: existing(),
+    run: ({ cluster }, options) => cluster.addPort({ ...PORT, ...options }),
+    nodes: [[NODE]],
+    ports: [PORT],
+  },
+  removePort: {
+    given: then(existing(), ({ cluster }) => cluster.addPort(PORT)),
+    run: ({ cluster }, options) => cluster.removePort(PORT.hostPort, options),
+    nodes: [[NODE]],
+  },
+  replace: {
+    given: then(existing(), ({ cluster }) => cluster.addPort(PORT).then(() => cluster.snapshot("saved"))),
+    run: ({ restore }, options) => restore({ replace: true, ...options }),
+    nodes: [[NODE]],
+    ports: [PORT],
+  },
   snapshot: {
     given: existing(),
     run: ({ cluster }, options) => cluster.snapshot("saved", options),
@@ -104,6 +133,10 @@ const READ_ONLY = [
   "api",
   "exportKubeconfig",
   "exportLogs",
+  "exportConfig",
+  "ports",
+  "shell",
+  "status",
 ];
 
 test("every method of a cluster is listed here, or changes nothing in it", async () => {
@@ -173,7 +206,15 @@ async function strike(made, { run }, mishap, target) {
 }
 
 async function expectRecovery(made, operation, failure) {
-  const { given, run, nodes, ifDone, state = "running", keepsData = given !== undefined } = operation;
+  const {
+    given,
+    run,
+    nodes,
+    ifDone,
+    ports = [],
+    state = "running",
+    keepsData = given !== undefined,
+  } = operation;
   if (failure)
     await run(made, {}).catch((error) => expect(error.code, error.stack).toBe(ifDone ?? "no error"));
 
@@ -186,6 +227,7 @@ async function expectRecovery(made, operation, failure) {
   expect(listed.state).toBe(state);
   expect(made.nodeObjects()).toEqual(names);
   expect([...made.etcdMembers].sort()).toEqual(names.filter((name) => name.startsWith(NODE)));
+  expect((await made.cluster.ports()).filter(({ origin }) => origin === "added")).toMatchObject(ports);
   if (keepsData) expect(made.provider.container(NODE).readFile(DATA)).toBe("kept");
 }
 

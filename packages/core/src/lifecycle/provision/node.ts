@@ -21,6 +21,7 @@ import {
   nodeHandle,
   type NodeHandle,
 } from "../../parts/node/handle.ts";
+import { hostNameFiles } from "../../parts/node/host-name.ts";
 import { notANodeImage } from "../../parts/node/image-contract.ts";
 import { plannedNodeName, setting } from "../../parts/node/kubeadm-settings.ts";
 import { KUBEADM_CONFIG, type PreparedNode, type StartedNode } from "../../parts/node/prepared.ts";
@@ -32,6 +33,7 @@ import { planKubeadm } from "../../plan/kubeadm/plan.ts";
 import { podPatchFiles } from "../../plan/kubeadm/pod-patches.ts";
 import { serializeDocuments } from "../../plan/kubeadm/serialize.ts";
 import { parseKubernetesVersion } from "../../plan/kubeadm/version.ts";
+import { limitsOf, reservation } from "../../plan/node-limits.ts";
 import { signServingCertificates } from "../speedups/serving-certificates.ts";
 import { createContainer, type Placement } from "./placement.ts";
 
@@ -118,6 +120,7 @@ async function configure(setup: Provisioning, node: StartedNode, options: Report
     });
   }
   const { plain } = record.config.extensions;
+  const limits = limitsOf(record.config, node.config);
   const kubeadmInput = {
     cluster,
     node: node.config,
@@ -128,7 +131,10 @@ async function configure(setup: Provisioning, node: StartedNode, options: Report
     addresses: handle.network,
     rootless: engine.rootless,
     cgroupVersion: engine.cgroupVersion,
-    kubeletArgs: nodeSettings(setup.scope.addons, record.config).kubeletArgs,
+    kubeletArgs: {
+      ...nodeSettings(setup.scope.addons, record.config).kubeletArgs,
+      ...(limits && { "system-reserved": reservation(limits, engine) }),
+    },
     plain,
   };
   const { documents, warnings } = planKubeadm(kubeadmInput);
@@ -146,6 +152,7 @@ async function configure(setup: Provisioning, node: StartedNode, options: Report
       { path: KUBEADM_CONFIG, content },
       recordFile(record),
       ...(plain ? [] : podPatches),
+      ...hostNameFiles(node.config),
       ...setup.addonFiles,
     ],
     options,

@@ -5,6 +5,7 @@ import type { ReadyOptions } from "../../contract/operations.ts";
 import { announceEndpoints, runHooks, warnOfMissingAddons } from "../../parts/addon-hooks.ts";
 import { readRecord } from "../../parts/cluster/record.ts";
 import { connectApi } from "../../parts/kubernetes/api.ts";
+import { nameHostInDns } from "../../parts/kubernetes/host-name.ts";
 import {
   addonsReady,
   apiReady,
@@ -14,9 +15,13 @@ import {
   usable,
   waitFor,
 } from "../../parts/kubernetes/readiness.ts";
+import type { NodeHandle } from "../../parts/node/handle.ts";
+import { nameHost } from "../../parts/node/host-name.ts";
 import type { Call, LiveCluster } from "../frame/call.ts";
 import { bridgeApiService, findServiceSubnet } from "../speedups/service-bridge.ts";
+import { resumePorts } from "./ports.ts";
 import { kubeletReported, podsReported, releaseDeadLeases } from "./reported-since-boot.ts";
+import { refitReservation } from "./reservation.ts";
 import { servicesSettled } from "./services-settled.ts";
 
 export const BOOTS_AT_ONCE = 16;
@@ -34,6 +39,7 @@ export function resumeSteps(resume: Resume): Step[] {
   const { members, api } = resume;
   // It stays absent if kind made the cluster.
   let record: ClusterRecord | undefined;
+  let hostAddress: string | undefined;
   const conditions = (): Condition[] => {
     const { nodes } = members.value;
     return [
@@ -50,6 +56,16 @@ export function resumeSteps(resume: Resume): Step[] {
       id: "record",
       needs: ["nodes"],
       run: async (context) => (record = await readRecord(members.value.controlPlane, context)),
+    },
+    {
+      id: "ports",
+      needs: ["nodes"],
+      run: (context) => resumePorts({ ...resume, ...context }, members.value.nodes),
+    },
+    {
+      id: "fit-to-host",
+      needs: ["record"],
+      run: async (context) => (hostAddress = record && (await fitToHost(resume, record, context))),
     },
     {
       id: "bridge",
@@ -80,6 +96,15 @@ export function resumeSteps(resume: Resume): Step[] {
       },
     },
     {
+      id: "name-host-in-dns",
+      needs: ["api", "fit-to-host"],
+      run(context) {
+        const rename = async (signal: AbortSignal): Promise<undefined> =>
+          void (hostAddress && (await nameHostInDns(api.value, hostAddress, { signal, onlyIfNamed: true })));
+        return waitFor([rename], { ...context, timeoutMs: readyTimeout(resume) });
+      },
+    },
+    {
       id: "addons",
       title: "Starting addons",
       needs: ["api", "record"],
@@ -98,6 +123,20 @@ export function resumeSteps(resume: Resume): Step[] {
       run: (context) => record && announceEndpoints({ ...resume, ...context, record }),
     },
   ];
+}
+
+/** The host may have another size or address than when the nodes last ran. Resolves with its address. */
+async function fitToHost(
+  { provider, members }: Resume,
+  { config }: ClusterRecord,
+  { signal }: StepContext,
+): Promise<string | undefined> {
+  const setting = { networking: config.cluster.networking, engine: await provider.info({ signal }) };
+  const fit = async (node: NodeHandle, signal: AbortSignal): Promise<string | undefined> => {
+    await refitReservation(provider, node, { signal });
+    return nameHost(node, setting, { signal });
+  };
+  return (await mapConcurrently(members.value.nodes, fit, { signal, limit: BOOTS_AT_ONCE }))[0];
 }
 
 async function bridgeNodes(

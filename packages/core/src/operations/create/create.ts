@@ -16,12 +16,14 @@ import { withAddonPorts } from "../../plan/addon-needs.ts";
 import { loadConfig } from "../../plan/config/load.ts";
 import { addonSteps } from "./addon-steps.ts";
 import { beginCreation, checkCanBecomeReady, type Creation, membersSoFar, nodesOf } from "./creation.ts";
+import { nameHostInDnsStep, nameHostSteps } from "./host-name-steps.ts";
 import {
   installCniStep,
   installStorageStep,
   joinControlPlanesStep,
   joinWorkersStep,
   kubeadmInitStep,
+  manifestsStep,
   untaintStep,
 } from "./kubernetes-steps.ts";
 import {
@@ -83,6 +85,7 @@ function stepsOf(creation: Creation): Step[] {
     prepareOtherNodesStep(creation),
     checkLimitsStep(creation),
     balancerStep(creation),
+    ...nameHostSteps(creation),
   ];
   const whole = { id: "whole", run: creation.markWhole };
   if (options.stopBeforeKubernetes) return followedBy(containers, [whole]);
@@ -95,6 +98,7 @@ function stepsOf(creation: Creation): Step[] {
     },
     kubeadmInitStep(creation),
     { id: "control-plane", needs: ["kubeadm-init"] },
+    nameHostInDnsStep(creation),
     untaintStep(creation),
     installCniStep(creation),
     installStorageStep(creation),
@@ -109,7 +113,7 @@ function stepsOf(creation: Creation): Step[] {
     ...addonSteps(creation),
     ...(config.extensions.plain ? [] : speedupSteps(creation)),
   ];
-  return followedBy(work, [
+  return followedBy(followedBy(work, [manifestsStep(creation)]), [
     whole,
     waitStep(creation, options.waitMs),
     readyStep(options, () => [

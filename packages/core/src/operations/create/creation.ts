@@ -9,6 +9,7 @@ import { type Call, type LiveCluster, newLiveCluster } from "../../lifecycle/fra
 import { checkNewCluster } from "../../lifecycle/new-cluster.ts";
 import type { Provisioning } from "../../lifecycle/provision/node.ts";
 import { type Members, membersOf } from "../../parts/cluster/members.ts";
+import type { Manifests } from "../../parts/manifests/read.ts";
 import type { ExecMultiplexer } from "../../parts/node/exec-multiplexer.ts";
 import type { NodeHandle } from "../../parts/node/handle.ts";
 import type { PreparedNode, StartedNode } from "../../parts/node/prepared.ts";
@@ -22,6 +23,7 @@ export interface Creation extends Call, LiveCluster {
   readonly config: Config;
   readonly engine: EngineInfo;
   readonly addonFiles: readonly NodeFile[];
+  readonly manifests: Manifests;
   /** How many nodes of other clusters run on the engine. */
   readonly otherNodes: number;
   /** Carries the commands that run in the first control plane, unless the create is plain. */
@@ -31,6 +33,8 @@ export interface Creation extends Call, LiveCluster {
   readonly first: StepResult<PreparedNode>;
   readonly others: PreparedNode[];
   readonly balancer: StepResult<NodeHandle>;
+  /** It stays unset if the first node finds none. */
+  readonly hostAddress: StepResult<string>;
 }
 
 /** Refuses all that can be refused before any container exists. */
@@ -42,7 +46,11 @@ export async function beginCreation(
   const { config, engine } = input;
   rehearsePatches(config, { addons: scope.addons, engine });
   checkPodRanges(config, config.cluster.nodes.length, emit);
-  const otherNodes = await checkNewCluster(call, config, engine);
+  const otherNodes = await checkNewCluster(call, config, { engine });
+  const { manifests: sources } = config.extensions;
+  const manifests = sources
+    ? await (await import("../../parts/manifests/read.ts")).readManifests(sources, { env: scope.env, signal })
+    : new Map<never, never>();
 
   const addonFiles: NodeFile[] = [];
   const context = {
@@ -62,16 +70,20 @@ export async function beginCreation(
     ...input,
     ...newLiveCluster(),
     addonFiles,
+    manifests,
     otherNodes,
     setup: new StepResult(),
     started: new StepResult(),
     first: new StepResult(),
     others: [],
     balancer: new StepResult(),
+    hostAddress: new StepResult(),
   };
 }
 
-export function checkCanBecomeReady({ cluster: { networking } }: Config): void {
+export function checkCanBecomeReady({ cluster: { networking }, extensions }: Config): void {
+  // The manifests may install what is missing.
+  if (extensions.manifests) return;
   if (!networking.disableDefaultCNI && networking.kubeProxyMode !== "none") return;
   const [setting, missing] = networking.disableDefaultCNI
     ? ["disableDefaultCNI", "a pod network"]
@@ -80,7 +92,8 @@ export function checkCanBecomeReady({ cluster: { networking } }: Config): void {
     "INVALID_CONFIG",
     `with ${setting}, the cluster is not usable until you install ${missing}`,
     {
-      remedy: "Leave out --ready, or run `kindred start cluster --ready` once you have installed it.",
+      remedy:
+        "List it under `manifests`, or leave out --ready and run `kindred start cluster --ready` once you have installed it.",
     },
   );
 }

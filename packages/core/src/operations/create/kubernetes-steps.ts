@@ -4,6 +4,7 @@ import type { NodeRole } from "../../contract/config.ts";
 import { needsBalancer } from "../../contract/names.ts";
 import { connectApi } from "../../parts/kubernetes/api.ts";
 import { admitWorkloads } from "../../parts/kubernetes/taints.ts";
+import { applyManifests } from "../../parts/manifests/apply.ts";
 import type { NodeHandle } from "../../parts/node/handle.ts";
 import { notANodeImage } from "../../parts/node/image-contract.ts";
 import { initWithout } from "../../parts/node/kubeadm-phases.ts";
@@ -93,6 +94,15 @@ export function joinWorkersStep(creation: Creation): Step {
         signal,
         limit: JOINS_AT_ONCE,
       }),
+  };
+}
+
+export function manifestsStep({ api, manifests }: Creation): Step {
+  return {
+    id: "manifests",
+    title: "Applying manifests",
+    skip: manifests.size === 0,
+    run: (context) => applyManifests(api.value, manifests, context),
   };
 }
 

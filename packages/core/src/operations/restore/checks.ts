@@ -9,6 +9,7 @@ import { requireAddons } from "../../parts/addon-hooks.ts";
 import type { Manifest } from "../../parts/snapshot-store/manifest.ts";
 import type { StoredSnapshot } from "../../parts/snapshot-store/store.ts";
 import { configOfNode } from "../../plan/node-template.ts";
+import type { Replaced } from "./replace.ts";
 
 /** A snapshot fixes the cluster's name and shape, since its certificates and objects hold both. */
 export function checkOptions({ name, manifest }: StoredSnapshot, options: CreateOptions): void {
@@ -42,7 +43,11 @@ export function checkOptions({ name, manifest }: StoredSnapshot, options: Create
 }
 
 /** Refuses all that can be refused without reading the archives. */
-export async function checkHost(call: Call, { name, manifest }: StoredSnapshot): Promise<EngineInfo> {
+export async function checkHost(
+  call: Call,
+  { name, manifest }: StoredSnapshot,
+  replaced: Replaced | undefined,
+): Promise<EngineInfo> {
   const { scope, provider } = call;
   const { config } = manifest.record;
   requireAddons(scope.addons, config);
@@ -51,11 +56,11 @@ export async function checkHost(call: Call, { name, manifest }: StoredSnapshot):
     throw new KindredError("SNAPSHOT_MISMATCH", message, { remedy: `Pass --provider ${manifest.provider}.` });
   }
   const engine = await provider.info(call);
-  await checkNewCluster(
-    call,
-    { ...config, cluster: { ...config.cluster, nodes: savedNodeConfigs(manifest) } },
+  await checkNewCluster(call, config, {
     engine,
-  );
+    nodes: savedNodeConfigs(manifest),
+    replaced: replaced?.ports,
+  });
   return engine;
 }
 

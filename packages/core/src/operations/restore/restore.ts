@@ -1,3 +1,4 @@
+import { hasCode, KindredError } from "../../base/errors.ts";
 import { mapConcurrently } from "../../base/steps/concurrency.ts";
 import type { Step, StepContext } from "../../base/steps/runner.ts";
 import type { CreateOptions } from "../../contract/api.ts";
@@ -9,6 +10,7 @@ import { provisionBalancer } from "../../lifecycle/api-balancer/provision.ts";
 import { bootedContainers, newLiveCluster } from "../../lifecycle/frame/call.ts";
 import { runOperation } from "../../lifecycle/frame/run.ts";
 import { asNameClash, imageSteps, planToFinish, waitStep } from "../../lifecycle/new-cluster.ts";
+import { createPublisher } from "../../lifecycle/ports/publishers.ts";
 import type { Placement } from "../../lifecycle/provision/placement.ts";
 import { undoNewCluster } from "../../lifecycle/provision/undo.ts";
 import { type Resume, resumeSteps } from "../../lifecycle/resume/steps.ts";
@@ -23,6 +25,7 @@ import { planNodeContainer } from "../../plan/containers.ts";
 import { configOfNode } from "../../plan/node-template.ts";
 import { checkHost, checkImages, checkOptions, savedNodeConfigs } from "./checks.ts";
 import { placeNode, restoreNetwork } from "./network.ts";
+import { deleteReplacedStep, findReplaced, keepingApiPort, type Replaced } from "./replace.ts";
 
 const NODES_AT_ONCE = 8;
 const WAKE = "systemctl daemon-reload && systemctl start --no-block containerd kubelet multi-user.target";
@@ -31,6 +34,7 @@ interface Restoration extends Resume {
   readonly snapshot: StoredSnapshot;
   readonly options: CreateOptions;
   readonly engine: EngineInfo;
+  readonly replaced: Replaced | undefined;
 }
 
 export async function restoreCluster<Cluster extends ClusterAccess>(
@@ -44,16 +48,18 @@ export async function restoreCluster<Cluster extends ClusterAccess>(
   const cluster = clusterNamed(config.cluster.name);
   const operation = { command: "create cluster", scope, cluster, options, kubeconfig: "add" } as const;
   await runOperation(operation, async (call) => {
-    const finishing = await planToFinish(call, config, options);
+    const finishing = options.replace ? undefined : await planToFinish(call, config, options);
     if (finishing) return finishing;
 
-    const engine = await checkHost(call, snapshot);
+    const replaced = options.replace ? await findReplaced(call) : undefined;
+    const engine = await checkHost(call, snapshot, replaced).catch(offeringReplace);
     const restoration = {
       ...call,
       ...newLiveCluster(),
       options,
       snapshot,
       engine,
+      replaced,
       ready: options.ready,
       stillRunning: [],
     };
@@ -69,10 +75,11 @@ export async function restoreCluster<Cluster extends ClusterAccess>(
         needs: ["images"],
         run: (context) => checkImages(call.provider, snapshot, context),
       },
+      { ...deleteReplacedStep(call, replaced), needs: ["verify", "check-images"] },
       {
         id: "nodes",
         title: "Restoring nodes",
-        needs: ["verify", "check-images"],
+        needs: ["delete-replaced"],
         run: (context) => restoreNodes(restoration, context),
       },
       { id: "whole", needs: ["nodes"], run: call.markWhole },
@@ -88,10 +95,17 @@ export async function restoreCluster<Cluster extends ClusterAccess>(
   return cluster;
 }
 
+function offeringReplace(error: unknown): never {
+  if (!hasCode(error, "CLUSTER_EXISTS")) throw error;
+  throw new KindredError(error.code, error.message, {
+    remedy: "Pass --replace to put the snapshot in its place.",
+  });
+}
+
 async function restoreNodes(restoration: Restoration, context: StepContext): Promise<void> {
   const { provider, cluster } = restoration;
   const { manifest } = restoration.snapshot;
-  const { record } = manifest;
+  const record = await keepingApiPort(manifest, restoration);
   context.onRollback(() => undoNewCluster(restoration, record));
   const placement: Placement = { ...restoration, network: await restoreNetwork(provider, manifest, context) };
 
@@ -109,6 +123,14 @@ async function restoreNodes(restoration: Restoration, context: StepContext): Pro
   const balancer = needsBalancer(record.config.cluster.nodes)
     ? [await provisionBalancer(placement, { config: record.config, controlPlanes }, context)]
     : [];
+  for (const port of manifest.ports ?? []) {
+    const { image } = filled.find(({ name }) => name === port.node) ?? {};
+    if (image)
+      await createPublisher(
+        { ...placement, cluster, signal: context.signal },
+        { port, image, config: record.config },
+      );
+  }
   // Together, so that no node backs off while it waits for another.
   await mapConcurrently(filled, (node, signal) => node.run({ argv: ["sh", "-c", WAKE] }, { signal }), limits);
   restoration.members.value = membersOf(cluster.name, [...filled, ...balancer]);

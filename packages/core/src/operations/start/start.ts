@@ -12,8 +12,9 @@ import { apiEndpoint, serverUrl } from "../../parts/cluster/credentials.ts";
 import { findMembers, type Members, membersOf } from "../../parts/cluster/members.ts";
 import { reservedAddresses } from "../../parts/network/address-label.ts";
 import { bootedNode, type NodeHandle } from "../../parts/node/handle.ts";
+import { startContainer } from "../../parts/node/start.ts";
 import { checkAddresses, dependsOnStartOrder, startInFormerOrder } from "./addresses.ts";
-import { remakePrunedNetwork, startContainer } from "./network.ts";
+import { remakePrunedNetwork } from "./network.ts";
 
 export function startCluster(cluster: ClusterAccess, scope: Scope, options: StartOptions): Promise<void> {
   const { ready, bootTimeoutMs } = options;
@@ -66,7 +67,7 @@ async function startNodes(
   });
 }
 
-function explainFailure({ name }: NodeHandle): (cause: unknown) => never {
+export function explainFailure({ name }: NodeHandle): (cause: unknown) => never {
   return (cause) => {
     if (!hasCode(cause, "PORT_IN_USE", "ADDRESS_IN_USE")) throw cause;
     throw new KindredError(cause.code, `node "${name}" cannot start: ${messageOf(cause)}`, {

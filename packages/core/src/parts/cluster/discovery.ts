@@ -44,9 +44,16 @@ export async function clusterNotFound(
   return new KindredError("CLUSTER_NOT_FOUND", `unknown cluster "${name}"`, { remedy });
 }
 
-export function clusterExists(name: string, cause?: unknown): KindredError {
+export function clusterExists(
+  { name, state }: Pick<ClusterSummary, "name" | "state">,
+  cause?: unknown,
+): KindredError {
+  const remedy =
+    state === "running"
+      ? `Pass --if-missing to use it, choose another name with --name, or delete it with \`kindred delete cluster --name ${name}\`.`
+      : `It is ${state === "partial" ? "partly " : ""}stopped. Start it with \`kindred start cluster --name ${name}\`, or choose another name with --name.`;
   return new KindredError("CLUSTER_EXISTS", `node(s) already exist for a cluster with the name "${name}"`, {
-    remedy: `Delete it with \`kindred delete cluster --name ${name}\`, or choose another name with --name.`,
+    remedy,
     cause,
   });
 }

@@ -1,5 +1,6 @@
 import type { Cancel } from "../../base/cancel.ts";
 import { KindredError } from "../../base/errors.ts";
+import { mapConcurrently } from "../../base/steps/concurrency.ts";
 import type { Node } from "../../contract/cluster.ts";
 import { CLUSTER_LABEL, type ContainerRole } from "../../contract/names.ts";
 import type { Provider } from "../../contract/provider/index.ts";
@@ -51,6 +52,35 @@ export function membersOf(cluster: string, containers: readonly NodeHandle[]): M
   const nodes = [...controlPlanes, ...withRole("worker")];
   const balancers = withRole("external-load-balancer");
   return { controlPlane, controlPlanes, nodes, balancer: balancers[0], containers: [...nodes, ...balancers] };
+}
+
+/** By its container's name, with or without the cluster's before it, or else by its Node's. */
+export async function memberCalled(
+  cluster: string,
+  { containers, nodes }: Members,
+  { name, signal }: Cancel & { readonly name: string },
+): Promise<NodeHandle | undefined> {
+  const named = (wanted: string): NodeHandle | undefined => containers.find((node) => node.name === wanted);
+  const container = named(name) ?? named(`${cluster}-${name}`);
+  if (container) return container;
+  const names = await mapConcurrently(nodes, (node, signal) => node.kubernetesName({ signal }), { signal });
+  return nodes[names.indexOf(name)];
+}
+
+export async function requireMember(
+  cluster: string,
+  members: Members,
+  options: Cancel & { readonly name: string },
+): Promise<NodeHandle> {
+  const member = await memberCalled(cluster, members, options);
+  if (!member) throw nodeNotFound(cluster, members, options.name);
+  return member;
+}
+
+export function nodeNotFound(cluster: string, { nodes }: Members, name: string): KindredError {
+  return new KindredError("NODE_NOT_FOUND", `cluster "${cluster}" has no node "${name}"`, {
+    remedy: `Its nodes are: ${nodes.map((member) => member.name).join(", ")}.`,
+  });
 }
 
 export function canServeApi(containers: readonly Node[]): boolean {

@@ -6,7 +6,7 @@ import type { ClusterConfig } from "../../contract/config.ts";
 import type { Check } from "../../contract/operations.ts";
 import type { EngineInfo, PortMapping } from "../../contract/provider/index.ts";
 
-interface FixedPort {
+export interface FixedPort {
   readonly address: string;
   readonly port: number;
   readonly protocol: "TCP" | "UDP";
@@ -20,7 +20,7 @@ const id = "ports";
 export async function checkPorts(
   cluster: ClusterConfig,
   engine: EngineInfo,
-  holds: readonly PortMapping[] = [],
+  holds: readonly Pick<PortMapping, "hostPort">[] = [],
 ): Promise<Check[]> {
   const ports = fixedPorts(cluster);
   if (ports.length === 0) return [{ id, status: "ok", message: "The config names no host ports" }];
@@ -31,15 +31,21 @@ export async function checkPorts(
   // One at a time, or two of these binds could collide with each other.
   for (const port of ports) {
     if (holds.some(({ hostPort }) => hostPort === port.port)) continue;
-    const problem = await bind(port).then(
-      () => undefined,
-      (error: unknown) => explain(error, port, engine),
-    );
+    const problem = await checkPort(port, engine);
     if (problem) problems.push(problem);
   }
   return problems.length > 0
     ? problems
     : [{ id, status: "ok", message: "No host port in the config is taken" }];
+}
+
+/** Resolves with what keeps the engine from opening a port, as far as this machine can tell. */
+export async function checkPort(port: FixedPort, engine: EngineInfo): Promise<Check | undefined> {
+  if (!engine.capabilities.publishesLocally) return undefined;
+  return bind(port).then(
+    () => undefined,
+    (error: unknown) => explain(error, port, engine),
+  );
 }
 
 function fixedPorts({ networking, nodes }: ClusterConfig): FixedPort[] {

@@ -1,6 +1,6 @@
 import type { Emit } from "../../base/events.ts";
 import type { Config } from "../../contract/config.ts";
-import type { EngineInfo } from "../../contract/provider/index.ts";
+import type { EngineInfo, PortMapping } from "../../contract/provider/index.ts";
 import { checkCgroups } from "./cgroups.ts";
 import { emitWarnings, throwFailures } from "./check.ts";
 import { checkMemory } from "./memory.ts";
@@ -11,16 +11,18 @@ import { routeClashes } from "./subnets.ts";
 interface PreflightInput {
   readonly config: Config;
   readonly engine: EngineInfo;
+  /** Ports that count as free. */
+  readonly holds?: readonly Pick<PortMapping, "hostPort">[] | undefined;
   readonly emit: Emit;
   readonly signal: AbortSignal;
 }
 
 /** The checks that need no container. Rejects with `HOST_UNSUITABLE` or `PORT_IN_USE`, and warns of the rest. */
-export async function preflight({ config, engine, emit, signal }: PreflightInput): Promise<void> {
+export async function preflight({ config, engine, holds, emit, signal }: PreflightInput): Promise<void> {
   const { cluster, extensions } = config;
   const cgroups = checkCgroups(engine);
   throwFailures("HOST_UNSUITABLE", [cgroups]);
-  const ports = await checkPorts(cluster, engine);
+  const ports = await checkPorts(cluster, engine, holds);
   signal.throwIfAborted();
   throwFailures("PORT_IN_USE", ports);
 

@@ -123,15 +123,14 @@ interface EndpointSliceList {
   readonly items: readonly { readonly endpoints?: readonly { conditions?: { ready?: boolean } }[] | null }[];
 }
 
+export const DNS_SERVICE = "/api/v1/namespaces/kube-system/services/kube-dns";
 const DNS_ENDPOINTS =
   "/apis/discovery.k8s.io/v1/namespaces/kube-system/endpointslices?labelSelector=kubernetes.io/service-name%3Dkube-dns";
 
-function dnsAnswering(api: KubernetesApi, nodes: readonly NodeHandle[]): Condition {
+export function dnsAnswering(api: KubernetesApi, nodes: readonly NodeHandle[]): Condition {
   let waiting = nodes;
   return async (signal) => {
-    const dns = await readObject<ServiceObject>(api, "/api/v1/namespaces/kube-system/services/kube-dns", {
-      signal,
-    });
+    const dns = await readObject<ServiceObject>(api, DNS_SERVICE, { signal });
     // The user chose to skip CoreDNS.
     if (!dns) return undefined;
     const slices = await readObject<EndpointSliceList>(api, DNS_ENDPOINTS, { signal });

@@ -13,6 +13,10 @@ export type CommandName =
   | "stop cluster"
   | "create node"
   | "delete node"
+  | "start node"
+  | "stop node"
+  | "create port"
+  | "delete port"
   | "create snapshot"
   | "load";
 

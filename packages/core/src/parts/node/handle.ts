@@ -29,9 +29,11 @@ export interface HandleOptions {
   readonly multiplexer?: ExecMultiplexer | undefined;
   /** Has the engine copy files, so that they need not wait for the boot. */
   readonly isBooting?: boolean;
+  /** Trusts the container's state as it was listed, for a handle that is used only for a moment. */
+  readonly isJustListed?: boolean;
 }
 
-const KUBELET_FLAGS = "/var/lib/kubelet/kubeadm-flags.env";
+export const KUBELET_FLAGS = "/var/lib/kubelet/kubeadm-flags.env";
 const OUTPUT_LINES_QUOTED = 25;
 /** A node that takes longer may never boot, and its files must still be within reach. */
 const FILE_BOOT_PATIENCE_MS = 4000;
@@ -40,7 +42,7 @@ const FILE_BOOT_PATIENCE_MS = 4000;
 export function nodeHandle(
   provider: Provider,
   container: Container,
-  { multiplexer, isBooting }: HandleOptions = {},
+  { multiplexer, isBooting, isJustListed }: HandleOptions = {},
 ): NodeHandle {
   const { id, name } = container;
   const role = container.labels[ROLE_LABEL] as ContainerRole;
@@ -52,7 +54,7 @@ export function nodeHandle(
   async function passBootGate(options: BootOptions): Promise<void> {
     // A multiplexer ends with its node's boot. Otherwise the node may have restarted since it was listed.
     if (multiplexer?.isListening) return;
-    const current = await inspectContainer(provider, id, options);
+    const current = isJustListed ? container : await inspectContainer(provider, id, options);
     if (!current.running || current.paused) {
       throw new KindredError(
         "NOT_RUNNING",

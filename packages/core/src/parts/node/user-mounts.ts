@@ -20,8 +20,7 @@ const AT_EACH_BOOT: readonly NodeFile[] = [
  * its path. The node sees the new file, and the host keeps its own.
  */
 export function sparingMounts<Handle extends Node>(node: Handle, mounts: readonly ExtraMount[]): Handle {
-  const isMounted = ({ path }: NodeFile): boolean =>
-    mounts.some(({ containerPath }) => posix.join(path, "/").startsWith(posix.join(containerPath, "/")));
+  const isMounted = ({ path }: NodeFile): boolean => liesInMount(path, mounts);
   const writeFiles: Node["writeFiles"] = async (files, options) => {
     if (!files.some(isMounted)) return node.writeFiles(files, options);
     const placed = files.map((file) =>
@@ -31,4 +30,8 @@ export function sparingMounts<Handle extends Node>(node: Handle, mounts: readonl
     await node.run({ argv: ["bash", SCRIPT, "afresh"] }, options);
   };
   return { ...node, writeFiles };
+}
+
+export function liesInMount(path: string, mounts: readonly ExtraMount[]): boolean {
+  return mounts.some(({ containerPath }) => posix.join(path, "/").startsWith(posix.join(containerPath, "/")));
 }

@@ -3,7 +3,7 @@ import * as z from "zod";
 import { KindredError } from "../../base/errors.ts";
 import type { ClusterRecord } from "../../contract/cluster.ts";
 
-/** It also covers the shape of the cluster's record, so a change to that takes a new version here. */
+/** It also covers the cluster's record. An optional field may be added to either; any other change takes a new version. */
 const FORMAT_VERSION = 1;
 
 const savedNode = z.object({
@@ -11,6 +11,9 @@ const savedNode = z.object({
   role: z.enum(["control-plane", "worker"]),
   ipv4: z.string().optional(),
   ipv6: z.string().optional(),
+  /** These two are there if the node has its own. */
+  image: z.string().optional(),
+  limits: z.object({ cpus: z.number().optional(), memoryBytes: z.number().optional() }).optional(),
   /** Identifies the image against which the archive holds the changes. */
   imageLayers: z.array(z.string()),
   /** Paths of that image that the node no longer had. */
@@ -19,12 +22,22 @@ const savedNode = z.object({
   sha256: z.string(),
 });
 
+const addedPort = z.object({
+  address: z.string(),
+  hostPort: z.int(),
+  protocol: z.enum(["tcp", "udp", "sctp"]),
+  node: z.string(),
+  nodePort: z.int(),
+});
+
 const manifestSchema = z.object({
   createdAt: z.string(),
   provider: z.string(),
   subnets: z.array(z.string()),
   record: z.custom<ClusterRecord>((record) => namesCluster.safeParse(record).success),
   nodes: z.array(savedNode).min(1),
+  apiPort: z.int().optional(),
+  ports: z.array(addedPort).optional(),
 });
 const namesCluster = z.object({ config: z.object({ cluster: z.object({ name: z.string() }) }) });
 const envelope = z.object({

@@ -1,4 +1,5 @@
-import { boolean, described, oneOf, record, text } from "./fields.ts";
+import { boolean, described, listOf, mapOf, oneOf, record, scalar, text } from "./fields.ts";
+import { CPUS_EXPECTED, MEMORY_EXPECTED, parseCpus, parseMemory } from "./quantities.ts";
 
 /** The packages that handle the keys of kindred's own addons. */
 export const ADDON_PACKAGES: ReadonlyMap<string, string> = new Map([
@@ -7,6 +8,16 @@ export const ADDON_PACKAGES: ReadonlyMap<string, string> = new Map([
   ["credentialProviders", "@kindred/addon-credentials"],
   ["simulatedNodes", "@kindred/addon-kwok"],
 ]);
+
+const QUANTITY = { type: ["string", "number"] };
+const limits = record(
+  {
+    cpus: described("In cores, such as 2 or 500m.", scalar(QUANTITY, CPUS_EXPECTED, parseCpus)),
+    memory: described("Such as 2Gi.", scalar(QUANTITY, MEMORY_EXPECTED, parseMemory)),
+  },
+  (key) =>
+    /^(limits|requests)$/.test(key) ? 'put "cpus" and "memory" directly under the role or node' : undefined,
+);
 
 /** The keys of the Extensions document that need no addon. */
 export const extensionShape = {
@@ -25,6 +36,8 @@ export const extensionShape = {
     oneOf(["always", "never"], { no: "never", "unless-stopped": "always" }),
   ),
   plain: described("Sets the cluster up as kind does, with no tuned setting and no reordered work.", boolean),
+  resources: described("CPU and memory limits, by role or by a node's name.", mapOf(limits, undefined)),
+  manifests: described("Files, folders and URLs to apply before the create returns.", listOf(text)),
 };
 
 export const EXTENSION_KEYS: readonly string[] = [...Object.keys(extensionShape), ...ADDON_PACKAGES.keys()];

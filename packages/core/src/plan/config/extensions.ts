@@ -1,6 +1,7 @@
+import { resolve } from "node:path";
 import { quote } from "../../base/wording.ts";
 import type { Addon } from "../../contract/addon.ts";
-import type { Extensions, Networking } from "../../contract/config.ts";
+import type { ClusterConfig, Extensions } from "../../contract/config.ts";
 import { parseBoolean } from "../yaml/scalars.ts";
 import { textOf } from "../yaml/tree.ts";
 import { readAddonSettings } from "./addon-settings.ts";
@@ -9,11 +10,12 @@ import { ADDON_PACKAGES, EXTENSION_KEYS, extensionShape } from "./extension-fiel
 import { reportUnknownKey } from "./fields.ts";
 import { resolveNodeSubnet } from "./networking.ts";
 import type { Place } from "./problems.ts";
+import { resolveResources } from "./resources.ts";
 
 /** Checks an Extensions document. The result is void if it reports an error. */
 export async function resolveExtensions(
   place: Place,
-  networking: Networking,
+  cluster: ClusterConfig,
   addons: readonly Addon[],
 ): Promise<Extensions> {
   const { name, subnet: cidrs } = extensionShape.network.read(place.at("network")) ?? {};
@@ -23,12 +25,18 @@ export async function resolveExtensions(
       .at("name")
       .error(`${quote(name)} is not valid; expected letters, digits, "_", "." and "-"`);
   }
-  const subnet = cidrs && resolveNodeSubnet(cidrs, networking, place.at("network").at("subnet"));
+  const subnet = cidrs && resolveNodeSubnet(cidrs, cluster.networking, place.at("network").at("subnet"));
   const restartPolicy = extensionShape.restartPolicy.read(place.at("restartPolicy"));
+  const resources = resolveResources(place.at("resources"), cluster);
+  const manifests = (extensionShape.manifests.read(place.at("manifests")) ?? []).map((source) =>
+    /^https?:\/\//i.test(source) ? source : resolve(source),
+  );
   return {
     network: { ...(name !== undefined && { name }), ...(subnet !== undefined && { subnet }) },
     ...(restartPolicy && { restartPolicy }),
     ...(extensionShape.plain.read(place.at("plain")) && { plain: true }),
+    ...(Object.keys(resources).length > 0 && { resources }),
+    ...(manifests.length > 0 && { manifests }),
     addons: await readAddons(place, addons),
   };
 }

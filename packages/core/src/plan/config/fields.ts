@@ -20,7 +20,7 @@ export function described<T>(description: string, field: Field<T>): Field<T> {
   return { ...field, schema: { description, ...field.schema } };
 }
 
-function scalar<T>(
+export function scalar<T>(
   schema: JsonSchema,
   expected: string,
   parse: (text: string) => T | undefined,

@@ -22,7 +22,7 @@ export async function loadConfig(options: LoadOptions): Promise<Config> {
   const cluster = resolveCluster(new Place(problems, documents.cluster), options);
   const extensions = await resolveExtensions(
     new Place(problems, documents.extensions),
-    cluster.networking,
+    cluster,
     options.addons,
   );
   problems.report(options.emit);

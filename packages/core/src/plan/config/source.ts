@@ -17,7 +17,7 @@ export async function readConfigFile(file: string): Promise<Uint8Array> {
   }
 }
 
-function whyUnreadable(error: unknown): string {
+export function whyUnreadable(error: unknown): string {
   if (hasCode(error, "ENOENT", "ENOTDIR")) return "there is no such file";
   if (hasCode(error, "EISDIR")) return "it is a directory";
   return hasCode(error, "EACCES", "EPERM") ? "permission denied" : messageOf(error);

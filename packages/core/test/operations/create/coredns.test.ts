@@ -7,7 +7,7 @@ const SERVICE = "---\napiVersion: v1\nkind: Service\n";
 
 function render(output) {
   const handle = { name: "node", run: async () => output };
-  return renderCoreDns({ handle, documents: [] }, { emit: () => undefined });
+  return renderCoreDns({ handle, documents: [] }, undefined, { emit: () => undefined });
 }
 const probeOf = ([{ spec }]) => spec.template.spec.containers[0].readinessProbe;
 

@@ -60,16 +60,26 @@ export function phasedInitSteps(creation: Creation): Step[] {
     }),
     {
       id: "render-dns",
-      needs: ["api-server-launched"],
+      needs: ["api-server-launched", "name-host"],
       // Older kubeadm cannot print the manifest for a config.
       skip: () => !isAtLeast(first.value.version, 32),
       optional: true,
-      run: async (context) => (dns.value = await renderCoreDns(first.value, context)),
+      async run(context) {
+        const { hostAddress } = creation;
+        dns.value = await renderCoreDns(
+          first.value,
+          hostAddress.isSet ? hostAddress.value : undefined,
+          context,
+        );
+      },
     },
-    ...triedEarly(addon("install-dns", DNS_PHASE), {
-      needs: ["kubeadm-init", "render-dns"],
-      skip: () => isWhole() || !dns.isSet,
-      run: ({ signal }) => api.value.apply(dns.value, { signal }),
-    }),
+    ...triedEarly(
+      { ...addon("install-dns", DNS_PHASE), before: ["name-host-in-dns"] },
+      {
+        needs: ["kubeadm-init", "render-dns"],
+        skip: () => isWhole() || !dns.isSet,
+        run: ({ signal }) => api.value.apply(dns.value, { signal }),
+      },
+    ),
   ];
 }

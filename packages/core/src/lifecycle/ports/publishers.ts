@@ -1,0 +1,92 @@
+// Engines fix a container's published ports at its creation. So each added port is a router of its own.
+import { createHash } from "node:crypto";
+import { isIPv6 } from "node:net";
+import type { Cancel } from "../../base/cancel.ts";
+import { KindredError } from "../../base/errors.ts";
+import type { Node } from "../../contract/cluster.ts";
+import type { Config } from "../../contract/config.ts";
+import { OWNER_LABEL } from "../../contract/names.ts";
+import type { PublishedPort } from "../../contract/ports.ts";
+import type { ContainerSummary, Provider } from "../../contract/provider/index.ts";
+import { startContainer } from "../../parts/node/start.ts";
+import { forwardingRuleset } from "../../parts/router/forwarding.ts";
+import { loadRuleset, routerSpec } from "../../parts/router/ruleset.ts";
+import { createContainer, type Placement } from "../provision/placement.ts";
+
+/** `ADDRESS/HOST_PORT/PROTOCOL/NODE/NODE_PORT`. Another format would take another label. */
+const PORT_LABEL = "io.kindred.port.v1";
+
+export type AddedPort = Omit<PublishedPort, "origin">;
+
+export interface Publisher {
+  readonly port: AddedPort;
+  readonly container: ContainerSummary;
+}
+
+interface Owner extends Cancel {
+  readonly provider: Provider;
+  readonly cluster: { readonly name: string };
+}
+
+export async function listPublishers({ provider, cluster, signal }: Owner): Promise<Publisher[]> {
+  const containers = await provider.containers.list(
+    { [OWNER_LABEL]: cluster.name, [PORT_LABEL]: "" },
+    { signal },
+  );
+  return containers.map((container) => {
+    const [address = "", hostPort, protocol, node = "", nodePort] =
+      container.labels[PORT_LABEL]?.split("/") ?? [];
+    const port = { address, hostPort: Number(hostPort), protocol, node, nodePort: Number(nodePort) };
+    return { port: port as AddedPort, container };
+  });
+}
+
+/** Creates it stopped. `image` is its node's, so there is nothing to pull. */
+export async function createPublisher(
+  placement: Placement & Owner,
+  {
+    port,
+    image,
+    config,
+  }: { readonly port: AddedPort; readonly image: string; readonly config: Config | undefined },
+): Promise<Publisher> {
+  const { cluster, network, signal } = placement;
+  const { address, hostPort, protocol, node, nodePort } = port;
+  const hash = createHash("sha256").update(`${cluster.name}/${address}`).digest("hex").slice(0, 10);
+  const spec = routerSpec({
+    name: `kindred-port-${hostPort}-${protocol}-${hash}`,
+    image,
+    labels: {
+      [OWNER_LABEL]: cluster.name,
+      [PORT_LABEL]: [address, hostPort, protocol, node, nodePort].join("/"),
+    },
+    network: { name: network.name },
+    ports: [{ hostAddress: address, hostPort, protocol, containerPort: nodePort }],
+    sysctls: isIPv6(address) ? { "net.ipv6.conf.all.forwarding": "1" } : {},
+    restart: config?.extensions.restartPolicy ?? "once",
+  });
+  const id = await createContainer(placement, spec, { signal });
+  return { port, container: { id, name: spec.name, labels: spec.labels ?? {}, running: false } };
+}
+
+/** Starts it, and points it at its node's address, which may have changed since it last ran. */
+export async function startPublisher(
+  { provider, signal }: Owner,
+  { port, container }: Publisher,
+  node: Node,
+): Promise<void> {
+  const family = isIPv6(port.address) ? "ipv6" : "ipv4";
+  const address = node.network[family];
+  if (address === undefined) {
+    throw new KindredError("NO_NODE_ADDRESS", `node "${node.name}" has no IPv${family.slice(-1)} address`, {
+      remedy: "Listen on an address of the other IP family.",
+    });
+  }
+  await startContainer(provider, { container, network: node.network }, { signal });
+  const ruleset = forwardingRuleset(address, [{ port: port.nodePort, protocol: port.protocol }]);
+  await loadRuleset(provider, { id: container.id, name: container.name }, { ruleset, signal });
+}
+
+export function describePort({ address, hostPort, protocol }: AddedPort): string {
+  return `${isIPv6(address) ? `[${address}]` : address}:${hostPort}/${protocol}`;
+}

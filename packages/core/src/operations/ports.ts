@@ -1,0 +1,176 @@
+import { isDeepStrictEqual } from "node:util";
+import { hasCode, KindredError } from "../base/errors.ts";
+import type { CallOptions } from "../base/events.ts";
+import { addressAt, parseAddress } from "../base/ip.ts";
+import { StepResult } from "../base/steps/result.ts";
+import type { Step } from "../base/steps/runner.ts";
+import { quote } from "../base/wording.ts";
+import type { ClusterAccess } from "../contract/cluster.ts";
+import type { AddPortOptions, PublishedPort } from "../contract/ports.ts";
+import type { EngineInfo } from "../contract/provider/index.ts";
+import type { Scope } from "../contract/scope.ts";
+import type { Call } from "../lifecycle/frame/call.ts";
+import { runOperation } from "../lifecycle/frame/run.ts";
+import { publishedPorts } from "../lifecycle/ports/list.ts";
+import {
+  type AddedPort,
+  createPublisher,
+  describePort,
+  listPublishers,
+  startPublisher,
+} from "../lifecycle/ports/publishers.ts";
+import { removeCreated } from "../lifecycle/provision/placement.ts";
+import { findMembers, requireMember } from "../parts/cluster/members.ts";
+import { readRecord } from "../parts/cluster/record.ts";
+import { requireRunning } from "../parts/cluster/requirements.ts";
+import { emitWarnings, throwFailures } from "../parts/host/check.ts";
+import { checkPort } from "../parts/host/ports.ts";
+
+type Selection = Pick<AddPortOptions, "hostPort" | "protocol" | "address">;
+
+export async function listPorts(cluster: ClusterAccess, { signal }: CallOptions): Promise<PublishedPort[]> {
+  const provider = await cluster.provider({ signal });
+  const members = await findMembers(provider, cluster.name, { signal });
+  return publishedPorts(members, await listPublishers({ provider, cluster, signal }));
+}
+
+export async function addPort(
+  cluster: ClusterAccess,
+  scope: Scope,
+  options: AddPortOptions,
+): Promise<PublishedPort> {
+  const { hostPort, protocol = "tcp", address } = readSelection(options);
+  const nodePort = checkNumber(options.nodePort);
+  const added = new StepResult<AddedPort>();
+  await runOperation({ command: "create port", scope, cluster, options }, async (call) => {
+    const { provider } = call;
+    const members = await findMembers(provider, cluster.name, call);
+    const name = options.node ?? members.controlPlanes[0]?.name ?? "";
+    const node = await requireMember(cluster.name, members, { ...call, name });
+    requireRunning(cluster.name, [node]);
+    const [record, engine, network, publishers] = await Promise.all([
+      readRecord(node, call),
+      provider.info(call),
+      provider.networks.inspect(node.network.name, call),
+      listPublishers(call),
+    ]);
+    if (!network) throw new KindredError("NOT_FOUND", `network "${node.network.name}" no longer exists`);
+    const config = record?.config;
+    const loopback = config?.cluster.networking.ipFamily === "ipv6" ? "::1" : "127.0.0.1";
+    const port = (added.value = {
+      address: address ?? loopback,
+      hostPort,
+      protocol,
+      node: node.name,
+      nodePort,
+    });
+    const existing = publishers.find((publisher) => isDeepStrictEqual(publisher.port, port));
+    if (!existing) await checkFree(call, port, { engine, own: publishedPorts(members, publishers) });
+
+    const publish: Step = {
+      id: "publish",
+      title: `Publishing ${describePort(port)}`,
+      async run({ signal, onRollback }) {
+        onRollback(() => removeCreated(call));
+        const placement = { ...call, engine, network, signal };
+        try {
+          const publisher =
+            existing ?? (await createPublisher(placement, { port, image: node.image, config }));
+          await startPublisher(placement, publisher, node);
+        } catch (cause) {
+          if (!hasCode(cause, "PORT_IN_USE")) throw cause;
+          const remedy = `Stop the program or cluster that holds port ${hostPort}, or choose another.`;
+          throw new KindredError("PORT_IN_USE", `${describePort(port)} is already in use`, { remedy, cause });
+        }
+        await call.markWhole();
+      },
+    };
+    return { steps: [publish], mustKeepRunning: () => [node] };
+  });
+  return { ...added.value, origin: "added" };
+}
+
+export async function removePort(
+  cluster: ClusterAccess,
+  scope: Scope,
+  options: CallOptions & Selection,
+): Promise<PublishedPort[]> {
+  const { hostPort, protocol, address } = readSelection(options);
+  const matches = (port: AddedPort): boolean =>
+    port.hostPort === hostPort &&
+    port.protocol === (protocol ?? port.protocol) &&
+    port.address === (address ?? port.address);
+  const removed: PublishedPort[] = [];
+  await runOperation({ command: "delete port", scope, cluster, options }, async (call) => {
+    const members = await findMembers(call.provider, cluster.name, call);
+    const publishers = (await listPublishers(call)).filter(({ port }) => matches(port));
+    const fixed = publishedPorts(members, []).find(matches);
+    if (fixed && publishers.length === 0) {
+      throw new KindredError(
+        "PORT_FIXED",
+        `${describePort(fixed)} came with node "${fixed.node}", and an engine cannot take a port from a container`,
+        {
+          remedy:
+            "Create the cluster without it. A port from `kindred create port` can be deleted at any time.",
+        },
+      );
+    }
+    const steps = publishers.map(({ port, container }): Step => ({
+      id: container.name,
+      async run(context) {
+        await call.provider.containers.remove(container.id, context);
+        removed.push({ ...port, origin: "added" });
+      },
+    }));
+    return { steps, oneAtATime: true };
+  });
+  return removed;
+}
+
+async function checkFree(
+  { cluster, emit }: Call,
+  port: AddedPort,
+  { engine, own }: { readonly engine: EngineInfo; readonly own: readonly PublishedPort[] },
+): Promise<void> {
+  const { address, hostPort, protocol } = port;
+  const meets = (other: string): boolean =>
+    other === address ||
+    [other, address].includes(address.includes(":") && other.includes(":") ? "::" : "0.0.0.0");
+  const rival = own.find(
+    (other) => other.hostPort === hostPort && other.protocol === protocol && meets(other.address),
+  );
+  if (rival) {
+    const deletion = `, or first run \`kindred delete port ${hostPort}/${protocol} --name ${cluster.name}\``;
+    throw new KindredError(
+      "PORT_IN_USE",
+      `${describePort(rival)} already leads to port ${rival.nodePort} of node "${rival.node}"`,
+      { remedy: `Choose another host port${rival.origin === "added" ? deletion : ""}.` },
+    );
+  }
+  const setting = "the host port";
+  const problem = await checkPort(
+    { address, port: hostPort, protocol: protocol === "udp" ? "UDP" : "TCP", setting },
+    engine,
+  );
+  if (!problem) return;
+  throwFailures("PORT_IN_USE", [problem]);
+  emitWarnings([problem], emit);
+}
+
+function readSelection({ hostPort, protocol, address }: Selection): Selection {
+  if (protocol !== undefined && !["tcp", "udp"].includes(protocol))
+    throw new KindredError("INVALID_ARGUMENT", `a port's protocol is tcp or udp, not ${quote(protocol)}`);
+  const parsed =
+    address === undefined ? undefined : parseAddress(address === "localhost" ? "127.0.0.1" : address);
+  if (address !== undefined && !parsed) {
+    throw new KindredError("INVALID_ARGUMENT", `${quote(address)} is not an IP address`, {
+      remedy: "Give one of this machine's, or 0.0.0.0 for all of them.",
+    });
+  }
+  return { hostPort: checkNumber(hostPort), protocol, address: parsed && addressAt(parsed) };
+}
+
+function checkNumber(port: number): number {
+  if (Number.isInteger(port) && port >= 1 && port <= 65_535) return port;
+  throw new KindredError("INVALID_ARGUMENT", `a port is a number from 1 to 65535, not ${port}`);
+}
