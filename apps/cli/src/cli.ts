@@ -8,14 +8,14 @@ import { formatTable } from "./output/table.ts";
 const GROUPS: Readonly<Record<string, string>> = {
   build: "Build a node image (not supported)",
   config: "Inspect configs, with no engine",
-  create: "Create a cluster, a node or a snapshot",
+  create: "Create a cluster, or something that belongs to one",
   delete: "Delete clusters, and things that belong to them",
   export: "Write a cluster's kubeconfig or logs to files",
-  get: "Print clusters, nodes, a kubeconfig, snapshots or providers",
+  get: "List clusters and what belongs to them, or print a config",
   install: "Install kindred under another name",
   load: "Load images into nodes",
-  start: "Start a stopped cluster",
-  stop: "Stop a cluster and keep its state",
+  start: "Start a stopped cluster or node",
+  stop: "Stop a cluster or a node, and keep its state",
 };
 
 interface Parts {
@@ -31,6 +31,7 @@ export function createCli({ host, program, reporter, globals }: Parts): Cli {
     addons: (onEvent = reporter.onEvent) =>
       (addons ??= import("./addons/load.ts").then(({ loadAddons }) => loadAddons({ onEvent }))),
     extensions: {},
+    exitStatus: 0,
     command: (path) => path.split(" ").reduce(subcommand, program) as Command,
     kindred: async (needs = {}) => (await import("./library.ts")).openLibrary(cli, needs),
     cluster: async (name, needs) => (await cli.kindred(needs)).cluster(name),

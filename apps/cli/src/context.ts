@@ -28,6 +28,8 @@ export interface Cli {
   cluster(name: string | undefined, needs?: LibraryNeeds): Promise<Cluster>;
   /** For every library call: cancels it on a signal, and shows its progress. */
   readonly call: { readonly signal: AbortSignal; readonly onEvent: Emit };
+  /** For a command that has said all there is to say, and so fails without an error. */
+  exitStatus: number;
   readonly host: Host;
   globals(): GlobalOptions;
   /** Data, to stdout. */

@@ -4,7 +4,7 @@ import type { Provider } from "@kindred/core";
 export type Environment = Readonly<Record<string, string | undefined>>;
 
 export interface Sink {
-  write(text: string): unknown;
+  write(text: string | Uint8Array, written?: (error?: Error | null) => void): unknown;
   readonly isTTY?: boolean;
   readonly columns?: number;
   readonly rows?: number;

@@ -12,8 +12,11 @@ import { registerGet } from "./commands/get.ts";
 import { registerInstall } from "./commands/install.ts";
 import { registerLoad } from "./commands/load.ts";
 import { registerNodes } from "./commands/nodes.ts";
+import { registerPorts } from "./commands/ports.ts";
 import { registerPower } from "./commands/power.ts";
+import { registerShell } from "./commands/shell.ts";
 import { registerSnapshots } from "./commands/snapshots.ts";
+import { registerStatus } from "./commands/status.ts";
 import { registerVersion } from "./commands/version.ts";
 import type { Cli } from "./context.ts";
 import type { Environment, Host } from "./host.ts";
@@ -28,6 +31,9 @@ const COMMANDS = [
   registerLoad,
   registerPower,
   registerNodes,
+  registerPorts,
+  registerShell,
+  registerStatus,
   registerSnapshots,
   registerConfig,
   registerDoctor,

@@ -22,7 +22,7 @@ export async function run(host: Host): Promise<number> {
   const line = normalize(program, host.args);
   try {
     await program.parseAsync(line.args, { from: "user" });
-    return 0;
+    return cli.exitStatus;
   } catch (error) {
     const reason: unknown = host.signal.reason;
     const failure = error instanceof CommanderError ? usageError(error, line) : error;

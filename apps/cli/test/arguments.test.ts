@@ -92,7 +92,7 @@ describe("usage", () => {
     ["create cluster --workers -1", "whole number"],
     ["create cluster --registry=70000", "from 1 to 65535"],
     ["create cluster --name", "argument missing"],
-    ["get clusters -o wide", "json"],
+    ["get clusters -o yaml", "json"],
     ["delete clusters", "--all"],
     ["build node-image --type release v1.34.0", "Images built by kind work unchanged"],
   ])("%s fails with the fix and no usage text", async (line, fix) => {

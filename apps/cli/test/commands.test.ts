@@ -83,6 +83,8 @@ describe("get", () => {
       name: "kind-external-load-balancer",
       role: "external-load-balancer",
       running: true,
+      image: "node:1",
+      ipv4: "172.18.0.3",
       cluster: "kind",
     });
   });
@@ -274,6 +276,14 @@ describe("completion", () => {
       stdout: ":4\n",
       stderr: "",
     });
+  });
+
+  test("offers the named cluster's nodes, and the providers", async () => {
+    await seed("dev", "worker");
+    expect(await offered("stop", "node", "--name", "dev", "dev-w")).toBe("dev-worker :4");
+    expect(await offered("create", "port", "-n", "dev", "--node", "dev-w")).toBe("dev-worker :4");
+    expect(await offered("shell", "dev-w")).toBe(":4");
+    expect(await offered("--provider", "pod")).toBe("podman :4");
   });
 
   test("the bash script passes on the words before the cursor, and offers the answer", async () => {

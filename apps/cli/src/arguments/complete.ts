@@ -1,5 +1,6 @@
 import type { CommandUnknownOpts } from "@commander-js/extra-typings";
 import type { Cli } from "../context.ts";
+import { type Candidate, NAMES } from "./names.ts";
 import { normalize, type CommandLine } from "./normalize.ts";
 
 /** The last line of an answer tells the shell whether to offer files. */
@@ -7,8 +8,6 @@ const OFFER_FILES = ":0";
 const NO_FILES = ":4";
 const ENGINE_LIMIT_MS = 2000;
 const PATH_PLACEHOLDER = /\b(file|archive|dir|directory|path|tar)s?\b/i;
-
-type Candidate = readonly [value: string, description?: string];
 
 /** Answers a completion script. The last word is the one being typed. */
 export async function complete(
@@ -19,7 +18,7 @@ export async function complete(
   const last = words.at(-1) ?? "";
   const [, flag, typed = last] = /^(--?[^=]+)=(.*)$/s.exec(last) ?? [];
   const line = normalize(program, [...words.slice(0, -1), ...(flag === undefined ? [] : [flag])]);
-  program.parseOptions(["--quiet", ...providerFlag(line.args)]);
+  program.parseOptions(["--quiet", ...flagIn(line.args, "--provider")]);
 
   const candidates = await candidatesFor(line, typed, cli).catch(() => []);
   for (const [value, description = ""] of candidates ?? []) {
@@ -28,8 +27,9 @@ export async function complete(
   cli.print(candidates ? NO_FILES : OFFER_FILES);
 }
 
-function providerFlag(args: readonly string[]): string[] {
-  const at = args.indexOf("--provider");
+/** The flag and its value, if the line has both. */
+function flagIn(args: readonly string[], flag: string): string[] {
+  const at = args.indexOf(flag);
   return at === -1 || at === args.length - 1 ? [] : args.slice(at, at + 2);
 }
 
@@ -40,7 +40,13 @@ async function candidatesFor(line: CommandLine, typed: string, cli: Cli): Promis
   const options = [...help.visibleOptions(command), ...help.visibleGlobalOptions(command)];
   if (line.awaiting) {
     const option = options.find(({ long }) => long === line.awaiting?.long);
-    if (option?.long === "--name") return clusterNames(cli);
+    const named =
+      option?.long === "--name"
+        ? "cluster"
+        : option?.long === "--provider"
+          ? "provider"
+          : placeholderOf(option?.flags);
+    if (named in NAMES) return namesOf(named, line, cli);
     return PATH_PLACEHOLDER.test(option?.flags ?? "")
       ? undefined
       : (option?.argChoices ?? []).map((v) => [v]);
@@ -50,12 +56,23 @@ async function candidatesFor(line: CommandLine, typed: string, cli: Cli): Promis
     return help.visibleCommands(command).map((child) => [child.name(), help.subcommandDescription(child)]);
   }
   const expected = command.registeredArguments.find(({ variadic }, at) => variadic || at === operands.length);
-  if (expected?.name() === "cluster") return clusterNames(cli);
+  // What a create is given is a new name.
+  if (expected && expected.name() in NAMES && command.parent?.name() !== "create")
+    return namesOf(expected.name(), line, cli);
   return PATH_PLACEHOLDER.test(expected?.name() ?? "") ? undefined : [];
 }
 
-async function clusterNames(cli: Cli): Promise<Candidate[]> {
+function placeholderOf(flags = ""): string {
+  return /<(\w+)>/.exec(flags)?.[1] ?? "";
+}
+
+async function namesOf(
+  placeholder: string,
+  { args }: CommandLine,
+  cli: Cli,
+): Promise<Candidate[] | undefined> {
+  const [, cluster = cli.host.env.KIND_CLUSTER_NAME] = [...flagIn(args, "--name"), ...flagIn(args, "-n")];
   const kindred = await cli.kindred({ addons: false });
-  const clusters = await kindred.list({ signal: AbortSignal.timeout(ENGINE_LIMIT_MS) });
-  return clusters.map(({ name, state }) => [name, state]);
+  const signal = AbortSignal.timeout(ENGINE_LIMIT_MS);
+  return NAMES[placeholder]?.({ kindred, cluster: kindred.cluster(cluster), env: cli.host.env, signal });
 }

@@ -1,6 +1,6 @@
 /* eslint-disable @typescript-eslint/explicit-function-return-type -- an option's type is inferred from its flags */
 import { Option } from "@commander-js/extra-typings";
-import { parseLimit } from "./values.ts";
+import { parseDuration, parseLimit } from "./values.ts";
 
 export const nameOption = () =>
   new Option("-n, --name <name>", 'the cluster\'s name; "kind" unless given').env("KIND_CLUSTER_NAME");
@@ -13,6 +13,15 @@ export const internalOption = () =>
 
 export const outputOption = () =>
   new Option("-o, --output <format>", "the output format").choices(["text", "json"] as const);
+
+export const wideOutputOption = () =>
+  new Option("-o, --output <format>", "the output format").choices(["text", "wide", "json"] as const);
+
+export const graceOption = () =>
+  new Option(
+    "--grace <duration>",
+    "how long pods have to exit before they are killed; 3s unless given",
+  ).argParser(parseDuration);
 
 /** Its value suits the library's `ready`. */
 export const readyOption = () =>

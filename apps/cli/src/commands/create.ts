@@ -15,6 +15,8 @@ export function registerCreate(cli: Cli): void {
   withConfigFlags(cli.command("create cluster"))
     .description("Create a cluster and make it kubectl's current context")
     .option("--from-snapshot <snapshot>", "restore a snapshot, in place of setting up Kubernetes")
+    .option("--replace", "with --from-snapshot, delete a cluster of that name once the snapshot is checked")
+    .option("--if-missing", "if the cluster exists with this config, start it if need be, and succeed")
     .addOption(kubeconfigOption())
     .addOption(readyOption())
     .option(
@@ -43,6 +45,8 @@ export function registerCreate(cli: Cli): void {
           ...(network && { extensions: { ...options.extensions, network } }),
           ...(snapshotter && { nodeEnv: { [SNAPSHOTTER_VARIABLE]: snapshotter } }),
           fromSnapshot: flags.fromSnapshot,
+          replace: flags.replace,
+          ifMissing: flags.ifMissing,
           kubeconfig: flags.kubeconfig,
           ready: flags.ready,
           waitMs: flags.wait,

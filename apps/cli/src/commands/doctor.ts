@@ -1,16 +1,15 @@
 import type { CommandUnknownOpts } from "@commander-js/extra-typings";
-import type { Check } from "@kindred/core";
 import { KindredError } from "@kindred/core/provider";
 import { configOptions, withConfigFlags } from "../arguments/config.ts";
 import { outputOption } from "../arguments/options.ts";
 import type { Cli } from "../context.ts";
-
-const MARKS = { ok: "✓", skipped: "-", warning: "!", failed: "✗" };
-const ID_WIDTH = 9;
+import { formatCheck } from "../output/checks.ts";
 
 export function registerDoctor(cli: Cli): void {
   withConfigFlags(cli.command("doctor"))
-    .description("Check that the engine and its machine suit a cluster, and say how to fix what does not")
+    .description(
+      "Check that the engine and its machine suit a cluster, and that the cluster works if it exists",
+    )
     .addOption(outputOption())
     .hook("preSubcommand", handDownFlags)
     .action(async ({ output, ...flags }) => {
@@ -37,10 +36,4 @@ function handDownFlags(doctor: CommandUnknownOpts, subcommand: CommandUnknownOpt
     }
     subcommand.setOptionValueWithSource(key, doctor.getOptionValue(key), "cli");
   }
-}
-
-function formatCheck({ id, status, message, remedy }: Check): string {
-  const text = remedy ? `${message}\n${remedy}` : message;
-  const head = `${MARKS[status]} ${id.padEnd(ID_WIDTH)}`;
-  return head + text.replaceAll("\n", `\n${" ".repeat(head.length)}`);
 }

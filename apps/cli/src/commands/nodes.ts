@@ -14,11 +14,14 @@ export function registerNodes(cli: Cli): void {
         "control-plane",
       ] as const),
     )
+    .option("--image <image>", "its image; that of the other nodes unless given")
+    .option("--cpus <cores>", "limit its CPU, as in 2 or 500m")
+    .option("--memory <size>", "limit its memory, as in 2Gi")
     .addOption(readyOption())
     .option("--boot-timeout <duration>", "how long the node may take to boot", parseLimit)
-    .action(async ({ name, role, ready, bootTimeout }) => {
+    .action(async ({ name, bootTimeout, ...flags }) => {
       const cluster = await cli.cluster(name);
-      const node = await cluster.addNode({ role, ready, bootTimeoutMs: bootTimeout, ...cli.call });
+      const node = await cluster.addNode({ ...flags, bootTimeoutMs: bootTimeout, ...cli.call });
       cli.print(node.name);
     });
 

@@ -12,9 +12,7 @@ export function registerSnapshots(cli: Cli): void {
       const cluster = await cli.cluster(name, { addons: false });
       const { path, sizeBytes } = await cluster.snapshot(snapshot, cli.call);
       cli.info(`Saved ${mebibytes(sizeBytes)} in ${path}. It holds the cluster's keys, so keep it private.`);
-      cli.info(
-        `Once the cluster is deleted, restore it with:\n\nkindred create cluster --from-snapshot ${snapshot}\n`,
-      );
+      cli.info(`To go back to it, run:\n\nkindred create cluster --from-snapshot ${snapshot} --replace\n`);
     });
 
   cli

@@ -1,0 +1,27 @@
+import { type Cluster, type Kindred, listProviders } from "@kindred/core";
+import type { Environment } from "../host.ts";
+
+export type Candidate = readonly [value: string, description?: string];
+
+interface Sources {
+  readonly kindred: Kindred;
+  /** The one that the line's `--name` picks. */
+  readonly cluster: Cluster;
+  readonly env: Environment;
+  readonly signal: AbortSignal;
+}
+
+/** What the shell can offer, by the placeholder of an argument or of a flag's value. */
+export const NAMES: Readonly<Record<string, (sources: Sources) => Promise<Candidate[]>>> = {
+  cluster: async ({ kindred, signal }) =>
+    (await kindred.list({ signal })).map(({ name, state }) => [name, state]),
+  node: async ({ cluster, signal }) =>
+    (await cluster.nodes({ signal })).map(({ name, role }) => [name, role]),
+  snapshot: async ({ kindred }) => (await kindred.snapshots()).map(({ name }) => [name]),
+  "host-port": async ({ cluster, signal }) =>
+    (await cluster.ports({ signal }))
+      .filter(({ origin }) => origin === "added")
+      .map(({ hostPort, protocol, node }) => [`${hostPort}/${protocol}`, node]),
+  provider: async ({ env, signal }) =>
+    (await listProviders({ env, signal })).map((each) => [each.name, each.package]),
+};
