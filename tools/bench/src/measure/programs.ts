@@ -35,7 +35,9 @@ export async function run([file, ...args]: Argv, options: RunOptions = {}): Prom
   ]);
   if (child.exitCode === 0) return { stdout, seconds };
   const ending = child.exitCode ?? child.signalCode ?? "no status";
-  throw new Error(`${[file, ...args].join(" ")} ended with ${ending}\n${stderr.trim().slice(-2000)}`);
+  throw new Error(
+    `${[file, ...args].join(" ")} ended with ${ending}\n${(stderr || stdout).trim().slice(-2000)}`,
+  );
 }
 
 export function fromLab(variable: `LAB_${string}`): string {

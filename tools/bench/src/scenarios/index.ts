@@ -5,6 +5,7 @@ import { restart, restore } from "./lifecycle.ts";
 import { load, loadMemory } from "./load.ts";
 import { simulated } from "./simulated.ts";
 import { startup } from "./startup.ts";
+import { status } from "./status.ts";
 
 export const SCENARIOS: readonly Scenario[] = [
   createDocker,
@@ -14,6 +15,7 @@ export const SCENARIOS: readonly Scenario[] = [
   load,
   loadMemory,
   startup,
+  status,
   restart,
   restore,
   balancers,

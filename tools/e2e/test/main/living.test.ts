@@ -1,0 +1,3 @@
+import { everydayTests, useLivingCluster } from "../suites/living.ts";
+
+everydayTests(useLivingCluster({ provider: "docker" }));
