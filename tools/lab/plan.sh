@@ -10,11 +10,12 @@ node_packages=(
   systemd systemd-sysv runc containernetworking-plugins conntrack iptables nftables iproute2 ethtool kmod
   mount util-linux procps curl jq ca-certificates pigz ipset
 )
+gateway_api=v1.5.1
 
 # Prints the directories of the store, and then of the sandbox's root layers, the engines' Debian last.
 build_lab() {
   local engines debian kubernetes containerd etcd coredns crictl provisioner policies kind nerdctl kwok
-  local busybox haproxy registry nodejs kwok_image control_plane network storage preload node
+  local busybox haproxy registry nodejs kwok_image traefik control_plane network storage preload node store browser
 
   # Debian mostly waits on the disk and the network, so it is fetched while Go compiles.
   stage debian:engines "${engine_packages[@]}" >/dev/null &
@@ -37,6 +38,7 @@ build_lab() {
   registry=$(stage image-registry "$engines")
   nodejs=$(stage image-nodejs "$LAB_NODEJS_IMAGE" "$engines" "$(node --version)")
   kwok_image=$(stage image-kwok "$LAB_KWOK_IMAGE" "$engines" "$kwok")
+  traefik=$(stage image-traefik "$LAB_TRAEFIK_IMAGE" "$engines")
 
   control_plane=$(stage images-control-plane "$engines" "$kubernetes" "$etcd" "$coredns")
   network=$(stage images-network "$debian" "$kubernetes" "$policies")
@@ -44,10 +46,17 @@ build_lab() {
   preload=$(stage preload "$containerd" "$control_plane" "$network" "$storage" "$busybox" "$kwok_image")
   node=$(stage image-node "$LAB_NODE_IMAGE" "$debian" "$kubernetes" "$containerd" "$crictl" "$preload" "$kindnet_memory")
 
-  stage store "$engines" "$node" "$busybox" "$haproxy" "$registry" "$nodejs" "$kwok_image"
+  store=$(stage store "$engines" "$node" "$busybox" "$haproxy" "$registry" "$nodejs" "$kwok_image")
+  stage store-more "$engines" "$store" "$traefik"
 
   stage variant "$LAB_KUBERNETES" "$LAB_DOCKER" "$LAB_NODE_IMAGE"
   stage programs "$kubernetes/bin/kubectl" "$kind/bin/kind" "$nerdctl/bin/nerdctl" "$kwok"/bin/*
+  stage gateway-api "$gateway_api"
   [[ $LAB_DOCKER == 26 ]] || stage docker 28.5.2
+  if [[ $LAB_EXTRAS == 1 ]]; then
+    stage gateway-conformance "$gateway_api" "$coredns"
+    browser=$(stage debian:chromium chromium libnss3-tools)
+    stage chromium "$browser"
+  fi
   echo "$engines"
 }

@@ -1,7 +1,7 @@
 # shellcheck shell=bash disable=SC2034 # plan.sh uses the variables
-# What LAB_KUBERNETES and LAB_DOCKER choose. Each Kubernetes gets what kindest/node held in its day.
+# What LAB_KUBERNETES, LAB_DOCKER and LAB_EXTRAS choose. Each Kubernetes gets what kindest/node held in its day.
 
-: "${LAB_KUBERNETES:=1.34}" "${LAB_DOCKER:=26}"
+: "${LAB_KUBERNETES:=1.34}" "${LAB_DOCKER:=26}" "${LAB_EXTRAS:=0}"
 
 case $LAB_KUBERNETES in
   1.25) kubernetes_version=1.25.3 node_debian=bookworm containerd_series=1.6 etcd_series=3.5 kindnet_memory=limited ;;
@@ -16,6 +16,11 @@ LAB_NODE_IMAGE=lab.test/node:v$kubernetes_version
 case $LAB_DOCKER in
   26 | 28) ;;
   *) die "LAB_DOCKER is \"$LAB_DOCKER\"; choose 26 or 28" ;;
+esac
+
+case $LAB_EXTRAS in
+  0 | 1) ;;
+  *) die "LAB_EXTRAS is \"$LAB_EXTRAS\"; choose 0 or 1" ;;
 esac
 
 # Each of these prints a directory whose bin/ holds the programs.
