@@ -1,0 +1,68 @@
+import {
+  type AddonContext,
+  ignoring,
+  KindredError,
+  type KubernetesApi,
+  type KubernetesObject,
+} from "@kindred/core";
+import { poll, withDeadline } from "@kindred/core/addon";
+import { createCertificates } from "./authority.ts";
+import { DEFINITIONS_PATH, OLDEST_MINOR, servesGatewayApi } from "./gateway-api.ts";
+import { controller, GATEWAY_OBJECTS, groundwork } from "./manifests.ts";
+import { publishedPorts } from "./ports.ts";
+import type { Settings } from "./settings.ts";
+
+const SERVED_LIMIT_MS = 60_000;
+
+/** It does not wait for the pod, which cannot start until the cluster has a pod network. */
+export async function install(context: AddonContext<Settings>): Promise<void> {
+  const { cluster, settings, signal, emit } = context;
+  const [api, ports] = await Promise.all([cluster.api({ signal }), publishedPorts(context)]);
+  const gatewayApi = await servesGatewayApi(api, settings, { signal });
+  if (settings.gatewayApi && !gatewayApi) {
+    emit({
+      type: "warning",
+      message: `The Gateway API needs Kubernetes 1.${OLDEST_MINOR} or later, so this cluster serves only Ingresses.`,
+      remedy: "Use a newer node image, or set ingress.gatewayApi to false.",
+    });
+  }
+  const setup = { image: settings.image, ports, gatewayApi };
+  const layGroundwork = async (): Promise<void> =>
+    api.apply(groundwork(setup, await createCertificates(cluster.name)), { signal });
+
+  // A Traefik that starts before the CRDs backs off, and can miss them for most of a minute.
+  await Promise.all([gatewayApi && applyDefinitions(context), layGroundwork()]);
+  await api.apply([controller(setup)], { signal });
+  if (gatewayApi) await applyOnceServed(api, GATEWAY_OBJECTS, signal);
+}
+
+/** kubectl reads a megabyte of YAML much faster than we could, and a user's own later apply then meets no conflict. */
+async function applyDefinitions({ cluster, signal }: AddonContext<Settings>): Promise<void> {
+  const [controlPlane] = await cluster.internalNodes({ signal });
+  const argv = [
+    ...["kubectl", "--kubeconfig=/etc/kubernetes/admin.conf", "apply", "--server-side", "--validate=false"],
+    `--filename=${DEFINITIONS_PATH}`,
+  ];
+  await controlPlane?.run({ argv }, { signal });
+}
+
+async function applyOnceServed(
+  api: KubernetesApi,
+  objects: readonly KubernetesObject[],
+  signal: AbortSignal,
+): Promise<void> {
+  const apply = (signal: AbortSignal): Promise<true | undefined> =>
+    api.apply(objects, { signal }).then(() => true as const, ignoring("NOT_FOUND"));
+  await withDeadline((signal) => poll(() => apply(signal), { signal, intervalMs: 100 }), {
+    signal,
+    timeoutMs: SERVED_LIMIT_MS,
+    expired: () =>
+      new KindredError(
+        "INGRESS_FAILED",
+        "the API server took the Gateway API's CRDs, but does not serve them",
+        {
+          remedy: "Look for the cause in the API server's log, or set ingress.gatewayApi to false.",
+        },
+      ),
+  });
+}
