@@ -327,6 +327,9 @@ importers:
       '@kindred/addon-credentials':
         specifier: workspace:^
         version: link:../../packages/addon-credentials
+      '@kindred/addon-ingress':
+        specifier: workspace:^
+        version: link:../../packages/addon-ingress
       '@kindred/addon-kwok':
         specifier: workspace:^
         version: link:../../packages/addon-kwok
@@ -395,6 +398,24 @@ importers:
       '@kindred/core':
         specifier: workspace:^
         version: link:../core
+      yaml:
+        specifier: 'catalog:'
+        version: 2.9.1
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+
+  packages/addon-ingress:
+    dependencies:
+      '@kindred/core':
+        specifier: workspace:^
+        version: link:../core
+      '@peculiar/x509':
+        specifier: 'catalog:'
+        version: 3.1.0(@peculiar/asn1-schema@3.1.1(asn1js@4.1.0))(asn1js@4.1.0)
+      reflect-metadata:
+        specifier: 'catalog:'
+        version: 0.2.2
       yaml:
         specifier: 'catalog:'
         version: 2.9.1

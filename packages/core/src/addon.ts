@@ -4,6 +4,7 @@ export { lookupName, parseReference, type Reference } from "./base/image-referen
 export { addressAt, cidrOf, overlaps, parseAddress, parseCidr, type Range, rangeOf } from "./base/ip.ts";
 export { mapConcurrently } from "./base/steps/concurrency.ts";
 export { poll, sleep, withDeadline, within } from "./base/steps/wait.ts";
+export { decodeText } from "./base/text.ts";
 export { pullImage } from "./lifecycle/pull-image.ts";
 export { apiAt } from "./parts/kubernetes/api.ts";
 export { relayToApiServer } from "./parts/kubernetes/transport.ts";

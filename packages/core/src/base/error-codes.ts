@@ -30,6 +30,8 @@ export const ERROR_CODES = {
   HOST_UNSUITABLE: "The engine's machine cannot run nodes.",
   IMAGE_LOAD_FAILED: "An image did not arrive in a node.",
   IMAGE_NOT_FOUND: "The engine lacks an image that was to be loaded.",
+  INGRESS_ABSENT: "The cluster was created without the ingress.",
+  INGRESS_FAILED: "The ingress controller does not start, or its CRDs cannot be had.",
   INVALID_ARCHIVE: "A file is not a whole docker or OCI archive.",
   INVALID_ARGUMENT: "An argument of a library call is wrong. Compare INVALID_OPTION.",
   INVALID_CONFIG: "The config is wrong. The message lists each fault.",

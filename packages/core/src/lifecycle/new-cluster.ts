@@ -10,6 +10,7 @@ import { listContainers, membersOf } from "../parts/cluster/members.ts";
 import { readRecord } from "../parts/cluster/record.ts";
 import { preflight } from "../parts/host/preflight.ts";
 import { nodeReady, waitFor } from "../parts/kubernetes/readiness.ts";
+import { addonPortKeys } from "../plan/addon-needs.ts";
 import { BALANCER_IMAGE } from "../plan/containers.ts";
 import { checkLimitsFit } from "../plan/node-limits.ts";
 import { type Call, type LiveCluster, newLiveCluster, type Plan } from "./frame/call.ts";
@@ -45,6 +46,7 @@ export async function checkNewCluster(
     config: { ...config, cluster: { ...config.cluster, nodes } },
     engine,
     holds: replaced,
+    addonKeys: addonPortKeys(call.scope.addons, config, engine),
   });
   return clusters.flatMap(({ nodes }) => nodes).filter(({ running }) => running).length;
 }

@@ -8,6 +8,19 @@ export function addonImages(addons: readonly Addon[], config: Config, engine: En
   return [...new Set(needsOf(addons, config, engine).flatMap(({ images = [] }) => images))];
 }
 
+/** The key of the addon that needs each host port. */
+export function addonPortKeys(
+  addons: readonly Addon[],
+  config: Config,
+  engine: EngineInfo,
+): Map<number, string> {
+  return new Map(
+    needsOf(addons, config, engine).flatMap(({ key, ports = [] }) =>
+      ports.map(({ hostPort }) => [hostPort, key]),
+    ),
+  );
+}
+
 /** Adds the addons' host ports to the first control plane's own, so that they are checked and restored alike. */
 export function withAddonPorts(addons: readonly Addon[], config: Config, engine: EngineInfo): Config {
   const { nodes, networking } = config.cluster;

@@ -1,6 +1,6 @@
 import { createSocket } from "node:dgram";
 import { once } from "node:events";
-import { createServer, isIPv6 } from "node:net";
+import { connect, createServer, isIPv6 } from "node:net";
 import { hasCode } from "../../base/errors.ts";
 import type { ClusterConfig } from "../../contract/config.ts";
 import type { Check } from "../../contract/operations.ts";
@@ -21,8 +21,12 @@ export async function checkPorts(
   cluster: ClusterConfig,
   engine: EngineInfo,
   holds: readonly Pick<PortMapping, "hostPort">[] = [],
+  addonKeys: ReadonlyMap<number, string> = new Map(),
 ): Promise<Check[]> {
-  const ports = fixedPorts(cluster);
+  const ports = fixedPorts(cluster).map((fixed) => {
+    const key = addonKeys.get(fixed.port);
+    return key === undefined ? fixed : { ...fixed, setting: `the ports of "${key}"` };
+  });
   if (ports.length === 0) return [{ id, status: "ok", message: "The config names no host ports" }];
   if (!engine.capabilities.publishesLocally) {
     return [{ id, status: "skipped", message: "The engine publishes ports on another machine" }];
@@ -44,7 +48,13 @@ export async function checkPort(port: FixedPort, engine: EngineInfo): Promise<Ch
   if (!engine.capabilities.publishesLocally) return undefined;
   return bind(port).then(
     () => undefined,
-    (error: unknown) => explain(error, port, engine),
+    // A port that is too low for this user gives EACCES even when it is taken.
+    async (error: unknown) =>
+      explain(
+        hasCode(error, "EACCES") && (await answers(port)) ? { code: "EADDRINUSE" } : error,
+        port,
+        engine,
+      ),
   );
 }
 
@@ -76,6 +86,18 @@ async function bind({ address, port, protocol }: FixedPort): Promise<void> {
   } finally {
     await new Promise((resolve) => socket.close(() => resolve(undefined)));
   }
+}
+
+async function answers({ address, port, protocol }: FixedPort): Promise<boolean> {
+  if (protocol !== "TCP") return false;
+  const socket = connect({ host: address, port });
+  const connected = once(socket, "connect", { signal: AbortSignal.timeout(500) });
+  return connected
+    .then(
+      () => true,
+      () => false,
+    )
+    .finally(() => socket.destroy());
 }
 
 function explain(error: unknown, fixed: FixedPort, engine: EngineInfo): Check | undefined {

@@ -13,16 +13,25 @@ interface PreflightInput {
   readonly engine: EngineInfo;
   /** Ports that count as free. */
   readonly holds?: readonly Pick<PortMapping, "hostPort">[] | undefined;
+  /** The key of the addon that needs each host port. */
+  readonly addonKeys?: ReadonlyMap<number, string>;
   readonly emit: Emit;
   readonly signal: AbortSignal;
 }
 
 /** The checks that need no container. Rejects with `HOST_UNSUITABLE` or `PORT_IN_USE`, and warns of the rest. */
-export async function preflight({ config, engine, holds, emit, signal }: PreflightInput): Promise<void> {
+export async function preflight({
+  config,
+  engine,
+  holds,
+  addonKeys,
+  emit,
+  signal,
+}: PreflightInput): Promise<void> {
   const { cluster, extensions } = config;
   const cgroups = checkCgroups(engine);
   throwFailures("HOST_UNSUITABLE", [cgroups]);
-  const ports = await checkPorts(cluster, engine, holds);
+  const ports = await checkPorts(cluster, engine, holds, addonKeys);
   signal.throwIfAborted();
   throwFailures("PORT_IN_USE", ports);
 

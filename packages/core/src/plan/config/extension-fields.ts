@@ -4,6 +4,7 @@ import { CPUS_EXPECTED, MEMORY_EXPECTED, parseCpus, parseMemory } from "./quanti
 /** The packages that handle the keys of kindred's own addons. */
 export const ADDON_PACKAGES: ReadonlyMap<string, string> = new Map([
   ["cloudProvider", "@kindred/ccm"],
+  ["ingress", "@kindred/addon-ingress"],
   ["registry", "@kindred/addon-registry"],
   ["credentialProviders", "@kindred/addon-credentials"],
   ["simulatedNodes", "@kindred/addon-kwok"],
