@@ -1,4 +1,6 @@
 export { discoverAddons } from "./addons.ts";
+export { deletePlugin, installPlugin, listPlugins, type PluginOptions } from "./manage.ts";
+export type { PluginStatus } from "./status.ts";
 export {
   chooseProvider,
   listProviders,

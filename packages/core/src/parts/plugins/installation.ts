@@ -1,9 +1,20 @@
 import { readdirSync, readlinkSync, realpathSync } from "node:fs";
 import { basename, dirname, join, resolve, sep } from "node:path";
 import { fileURLToPath } from "node:url";
+import { dataDirectory } from "../../base/data-directory.ts";
 
 const NODE_MODULES = "node_modules";
 const MAX_LINKS = 40;
+/** Where the single executable lists its plugins. It is global, as every plugin has its own copy of this code. */
+const EMBEDDED = Symbol.for("kindred.embeddedPlugins.v1");
+
+/** A plugin inside the single executable. */
+export interface EmbeddedPlugin {
+  /** Its package.json. */
+  readonly json: unknown;
+  /** Resolves with the exports of its entry. */
+  readonly load: () => Promise<unknown>;
+}
 
 /** Where this code is installed. The working directory plays no part. */
 export interface Installation {
@@ -11,10 +22,21 @@ export interface Installation {
   readonly module: string;
   /** The path by which the program was started, links unresolved. */
   readonly launcher?: string | undefined;
+  /** Set in the single executable, which has nothing installed beside it. */
+  readonly embedded?: readonly EmbeddedPlugin[] | undefined;
+  /** Where `install plugin` puts plugins. */
+  readonly userDirectory?: string;
 }
 
-export function thisInstallation(): Installation {
-  return { module: fileURLToPath(import.meta.url), launcher: process.argv[1] };
+export function thisInstallation(
+  env: Readonly<Record<string, string | undefined>> = process.env,
+): Installation & { readonly userDirectory: string } {
+  return {
+    module: fileURLToPath(import.meta.url),
+    launcher: process.argv[1],
+    embedded: (globalThis as { [EMBEDDED]?: readonly EmbeddedPlugin[] })[EMBEDDED],
+    userDirectory: join(dataDirectory(env), "plugins", "v1"),
+  };
 }
 
 /** The directories that hold the module, nearest first, up to the project or prefix it is installed in. */
@@ -79,7 +101,7 @@ function linksToApp({ module, launcher }: Installation): string[] {
   return paths;
 }
 
-function packagesIn(folder: string): string[] {
+export function packagesIn(folder: string): string[] {
   return entries(folder)
     .filter((name) => !name.startsWith("."))
     .map((name) => join(folder, name))

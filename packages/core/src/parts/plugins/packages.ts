@@ -1,46 +1,71 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { enclosingDirectories, type Installation, installedPackages } from "./installation.ts";
+import { enclosingDirectories, type Installation, installedPackages, packagesIn } from "./installation.ts";
 
 type Fields = Readonly<Record<string, unknown>>;
+
+/** `installed` is beside kindred, by a package manager; `user` is in the data directory. */
+export type PluginSource = "built-in" | "installed" | "user";
 
 /** A package whose package.json has a `kindred` field. */
 export interface PluginPackage {
   readonly name: string;
   readonly version: string;
+  readonly source: PluginSource;
   readonly directory: string;
+  /** Takes the place of importing its entry from the directory. */
+  readonly load?: () => Promise<unknown>;
   readonly json: Fields;
   readonly kindred: Fields;
 }
 
-/**
- * The plugins that ship inside a package that holds the app, which names their folders in
- * `kindred.bundled`, then those installed beside it. Of two copies of one package, the nearer counts.
- */
+/** Those that came with the app or lie beside it, then the user's. Of two copies of a package, the first counts. */
 export function findPluginPackages(installation: Installation): PluginPackage[] {
-  const bundled = enclosingDirectories(installation.module).flatMap((directory) =>
-    strings(readPackage(directory)?.kindred.bundled).map((folder) => join(directory, folder)),
-  );
+  const { module, embedded, userDirectory } = installation;
+  const withApp =
+    embedded?.map(({ json, load }) => describe(json, { source: "built-in", directory: module, load })) ??
+    packagesOnDisk(installation);
+  const ofUser = (userDirectory ? packagesIn(userDirectory) : []).map((path) => readPackage(path, "user"));
   const byName = new Map<string, PluginPackage>();
-  for (const directory of [...bundled, ...installedPackages(installation)]) {
-    const found = readPackage(directory);
+  for (const found of [...withApp, ...ofUser]) {
     if (found && !byName.has(found.name)) byName.set(found.name, found);
   }
   return [...byName.values()];
 }
 
-// Synchronous, since a project may have thousands of these small files, and that reads them fastest.
-function readPackage(directory: string): PluginPackage | undefined {
+/** A package that holds the app names the folders of the plugins inside it in `kindred.bundled`. */
+function packagesOnDisk(installation: Installation): (PluginPackage | undefined)[] {
+  const bundled = enclosingDirectories(installation.module).flatMap((directory) =>
+    strings(readPackage(directory, "built-in")?.kindred.bundled).map((folder) => join(directory, folder)),
+  );
+  return [
+    ...bundled.map((directory) => readPackage(directory, "built-in")),
+    ...installedPackages(installation).map((directory) => readPackage(directory, "installed")),
+  ];
+}
+
+export function readPackage(directory: string, source: PluginSource): PluginPackage | undefined {
   try {
-    const text = new TextDecoder().decode(readFileSync(join(directory, "package.json")));
-    const json: unknown = text.includes('"kindred"') && JSON.parse(text);
-    if (!isFields(json) || !isFields(json.kindred)) return undefined;
-    const name = typeof json.name === "string" ? json.name : directory;
-    const version = typeof json.version === "string" ? json.version : "";
-    return { name, version, directory, json, kindred: json.kindred };
+    const text = packageText(directory);
+    return text.includes('"kindred"') ? describe(JSON.parse(text), { source, directory }) : undefined;
   } catch {
     return undefined;
   }
+}
+
+// Synchronous, since a project may have thousands of these small files, and that reads them fastest.
+export function packageText(directory: string): string {
+  return new TextDecoder().decode(readFileSync(join(directory, "package.json")));
+}
+
+function describe(
+  json: unknown,
+  place: Pick<PluginPackage, "source" | "directory" | "load">,
+): PluginPackage | undefined {
+  if (!isFields(json) || !isFields(json.kindred)) return undefined;
+  const name = typeof json.name === "string" ? json.name : place.directory;
+  const version = typeof json.version === "string" ? json.version : "";
+  return { ...place, name, version, json, kindred: json.kindred };
 }
 
 export function isFields(value: unknown): value is Fields {

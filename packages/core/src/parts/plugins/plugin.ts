@@ -10,11 +10,17 @@ import { findPluginPackages, isFields, type PluginPackage, strings } from "./pac
 
 const ID_FIELD = { provider: "name", addon: "key" } as const;
 const NEWEST_CONTRACT = { provider: CONTRACT_VERSION, addon: ADDON_CONTRACT_VERSION };
-type PluginKind = keyof typeof ID_FIELD;
+const REQUIRED_MEMBERS = {
+  provider: ["name", "ping", "info", "containers", "networks", "volumes", "images"],
+  addon: ["key", "schema"],
+};
+const KINDS = ["provider", "addon"] as const;
+type PluginKind = (typeof KINDS)[number];
 
 // Manifests are checked by hand: every command reads them, and a schema library would slow each start.
 export interface Plugin {
   readonly package: PluginPackage;
+  readonly kind: PluginKind;
   /** A provider's name or an addon's key. */
   readonly id: string;
   readonly aliases: readonly string[];
@@ -38,6 +44,15 @@ export function findPlugins(kind: PluginKind, installation: Installation): Plugi
   });
 }
 
+export function findAllPlugins(installation: Installation): Plugin[] {
+  return KINDS.flatMap((kind) => findPlugins(kind, installation));
+}
+
+/** A package may hold both a provider and an addon. */
+export function pluginsOf(found: PluginPackage): Plugin[] {
+  return KINDS.filter((kind) => found.kindred[kind] !== undefined).map((kind) => readManifest(kind, found));
+}
+
 function readManifest(kind: PluginKind, found: PluginPackage): Plugin {
   const declared = found.kindred[kind];
   const manifest = isFields(declared) ? declared : {};
@@ -52,6 +67,7 @@ function readManifest(kind: PluginKind, found: PluginPackage): Plugin {
   }
   return {
     package: found,
+    kind,
     id: named ? id : found.name,
     aliases: strings(aliases),
     priority: typeof priority === "number" ? priority : 0,
@@ -78,18 +94,15 @@ function exportTarget(exports: unknown): string | undefined {
 }
 
 /** Calls the plugin's factory. Rejects with `PLUGIN_BROKEN`, also if the result lacks a required member. */
-export async function loadPlugin<T>(
-  plugin: Plugin,
-  members: readonly (keyof T & string)[],
-  options?: unknown,
-): Promise<T> {
+export async function loadPlugin<T>(plugin: Plugin, options?: unknown): Promise<T> {
   try {
     if (plugin.fault !== undefined) throw new Error(plugin.fault);
-    const file = join(realpathSync(plugin.package.directory), plugin.entry);
-    const { default: factory } = (await import(pathToFileURL(file).href)) as { default?: unknown };
+    const { default: factory } = (await importEntry(plugin)) as { default?: unknown };
     if (typeof factory !== "function") throw new Error("its default export is not a function");
     const made = (factory as (options: unknown) => unknown)(options);
-    const missing = members.filter((member) => !isFields(made) || made[member] === undefined);
+    const missing = REQUIRED_MEMBERS[plugin.kind].filter(
+      (member) => !isFields(made) || made[member] === undefined,
+    );
     if (missing.length > 0) throw new Error(`what its factory returns lacks ${missing.join(", ")}`);
     return made as T;
   } catch (cause) {
@@ -98,14 +111,20 @@ export async function loadPlugin<T>(
   }
 }
 
+function importEntry({ package: { load, directory }, entry }: Plugin): Promise<unknown> {
+  return load?.() ?? import(pathToFileURL(join(realpathSync(directory), entry)).href);
+}
+
 export function brokenWarning(plugin: Plugin, reason: string): KindredEvent {
   return { type: "warning", ...describeBroken(plugin, reason) };
 }
 
-function describeBroken({ package: { name } }: Plugin, reason: string): { message: string; remedy: string } {
+function describeBroken(plugin: Plugin, reason: string): { message: string; remedy: string } {
+  const { name, source } = plugin.package;
+  const removal = source === "user" ? `run "kindred delete plugin ${name}"` : "uninstall it";
   return {
     message: `the plugin ${name} cannot be used: ${reason.split("\n")[0] ?? ""}`,
-    remedy: `Install a version of ${name} that suits this kindred, or uninstall it.`,
+    remedy: `Install a version of ${name} that suits this kindred, or ${removal}.`,
   };
 }
 

@@ -7,13 +7,12 @@ import { brokenWarning, faultOf, findPlugins, loadPlugin, type Plugin } from "./
 
 /** An engine that hangs must not hide the next one, but a busy one needs time. */
 const PING_LIMIT_SECONDS = 30;
-const MEMBERS = ["name", "ping", "info", "containers", "networks", "volumes", "images"] as const;
 const INSTALL_ONE =
   "Install @kindred/provider-docker, @kindred/provider-podman or @kindred/provider-nerdctl " +
   "in the project or global prefix where kindred is installed.";
 
 export interface ListProvidersOptions extends Cancel {
-  /** Where providers read their engine's settings. Defaults to `process.env`. */
+  /** Where providers read their engine's settings, and where the data directory is. Defaults to `process.env`. */
   readonly env?: Readonly<Record<string, string | undefined>> | undefined;
 }
 
@@ -40,12 +39,12 @@ export interface ProviderStatus {
  * `PROVIDER_NOT_FOUND`, `PLUGIN_BROKEN` or `ENGINE_UNAVAILABLE`.
  */
 export function chooseProvider(options: ChooseProviderOptions = {}): Promise<Provider> {
-  return chooseProviderIn(thisInstallation(), options);
+  return chooseProviderIn(thisInstallation(options.env), options);
 }
 
 /** Every installed provider, in the order in which they are tried. */
 export function listProviders(options: ListProvidersOptions = {}): Promise<ProviderStatus[]> {
-  return listProvidersIn(thisInstallation(), options);
+  return listProvidersIn(thisInstallation(options.env), options);
 }
 
 export async function chooseProviderIn(
@@ -103,7 +102,7 @@ function named(plugins: readonly Plugin[], name: string): Plugin {
   const installed = plugins.flatMap(({ id, aliases }) => [id, ...aliases]).join(", ");
   throw new KindredError("PROVIDER_NOT_FOUND", `no provider named "${name}" is installed`, {
     remedy: installed
-      ? `Choose one of ${installed}, or install its plugin where kindred is installed.`
+      ? `Choose one of ${installed}, or add its plugin with "kindred install plugin".`
       : INSTALL_ONE,
   });
 }
@@ -114,7 +113,7 @@ async function connect(
   { env, signal }: ListProvidersOptions,
 ): Promise<{ provider: Provider; engine: EngineVersion }> {
   signal?.throwIfAborted();
-  const provider = await loadPlugin<Provider>(plugin, MEMBERS, { name, env });
+  const provider = await loadPlugin<Provider>(plugin, { name, env });
   const limit = new AbortController();
   const timer = setTimeout(() => {
     const message = `${name} did not answer within ${PING_LIMIT_SECONDS}s`;
