@@ -2,7 +2,7 @@
 import { readFile, rm } from "node:fs/promises";
 import { ignoring, OWNER_LABEL, type Addon, type AddonContext } from "@kindred/core";
 import { SERVICE_LABEL } from "../balancer/labels.ts";
-import { requestStop } from "./control.ts";
+import { isListening, requestStop } from "./control.ts";
 import { filesOf } from "./files.ts";
 import { startManager } from "./process.ts";
 import { schema, type Settings } from "./settings.ts";
@@ -26,6 +26,12 @@ export default function cloudProvider(): Addon<Settings> {
     steps: [{ id: "cloud-provider", title: "Starting the cloud provider", needs: ["api"], run: start }],
     start,
     stop,
+    async check(context) {
+      if (await isListening((await filesOf(context)).socket))
+        return [{ id: "cloud", status: "ok", message: "The cloud provider runs" }];
+      const remedy = `kindred start cluster --name ${context.cluster.name}`;
+      return [{ id: "cloud", status: "failed", message: "The cloud provider does not run", remedy }];
+    },
     async remove(context) {
       const { socket, log } = await filesOf(context);
       await requestStop(socket);
