@@ -5,11 +5,11 @@ import { availableParallelism, tmpdir } from "node:os";
 import { join } from "node:path";
 import process from "node:process";
 import { execa } from "execa";
-import { pack, packagesIn } from "./workspace.js";
+import { pack, publishedPackages } from "./workspace.js";
 
 const run = execa({ preferLocal: true, localDir: import.meta.dirname, all: true, stdin: "ignore" });
 const tarballs = await mkdtemp(join(tmpdir(), "kindred-packages-"));
-const queue = packagesIn("packages", "apps");
+const queue = publishedPackages();
 
 async function work() {
   for (let found; (found = queue.shift());) {

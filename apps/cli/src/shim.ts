@@ -9,9 +9,11 @@ import {
   rename,
   rm,
   stat,
+  symlink,
   writeFile,
 } from "node:fs/promises";
 import { delimiter, dirname, join, resolve } from "node:path";
+import { isSea } from "node:sea";
 import { hasCode, ignoring, KindredError, messageOf } from "@kindred/core/provider";
 import type { Environment } from "./host.ts";
 import { shellWord } from "./output/shell.ts";
@@ -29,21 +31,24 @@ interface ShimOptions {
 export async function installShim({ directory, launcher, force }: ShimOptions): Promise<string> {
   if (process.platform === "win32") {
     throw new KindredError("UNSUPPORTED", "the kind shim needs a POSIX shell", {
-      remedy: "Install it in WSL.",
+      remedy: "Copy the executable kindred.exe to kind.exe, or install the shim in WSL.",
     });
   }
   const shim = resolve(directory, "kind");
   const draft = `${shim}.${process.pid}.tmp`;
-  const program = join(dirname(await followLinks(launcher)), "kind.js");
+  const program = isSea() ? process.execPath : join(dirname(await followLinks(launcher)), "kind.js");
   try {
     await mkdir(dirname(shim), { recursive: true });
+    if (join(await realpath(dirname(shim)), "kind") === program) return shim;
     if (!force && (await isAnotherProgram(shim, program))) {
       throw new KindredError("SHIM_REFUSED", `${shim} exists, and is not kindred's shim`, {
         remedy: "Choose another directory, or pass --force to replace it.",
       });
     }
+    // The single executable goes by the name that it is started under, which a script cannot set.
+    if (isSea()) await symlink(program, draft);
+    else await writeFile(draft, script(program), { mode: 0o755 });
     // Renaming replaces a link, where writing would destroy the program that it leads to.
-    await writeFile(draft, script(program), { mode: 0o755 });
     await rename(draft, shim);
     return shim;
   } catch (cause) {
@@ -75,6 +80,7 @@ async function isAnotherProgram(shim: string, program: string): Promise<boolean>
   if (!existing) return false;
   if (existing.isSymbolicLink()) {
     const target = await realpath(shim).catch(ignoring("ENOENT"));
+    if (isSea()) return target !== program;
     return target === undefined || dirname(target) !== (await realpath(dirname(program)));
   }
   if (!existing.isFile() || existing.size > LARGEST_SHIM_BYTES) return true;

@@ -1,8 +1,9 @@
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { execa } from "execa";
-import { afterAll } from "vitest";
+import { afterAll, expect } from "vitest";
+import { checkout } from "../workspace.js";
 
 /** A directory outside the checkout that lasts as long as the test file. */
 export function scratch() {
@@ -54,4 +55,43 @@ export async function providersOf(kindred) {
 /** Resolves if the command line finds the addon of `@kindred/ccm`. */
 export function useCloudProvider(kindred) {
   return runInstalled(kindred, ["config", "render", "--cloud-provider"]);
+}
+
+export async function expectComplete(bin) {
+  expect(await providersOf(join(bin, "kindred"))).toEqual(["docker", "nerdctl", "podman"]);
+  expect((await useCloudProvider(join(bin, "kindred"))).exitCode).toBe(0);
+  expect((await asUser()(join(bin, "kindred-ccm"), ["--help"])).stdout).toContain("Usage: kindred-ccm");
+}
+
+/** The project can import kindred, which finds the providers and has its addons on. */
+export async function expectLibrary(project) {
+  const program = join(project, "library.mjs");
+  writeFileSync(
+    program,
+    `#!/usr/bin/env node
+    import { createKindred, listProviders } from "kindred";
+    await createKindred().renderConfig({ extensions: { registry: true, cloudProvider: true } });
+    console.log((await listProviders()).map(({ name }) => name).join());`,
+    { mode: 0o755 },
+  );
+  expect((await runInstalled(program, [])).stdout).toBe("docker,nerdctl,podman");
+  expect(existsSync(join(project, "node_modules/kindred/packages/library/bundle/index.d.ts"))).toBe(true);
+}
+
+/** A repository with one commit of the files as they are now, whatever the checkout's own history holds. */
+export async function commitCheckout(repository) {
+  await asUser()`git init --quiet --bare ${repository}`;
+  const git = ["--git-dir", repository, "--work-tree", checkout];
+  const author = ["-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "commit.gpgSign=false"];
+  await asUser()("git", [...git, "add", "--all"], { cwd: checkout });
+  await asUser()("git", [...git, ...author, "commit", "--quiet", "--no-verify", "--message", "Snapshot"]);
+}
+
+/** Runs a script in the lab. That shares only the checkout, so the directory travels on stdin, and keeps its path. */
+export function inLab(directory, script) {
+  return asUser()("tar", ["-cC", "/", directory.slice(1)], { buffer: false }).pipe(
+    join(checkout, "scripts/lab"),
+    ["bash", "-euo", "pipefail", "-c", `tar -xC /; cd "$0"\n${script}`, directory],
+    { env: { LAB_SKIP_BUILD: "1" } },
+  );
 }

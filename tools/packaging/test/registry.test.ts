@@ -1,8 +1,16 @@
 import { mkdtempSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from "vitest";
-import { checkout, packagesIn } from "../workspace.js";
-import { asUser, emptyProject, providersOf, runInstalled, scratch, useCloudProvider } from "./installed.ts";
+import { packagesIn } from "../workspace.js";
+import {
+  asUser,
+  emptyProject,
+  inLab,
+  providersOf,
+  runInstalled,
+  scratch,
+  useCloudProvider,
+} from "./installed.ts";
 import { startRegistry } from "./registry.ts";
 
 const root = scratch();
@@ -58,15 +66,12 @@ describe.each(["npm", "pnpm"])("in an empty project, with %s", (manager) => {
     "it creates a cluster with the example addon, in the lab",
     async () => {
       await add(...WITH_PODMAN, tarballOf(addonExample));
-      // The lab shares only the checkout, so the project travels on stdin, and keeps its path.
-      const script = `tar -xC / && export PATH="$0:$PATH" && cd / &&
-      podman tag "$LAB_BUSYBOX_IMAGE" docker.io/library/busybox:1.37 &&
-      kindred create cluster --image "$LAB_NODE_IMAGE" --hello=18080 && curl --silent "$(kindred get hello)" &&
-      kubectl get nodes --output 'jsonpath={.items[*].spec.providerID}' && kindred delete cluster`;
-      const { stdout } = await asUser()("tar", ["-cC", "/", project.slice(1)], { buffer: false }).pipe(
-        join(checkout, "scripts/lab"),
-        ["sh", "-c", script, bin],
-        { env: { LAB_SKIP_BUILD: "1" } },
+      const { stdout } = await inLab(
+        project,
+        `export PATH="$PWD/node_modules/.bin:$PATH"; cd /
+        podman tag "$LAB_BUSYBOX_IMAGE" docker.io/library/busybox:1.37
+        kindred create cluster --image "$LAB_NODE_IMAGE" --hello=18080; curl --silent "$(kindred get hello)"
+        kubectl get nodes --output 'jsonpath={.items[*].spec.providerID}'; kindred delete cluster`,
       );
       expect(stdout).toBe("Hello from kindred\nkind://podman/kind/kind-control-plane");
     },

@@ -1,6 +1,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdir, open, readFile } from "node:fs/promises";
+import { isSea } from "node:sea";
 import { fileURLToPath } from "node:url";
 import type { AddonContext } from "@kindred/core";
 import { sleep } from "@kindred/core/addon";
@@ -23,7 +24,10 @@ export async function startManager(
   await mkdir(files.directory, { recursive: true, mode: 0o700 });
   const log = await open(files.log, "a", 0o600);
   const earlier = (await log.stat()).size;
-  const child = spawn(process.execPath, [PROGRAM, ...args, `--control-socket=${files.socket}`], {
+  // The single executable is the manager when it is started under the manager's name.
+  const [argv0, script] = isSea() ? ["kindred-ccm", []] : [process.execPath, [PROGRAM]];
+  const child = spawn(process.execPath, [...script, ...args, `--control-socket=${files.socket}`], {
+    argv0,
     // The caller's directory may be deleted, and its output may be a pipe that someone waits on.
     cwd: files.directory,
     env,

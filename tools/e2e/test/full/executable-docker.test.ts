@@ -1,0 +1,3 @@
+import { testExecutable } from "../suites/executable.ts";
+
+testExecutable("docker");
