@@ -1,0 +1,3 @@
+import { testAction } from "../suites/action.ts";
+
+testAction("docker");
