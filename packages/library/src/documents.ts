@@ -267,6 +267,25 @@ export interface ExtensionFields {
    * Sets the cluster up as kind does, with no tuned setting and no reordered work.
    */
   plain?: boolean;
+  /**
+   * CPU and memory limits, by role or by a node's name.
+   */
+  resources?: {
+    [k: string]: {
+      /**
+       * In cores, such as 2 or 500m.
+       */
+      cpus?: string | number;
+      /**
+       * Such as 2Gi.
+       */
+      memory?: string | number;
+    } | null;
+  } | null;
+  /**
+   * Files, folders and URLs to apply before the create returns.
+   */
+  manifests?: string[] | null;
   cloudProvider?: false | CloudProvider;
   registry?: false | Registry;
   credentialProviders?: false | CredentialProviders;

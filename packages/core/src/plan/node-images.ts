@@ -23,10 +23,11 @@ export const PUBLISHED_IMAGES: ReadonlyMap<string, string> = new Map([
   ["v1.25.16", "6110314339b3b44d10da7d27881849a87e092124afab5956f2e10ecdb463b025"],
 ]);
 
-/** The image that the options name, outright or by its Kubernetes version. */
-export function chosenImage({ image, kubernetesVersion }: CreateOptions): string | undefined {
-  if (!kubernetesVersion) return image;
-  if (!image) return publishedImage(kubernetesVersion);
+/** Puts the published image in the place of `kubernetesVersion`. A restore refuses either by itself. */
+export function withChosenImage(options: CreateOptions): CreateOptions {
+  const { kubernetesVersion, ...rest } = options;
+  if (!kubernetesVersion || options.fromSnapshot !== undefined) return options;
+  if (!options.image) return { ...rest, image: publishedImage(kubernetesVersion) };
   throw new KindredError("INVALID_ARGUMENT", "both an image and a Kubernetes version are given", {
     remedy: "The image decides the version, so leave out one of them.",
   });

@@ -2,8 +2,9 @@ import { expect, test } from "vitest";
 import { fakeProvider } from "../../../provider-kit/src/testing/index.ts";
 import { createKindred } from "../../src/index.ts";
 import { DEFAULT_NODE_IMAGE } from "../../src/plan/config/defaults.ts";
-import { chosenImage, PUBLISHED_IMAGES } from "../../src/plan/node-images.ts";
+import { PUBLISHED_IMAGES, withChosenImage } from "../../src/plan/node-images.ts";
 
+const chosenImage = (options) => withChosenImage(options).image;
 const imageOf = (kubernetesVersion) => chosenImage({ kubernetesVersion });
 const V1_34 = "kindest/node:v1.34.11@sha256:44e222ee2132dab25ff87301682f89eb82c7880ea3a1bf543bfe9708fd08d67d";
 
