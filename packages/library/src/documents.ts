@@ -189,6 +189,33 @@ export type CloudProvider =
       image?: string;
     };
 /**
+ * Ingress and Gateway API on the host's loopback.
+ */
+export type Ingress =
+  | boolean
+  | {
+      /**
+       * The port on loopback for HTTP: 80, or 8080 on a rootless engine.
+       */
+      httpPort?: number;
+      /**
+       * The port on loopback for HTTPS: 443, or 8443 on a rootless engine.
+       */
+      httpsPort?: number;
+      /**
+       * Install the Gateway API's CRDs, and serve its routes.
+       */
+      gatewayApi?: boolean;
+      /**
+       * A file or URL with a copy of the Gateway API's standard-install.yaml.
+       */
+      gatewayApiCrds?: string;
+      /**
+       * An image of Traefik 3.7.
+       */
+      image?: string;
+    };
+/**
  * A local image registry, shared by clusters.
  */
 export type Registry =
@@ -287,6 +314,7 @@ export interface ExtensionFields {
    */
   manifests?: string[] | null;
   cloudProvider?: false | CloudProvider;
+  ingress?: false | Ingress;
   registry?: false | Registry;
   credentialProviders?: false | CredentialProviders;
   simulatedNodes?: false | SimulatedNodes;
