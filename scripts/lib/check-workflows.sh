@@ -8,5 +8,5 @@ check_workflows() {
     micromamba create --yes --quiet --prefix "$tools" --override-channels --channel conda-forge \
       actionlint shellcheck </dev/null || return
   fi
-  "$tools/bin/actionlint" -shellcheck "$tools/bin/shellcheck" .github/workflows/*.yaml
+  "$tools/bin/actionlint" -shellcheck "$tools/bin/shellcheck" .github/workflows/*.yaml && "$tools/bin/shellcheck" install.sh
 }

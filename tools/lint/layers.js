@@ -61,7 +61,7 @@ function whyForbidden(importer, imported) {
 export const layers = {
   create(context) {
     const check = ({ source }) => {
-      if (!source?.value?.startsWith(".")) return;
+      if (!source?.value?.startsWith(".") || source.value.endsWith(".json")) return;
       const message = whyForbidden(context.filename, resolve(dirname(context.filename), source.value));
       if (message) context.report({ node: source, message });
     };

@@ -12,7 +12,7 @@ const GROUPS: Readonly<Record<string, string>> = {
   delete: "Delete clusters, and things that belong to them",
   export: "Write a cluster's kubeconfig or logs to files",
   get: "List clusters and what belongs to them, or print a config",
-  install: "Install kindred under another name",
+  install: "Install a plugin, or kindred under the name kind",
   load: "Load images into nodes",
   start: "Start a stopped cluster or node",
   stop: "Stop a cluster or a node, and keep its state",
@@ -29,7 +29,9 @@ export function createCli({ host, program, reporter, globals }: Parts): Cli {
   let addons: Promise<Addon[]> | undefined;
   const cli: Cli = {
     addons: (onEvent = reporter.onEvent) =>
-      (addons ??= import("./addons/load.ts").then(({ loadAddons }) => loadAddons({ onEvent }))),
+      (addons ??= import("./addons/load.ts").then(({ loadAddons }) =>
+        loadAddons({ onEvent, env: host.env }),
+      )),
     extensions: {},
     exitStatus: 0,
     command: (path) => path.split(" ").reduce(subcommand, program) as Command,

@@ -12,6 +12,7 @@ import { registerGet } from "./commands/get.ts";
 import { registerInstall } from "./commands/install.ts";
 import { registerLoad } from "./commands/load.ts";
 import { registerNodes } from "./commands/nodes.ts";
+import { registerPlugins } from "./commands/plugins.ts";
 import { registerPorts } from "./commands/ports.ts";
 import { registerPower } from "./commands/power.ts";
 import { registerShell } from "./commands/shell.ts";
@@ -38,6 +39,7 @@ const COMMANDS = [
   registerConfig,
   registerDoctor,
   registerInstall,
+  registerPlugins,
   registerBuild,
   registerCompletion,
   registerVersion,

@@ -14,6 +14,10 @@ const NETWORK_VARIABLE = /^KIND_EXPERIMENTAL_\w+_NETWORK$/;
 export function registerCreate(cli: Cli): void {
   withConfigFlags(cli.command("create cluster"))
     .description("Create a cluster and make it kubectl's current context")
+    .option(
+      "--kubernetes-version <version>",
+      "use the published image of a version, such as 1.34 or v1.34.11",
+    )
     .option("--from-snapshot <snapshot>", "restore a snapshot, in place of setting up Kubernetes")
     .option("--replace", "with --from-snapshot, delete a cluster of that name once the snapshot is checked")
     .option("--if-missing", "if the cluster exists with this config, start it if need be, and succeed")
@@ -44,6 +48,7 @@ export function registerCreate(cli: Cli): void {
           ...options,
           ...(network && { extensions: { ...options.extensions, network } }),
           ...(snapshotter && { nodeEnv: { [SNAPSHOTTER_VARIABLE]: snapshotter } }),
+          kubernetesVersion: flags.kubernetesVersion,
           fromSnapshot: flags.fromSnapshot,
           replace: flags.replace,
           ifMissing: flags.ifMissing,

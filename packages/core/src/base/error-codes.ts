@@ -75,6 +75,8 @@ export const ERROR_CODES = {
   NO_IPV6: "The config needs IPv6, and the engine or the network has none.",
   NO_NODE_ADDRESS: "A node has no address of a family that its kubeadm config needs.",
   PLUGIN_BROKEN: "A provider or addon cannot be loaded.",
+  PLUGIN_REFUSED: "A path holds no plugin that can be installed, or a plugin is not the user's to delete.",
+  PLUGIN_STORE_FAILED: "A plugin's files cannot be read, or the directory of plugins cannot be written.",
   PODS_FAILED: "No pod can start in a node.",
   POD_SUBNET_FULL: "The pod subnet has no room for more nodes.",
   PORT_FIXED: "The port to delete came with its node, and lasts as long as that does.",
@@ -96,6 +98,7 @@ export const ERROR_CODES = {
   STOPPED: "The cloud controller manager was asked to stop.",
   SUBNET_IN_USE: "Another network holds the subnet.",
   TIMEOUT: "The cloud controller manager had no answer in time.",
+  UNKNOWN_VERSION: "kindred knows no published node image of that Kubernetes version.",
   UNREADABLE_RECORD: "A cluster's record is damaged, or from a newer kindred.",
   UNSUPPORTED: "kindred does not have that command of kind's.",
   UNSUPPORTED_IMAGE:

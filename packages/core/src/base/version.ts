@@ -1,2 +1,3 @@
-/** Must match package.json; a test holds it to that. */
-export const VERSION = "0.1.0";
+import manifest from "../../package.json" with { type: "json" };
+
+export const VERSION: string = manifest.version;

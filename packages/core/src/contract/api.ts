@@ -67,6 +67,8 @@ export interface ClusterSummary {
 }
 
 export interface CreateOptions extends ConfigOptions, KubeconfigOptions, ReadyOptions, CallOptions {
+  /** Picks the published image of this version, such as `1.34` or `v1.34.11`, in place of `image`. */
+  readonly kubernetesVersion?: string;
   /** Restores this snapshot, under the name of the cluster that it was taken from. */
   readonly fromSnapshot?: string;
   /** With `fromSnapshot`, deletes a cluster of that name once the snapshot has passed all its checks. */

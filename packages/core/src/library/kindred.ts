@@ -6,6 +6,7 @@ import type { KubeconfigOptions } from "../contract/operations.ts";
 import type { Scope } from "../contract/scope.ts";
 import { listClusters } from "../parts/cluster/discovery.ts";
 import { chooseProvider } from "../parts/plugins/providers.ts";
+import { withChosenImage } from "../plan/node-images.ts";
 import { clusterHandle } from "./cluster.ts";
 
 /** The library's entry. It prints nothing, never exits the process, and reads no `KIND_*` variable. */
@@ -28,7 +29,8 @@ export function createKindred(options: KindredOptions = {}): Kindred {
         ? (await import("../parts/cluster/details.ts")).withDetails(provider, clusters, options)
         : clusters;
     },
-    async create(options = {}) {
+    async create(given = {}) {
+      const options = withChosenImage(given);
       const { fromSnapshot, replace, ifMissing } = options;
       if (replace && (fromSnapshot === undefined || ifMissing)) {
         const problem = ifMissing

@@ -1,6 +1,7 @@
 import type { Scenario } from "../scenario.ts";
 import { balancers } from "./balancers.ts";
 import { createDocker, createPodman, createThree, steadiness } from "./create.ts";
+import { executable } from "./executable.ts";
 import { restart, restore } from "./lifecycle.ts";
 import { load, loadMemory } from "./load.ts";
 import { simulated } from "./simulated.ts";
@@ -16,6 +17,7 @@ export const SCENARIOS: readonly Scenario[] = [
   loadMemory,
   startup,
   status,
+  executable,
   restart,
   restore,
   balancers,

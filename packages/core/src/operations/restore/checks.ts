@@ -26,7 +26,9 @@ export function checkOptions({ name, manifest }: StoredSnapshot, options: Create
   const changesNetwork =
     network !== undefined && (network as { name?: unknown }).name !== networkName(config);
   const [conflict] = [
-    ...(["config", "image", "workers", "controlPlanes"] as const).filter((key) => options[key] !== undefined),
+    ...(["config", "image", "kubernetesVersion", "workers", "controlPlanes"] as const).filter(
+      (key) => options[key] !== undefined,
+    ),
     ...(options.stopBeforeKubernetes ? ["stopBeforeKubernetes"] : []),
     ...Object.entries(options.nodeEnv ?? {}).flatMap(([name, value]) => (env[name] === value ? [] : name)),
     ...Object.keys(extensions),

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { mkdir, mkdtemp, open, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
-import { homedir } from "node:os";
-import { dirname, isAbsolute, join } from "node:path";
+import { dirname, join } from "node:path";
+import { dataDirectory } from "../../base/data-directory.ts";
 import { hasCode, ignoring, KindredError, messageOf } from "../../base/errors.ts";
 import { processExists } from "../../base/processes.ts";
 import type { Scope } from "../../contract/scope.ts";
@@ -22,11 +22,7 @@ export interface StoredSnapshot {
 }
 
 export function storeDirectory(env: Env, platform = process.platform): string {
-  const absolute = (name: string): string | undefined =>
-    isAbsolute(env[name] ?? "") ? env[name] : undefined;
-  const home = absolute("HOME") ?? homedir();
-  const native = platform === "win32" ? absolute("LOCALAPPDATA") : undefined;
-  return join(absolute("XDG_DATA_HOME") ?? native ?? join(home, ".local", "share"), "kindred", "snapshots");
+  return join(dataDirectory(env, platform), "snapshots");
 }
 
 function pathOf(env: Env, name: string): string {
