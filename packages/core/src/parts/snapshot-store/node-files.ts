@@ -116,7 +116,7 @@ async function list(exec: Exec, subject: string): Promise<{ listing: Listing; fo
   return { listing: parseListing(output), foreign };
 }
 
-function mountPoints(mountinfo: string): string[] {
+export function mountPoints(mountinfo: string): string[] {
   const unescape = (field: string): string =>
     field.replaceAll(/\\([0-7]{3})/g, (_, octal: string) => String.fromCharCode(parseInt(octal, 8)));
   return mountinfo.split("\n").flatMap((line) => line.split(" ").slice(4, 5).map(unescape));

@@ -1,0 +1,111 @@
+// What a rewind does with each key. All is put back byte for byte, but for what describes the present.
+import type { Entry } from "../../parts/etcd/client.ts";
+import {
+  bodyOf,
+  identityOf,
+  isIn,
+  lookUp,
+  METADATA,
+  OBJECT,
+  placeOf,
+  REGISTRY,
+  withField,
+} from "../../parts/etcd/objects.ts";
+import { type Pod, podOf, unstarted } from "../../parts/etcd/pods.ts";
+
+export const LEASE_SPEC = { holder: 1, renewTime: 4 };
+const SERVICE_SELECTOR = 2;
+const SLICE_CONTROLLERS = ["endpointslice-controller.k8s.io", "endpointslicemirroring-controller.k8s.io"];
+
+/** These say where the API servers are, or are signed with tokens that expire. */
+const CONTROL_PLANES_OWN =
+  /^\/registry\/((master|peerserver)leases\/|(services\/endpoints|endpointslices)\/default\/kubernetes$|configmaps\/kube-public\/cluster-info$)/;
+
+export function isLeftAlone(key: string): boolean {
+  return CONTROL_PLANES_OWN.test(key);
+}
+
+/** It goes by itself in time. So a rewind deletes a new one, and never puts an old one back. */
+export function isFleeting({ key, expires }: { readonly key: string; readonly expires: boolean }): boolean {
+  return expires || key.startsWith(`${REGISTRY}secrets/kube-system/bootstrap-token-`);
+}
+
+export interface Situation {
+  readonly saved: ReadonlyMap<string, Entry>;
+  /** The names of the Nodes that have a kubelet. */
+  readonly realNodes: ReadonlySet<string>;
+  /** Later on, a pod that differs is taken to be on its way from the checkpoint's state. */
+  readonly isFirstRound: boolean;
+}
+
+export interface Repair {
+  readonly value: Buffer;
+  /** What is there must be deleted first: watchers take a UID, or a pod's node, for one that never changes. */
+  readonly replaces: boolean;
+}
+
+/** Whether a kubelet is to run the pod. */
+export function needsKubelet(pod: Pod, realNodes: Situation["realNodes"]): boolean {
+  return realNodes.has(pod.node) && !pod.hasEnded && !pod.isMirror;
+}
+
+/** What to write for a key that the checkpoint has, or `undefined` if it is to stay as it is. */
+export function repairOf(
+  { key, value }: Entry,
+  current: Buffer | undefined,
+  situation: Situation,
+): Repair | undefined {
+  if (current?.equals(value)) return undefined;
+  if (isIn("pods", key)) return repairPod(value, current, situation);
+  if (!current) return { value, replaces: false };
+  // To give a lease back to an earlier holder would make the present one exit.
+  if (isIn("leases", key) && bodyOf(current).message(OBJECT.spec).get(LEASE_SPEC.renewTime)) return undefined;
+  const replaces = identityOf(value)?.uid !== identityOf(current)?.uid;
+  // A Node that has registered anew is the same machine, and the pods of a deleted one would be collected.
+  if (isIn("minions", key)) return keepingStatus(value, current);
+  return !replaces && followsPods(key, value, situation) ? undefined : { value, replaces };
+}
+
+function repairPod(value: Buffer, current: Buffer | undefined, situation: Situation): Repair | undefined {
+  const was = podOf(value);
+  if (was.isMirror) return undefined;
+  const anew = needsKubelet(was, situation.realNodes) ? unstarted(value) : value;
+  if (!current) return { value: anew, replaces: false };
+  const now = podOf(current);
+  const hasSameSpec = bodyOf(value)
+    .message(OBJECT.spec)
+    .bytes.equals(bodyOf(current).message(OBJECT.spec).bytes);
+  const isSpoilt = !hasSameSpec || (was.isReady && !now.isReady && !now.isPending);
+  if (isLost(was, now) || (isSpoilt && situation.isFirstRound)) return { value: anew, replaces: true };
+  return hasSameSpec ? keepingStatus(value, current) : undefined;
+}
+
+/** Whether the pod that has the saved one's name can never again be as that was. */
+export function isLost(was: Pod, now: Pod): boolean {
+  return now.uid !== was.uid || (now.isTerminating && !was.isTerminating) || (now.hasEnded && !was.hasEnded);
+}
+
+function keepingStatus(value: Buffer, current: Buffer): Repair | undefined {
+  // Each report of a status also changes the managed fields.
+  const essence = (object: Buffer): Buffer => {
+    const body = bodyOf(object);
+    const metadata = body.message(OBJECT.metadata).with(METADATA.managedFields, undefined);
+    return Buffer.concat([metadata.bytes, body.message(OBJECT.spec).bytes]);
+  };
+  if (essence(value).equals(essence(current))) return undefined;
+  return { value: withField(value, OBJECT.status, bodyOf(current).get(OBJECT.status)), replaces: false };
+}
+
+/**
+ * A Service's endpoints hold its pods' present addresses. Their controllers would not mend older ones: one does
+ * not watch for that, and the other stalls for good on a generation that has gone down.
+ */
+function followsPods(key: string, value: Buffer, { saved }: Situation): boolean {
+  if (isIn("endpointslices", key))
+    return SLICE_CONTROLLERS.includes(
+      lookUp(value, "labels", "endpointslice.kubernetes.io/managed-by") ?? "",
+    );
+  const service =
+    isIn("services/endpoints", key) && saved.get(`${REGISTRY}services/specs/${placeOf(key).name}`);
+  return service ? bodyOf(service.value).message(OBJECT.spec).get(SERVICE_SELECTOR) !== undefined : false;
+}

@@ -1,0 +1,64 @@
+import { bodyOf, lookUp, METADATA, OBJECT, withField } from "./objects.ts";
+import { Message } from "./protobuf.ts";
+
+const SPEC = { volumes: 1, nodeName: 10 };
+const VOLUME = { name: 1, source: 2 };
+const SOURCE = { claim: 10, ephemeral: 29 };
+const CLAIM_NAME = 1;
+const STATUS = { phase: 1, conditions: 2, containers: 8, qosClass: 9 };
+const CONDITION = { type: 1, status: 2 };
+const CONTAINER_ID = 8;
+
+export interface Pod {
+  readonly namespace: string;
+  readonly name: string;
+  readonly uid: string;
+  /** Empty until it is scheduled. */
+  readonly node: string;
+  readonly isPending: boolean;
+  readonly isReady: boolean;
+  readonly hasEnded: boolean;
+  readonly isTerminating: boolean;
+  /** It only shows a static pod, which the kubelet runs from a file. */
+  readonly isMirror: boolean;
+  /** The names of the PersistentVolumeClaims that it mounts. */
+  readonly claims: readonly string[];
+  readonly containerIds: readonly string[];
+}
+
+export function podOf(value: Buffer): Pod {
+  const body = bodyOf(value);
+  const metadata = body.message(OBJECT.metadata);
+  const spec = body.message(OBJECT.spec);
+  const status = body.message(OBJECT.status);
+  const name = metadata.text(METADATA.name);
+  const phase = status.text(STATUS.phase);
+  return {
+    name,
+    namespace: metadata.text(METADATA.namespace),
+    uid: metadata.text(METADATA.uid),
+    node: spec.text(SPEC.nodeName),
+    isPending: phase === "Pending",
+    isReady: status
+      .messages(STATUS.conditions)
+      .some((each) => each.text(CONDITION.type) === "Ready" && each.text(CONDITION.status) === "True"),
+    hasEnded: phase === "Succeeded" || phase === "Failed",
+    isTerminating: metadata.get(METADATA.deletionTimestamp) !== undefined,
+    isMirror: lookUp(value, "annotations", "kubernetes.io/config.mirror") !== undefined,
+    claims: spec.messages(SPEC.volumes).flatMap((volume) => {
+      const source = volume.message(VOLUME.source);
+      if (source.get(SOURCE.ephemeral)) return `${name}-${volume.text(VOLUME.name)}`;
+      return source.message(SOURCE.claim).text(CLAIM_NAME) || [];
+    }),
+    containerIds: status
+      .messages(STATUS.containers)
+      .map((each) => each.text(CONTAINER_ID).replace(/^.*\//, "")),
+  };
+}
+
+/** The pod as it was before it first ran. With its old status, a kubelet would take its containers for lost. */
+export function unstarted(value: Buffer): Buffer {
+  const qosClass = bodyOf(value).message(OBJECT.status).get(STATUS.qosClass);
+  const status = new Message().with(STATUS.phase, "Pending").with(STATUS.qosClass, qosClass);
+  return withField(value, OBJECT.status, status.bytes);
+}

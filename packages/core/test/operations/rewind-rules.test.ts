@@ -1,0 +1,167 @@
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { repairOf } from "../../src/operations/checkpoints/rules.ts";
+import { pathAtMark } from "../../src/operations/checkpoints/watch-caches.ts";
+import { inWaves } from "../../src/operations/checkpoints/writes.ts";
+import { packEntries, unpackEntries } from "../../src/parts/checkpoint-store/store.ts";
+import { volumesToSave } from "../../src/parts/checkpoint-store/volumes.ts";
+import { Message } from "../../src/parts/etcd/protobuf.ts";
+import { custom, stored } from "../world/etcd.ts";
+
+const bytes = fc.uint8Array({ maxLength: 300, size: "max" }).map((array) => Buffer.from(array));
+const SEEDED = { seed: 16, numRuns: 100 };
+
+test("replacing a field leaves the bytes of all others, of any wire type", () => {
+  // Field 1 is the varint -1, field 2 has 64 bits, and field 3 has 32.
+  const scalars = Buffer.from(
+    `08${"ff".repeat(9)}01 11${"07".repeat(8)} 1d${"07".repeat(4)}`.replaceAll(" ", ""),
+    "hex",
+  );
+  const edits = fc.array(fc.tuple(fc.integer({ min: 4, max: 40 }), fc.option(bytes, { nil: undefined })));
+  fc.assert(
+    fc.property(edits, (edits) => {
+      const edited = edits.reduce((message, edit) => message.with(...edit), new Message(scalars));
+      for (const [number, payload] of new Map(edits)) expect(edited.get(number)).toEqual(payload);
+      expect(edited.bytes.subarray(0, scalars.length)).toEqual(scalars);
+    }),
+    SEEDED,
+  );
+  expect(() => new Message(scalars.subarray(0, -1))).toThrow("cut short");
+});
+
+test("saved entries come back as they were", async () => {
+  const entries = fc.array(
+    fc.record({ key: fc.string({ unit: "grapheme" }), revision: fc.maxSafeNat(), value: bytes }),
+  );
+  await fc.assert(
+    fc.asyncProperty(
+      entries,
+      async (entries) => void expect(await unpackEntries(await packEntries(entries))).toEqual(entries),
+    ),
+    SEEDED,
+  );
+});
+
+describe("a repair", () => {
+  const repair = (key, saved, current, situation) =>
+    repairOf({ key: `/registry/${key}`, value: saved }, current, {
+      saved: new Map(),
+      realNodes: new Set(["real"]),
+      isFirstRound: true,
+      ...situation,
+    });
+  const running = (since) => ({ 1: "Running", 2: { 1: "Ready", 2: "True" }, 7: since, 9: "BestEffort" });
+  const pod = ({ metadata, node = "real", status = running("then") } = {}) =>
+    stored({ 1: { 5: "uid", ...metadata }, 2: { 10: node }, 3: status });
+  const anew = pod({ status: { 1: "Pending", 9: "BestEffort" } });
+
+  test.for([
+    ["has only a new status", pod({ status: running("now"), metadata: { 17: "now" } }), undefined],
+    [
+      "has a new label",
+      pod({ status: running("now"), metadata: { 11: { 1: "a" } } }),
+      { value: pod({ status: running("now") }), replaces: false },
+    ],
+    ["is gone", undefined, { value: anew, replaces: false }],
+    ["is terminating", pod({ metadata: { 9: "now" } }), { value: anew, replaces: true }],
+    ["has a successor", pod({ metadata: { 5: "other" } }), { value: anew, replaces: true }],
+    ["has failed", pod({ status: { 1: "Failed" } }), { value: anew, replaces: true }],
+    ["is no longer Ready", pod({ status: { 1: "Running" } }), { value: anew, replaces: true }],
+    ["is being run anew by a killed rewind", anew, undefined],
+  ])("of a pod that %s", ([, current, expected]) => {
+    expect(repair("pods/default/a", pod(), current)).toEqual(expected);
+  });
+
+  test("unschedules a pod once, and then lets the scheduler have it", () => {
+    const waiting = pod({ node: "", status: { 1: "Pending" } });
+    expect(repair("pods/default/a", waiting, pod())).toEqual({ value: waiting, replaces: true });
+    expect(repair("pods/default/a", waiting, pod(), { isFirstRound: false })).toBeUndefined();
+  });
+
+  test("keeps the status of a simulated pod", () => {
+    expect(repair("pods/default/a", pod({ node: "fake" }), undefined).value).toEqual(pod({ node: "fake" }));
+  });
+
+  test("leaves a lease with whoever renews it", () => {
+    const lease = (spec) => stored({ 2: spec });
+    expect(
+      repair("leases/a/b", lease({ 1: "dead", 4: "then" }), lease({ 1: "live", 4: "now" })),
+    ).toBeUndefined();
+    expect(repair("leases/a/b", lease({ 1: "first" }), lease({ 1: "second" }))).toBeDefined();
+  });
+
+  test("leaves the Endpoints of a Service that has a selector", () => {
+    const given = (spec) => ({
+      saved: new Map([["/registry/services/specs/a/b", { value: stored({ 2: spec }) }]]),
+    });
+    const [before, now] = [stored({ 2: "10.0.0.1" }), stored({ 2: "10.0.0.2" })];
+    expect(repair("services/endpoints/a/b", before, now, given({ 2: { 1: "app" } }))).toBeUndefined();
+    expect(repair("services/endpoints/a/b", before, now, given({}))).toEqual({
+      value: before,
+      replaces: false,
+    });
+  });
+
+  test("puts an encrypted Secret back without reading it", () => {
+    const [before, now] = [Buffer.from("k8s:enc:1"), Buffer.from("k8s:enc:2")];
+    expect(repair("secrets/a/b", before, now)).toEqual({ value: before, replaces: false });
+  });
+});
+
+test("owners are written first, also if they own each other", () => {
+  const writes = [["pods/a/p", "c"], ["x/c", "b"], ["x/b", "a"], ["x/a"], ["persistentvolumes/v"]].map(
+    ([key, owner]) => ({
+      key: `/registry/${key}`,
+      value: custom(key.at(-1), { owner }),
+    }),
+  );
+  expect(inWaves(writes).map((wave) => wave.map(({ key }) => key.at(-1)).join())).toEqual([
+    "a",
+    "b",
+    "c",
+    "v",
+    "p",
+  ]);
+  const loop = [custom("a", { owner: "b" }), custom("b", { owner: "a" })].map((value) => ({
+    key: "/registry/x/y",
+    value,
+  }));
+  expect(inWaves(loop).flat()).toHaveLength(2);
+});
+
+test.for([
+  ["minions/a", "v1", "/api/v1/nodes/a"],
+  ["services/specs/a/b", "v1", "/api/v1/namespaces/a/services/b"],
+  [
+    "clusterroles/system:x",
+    "rbac.authorization.k8s.io/v1",
+    "/apis/rbac.authorization.k8s.io/v1/clusterroles/system%3Ax",
+  ],
+  ["a.test/widgets/a/b", "a.test/v2", "/apis/a.test/v2/namespaces/a/widgets/b"],
+])("the key %s is asked for in the API", ([key, apiVersion, path]) => {
+  expect(pathAtMark({ key: `/registry/${key}`, revision: 7 }, { get: () => apiVersion })).toBe(
+    `${path}?resourceVersion=7`,
+  );
+});
+
+test("the host's files and the node's own are never among the volumes", () => {
+  const foreign = [
+    "/",
+    "/var",
+    "/var/lib",
+    "/etc/x",
+    "/var/lib/etcd/member",
+    "/mnt",
+    "/mnt/host",
+    "/mnt/host/a",
+  ];
+  const volumes = [...foreign, "/data/a/b", "/data/a", "/data/ab"].map((path) => ({ path, pods: [path] }));
+  expect(volumesToSave(volumes, ["/", "/var", "/mnt/host", "/var/local-path-provisioner"])).toEqual({
+    volumes: [
+      { path: "/data/a", pods: ["/data/a", "/data/a/b"] },
+      { path: "/data/ab", pods: ["/data/ab"] },
+    ],
+    ownsProvisioned: false,
+    leftOut: foreign,
+  });
+});
