@@ -1,0 +1,58 @@
+import { type CallOptions, type Cluster, hasCode, type Kindred, type RewindOptions } from "@kindred/core";
+import type { CheckpointNames } from "./fingerprints.ts";
+import type { TestCluster, TestClusterOptions } from "./types.ts";
+
+const NO_WAY_BACK = [
+  "CLUSTER_NOT_FOUND",
+  "NOT_INITIALISED",
+  "NO_CONTROL_PLANE",
+  "NODES_CHANGED",
+  "CHECKPOINT_NOT_FOUND",
+  "CHECKPOINT_UNREADABLE",
+];
+
+export interface Recipe {
+  readonly kindred: Kindred;
+  readonly checkpoints: CheckpointNames;
+  readonly options: TestClusterOptions;
+}
+
+/** Does the least that gives a prepared cluster: a rewind, or the set-up as well, or a create before that. */
+export async function reset(
+  cluster: TestCluster,
+  { kindred, checkpoints, options }: Recipe,
+  call: CallOptions,
+): Promise<void> {
+  const { config, image, workers, controlPlanes, extensions, images = [], setup, restart } = options;
+  const exportKubeconfig = (): Promise<void> =>
+    cluster.exportKubeconfig({ ...call, kubeconfig: cluster.kubeconfigPath });
+  if (await rewinds(cluster, { ...call, to: checkpoints.prepared, restart })) return exportKubeconfig();
+
+  if (!(await rewinds(cluster, { ...call, to: checkpoints.empty }))) {
+    await cluster.delete({ ...call, kubeconfig: false });
+    const shape = { config, image, workers, controlPlanes, extensions };
+    await kindred.create({ ...call, ...shape, name: cluster.name, kubeconfig: false, ready: true });
+    await cluster.checkpoint(checkpoints.empty, call);
+  }
+  // An earlier set-up's images have been replaced, so its checkpoint must not be used again.
+  for (const { name } of await cluster.checkpoints(call))
+    if (name !== checkpoints.empty) await cluster.deleteCheckpoint(name, call);
+  await exportKubeconfig();
+  if (images.length > 0) await cluster.loadImages(images, call);
+  await setup?.(cluster);
+  await cluster.checkpoint(checkpoints.prepared, call);
+}
+
+async function rewinds(cluster: Cluster, options: RewindOptions): Promise<boolean> {
+  try {
+    await cluster.rewind(options).catch(async (error: unknown) => {
+      if (!hasCode(error, "NOT_RUNNING")) throw error;
+      await cluster.start({ signal: options.signal, onEvent: options.onEvent, ready: true });
+      await cluster.rewind(options);
+    });
+    return true;
+  } catch (error) {
+    if (hasCode(error, ...NO_WAY_BACK)) return false;
+    throw error;
+  }
+}
