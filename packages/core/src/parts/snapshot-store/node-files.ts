@@ -14,6 +14,7 @@ import {
   nullSeparated,
   parseListing,
 } from "./changes.ts";
+import { RESTORE_LAYERS, withLayerList, withoutLayers } from "./layers.ts";
 
 type Exec = (command: Command) => Promise<CommandResult>;
 
@@ -53,16 +54,25 @@ export async function listImage(
 }
 
 /** Writes an archive of all that differs from the node's image, and resolves with the paths that are gone. */
-export async function packChanges(
+export function packChanges(node: Node, packing: Packing, options: Cancel): Promise<readonly string[]> {
+  return withLayerList(node, (layers) => packAllBut(node, { ...packing, layers }, options), options);
+}
+
+interface Packing {
+  readonly image: Listing;
+  readonly output: Writable;
+}
+
+async function packAllBut(
   node: Node,
-  { image, output }: { readonly image: Listing; readonly output: Writable },
+  { image, output, layers }: Packing & { readonly layers: ReadonlySet<string> },
   options: Cancel,
 ): Promise<readonly string[]> {
   const { listing, foreign } = await list((command) => node.exec(command, options), `node "${node.name}"`);
   const { changed, removed } = changesBetween(image, listing, foreign);
   const argv = [...TAR, "--create", "--file=-", "--format=posix", "--sparse", "--blocking-factor=256"];
   const selection = ["--no-recursion", "--null", "--files-from=-"];
-  const stdin = Readable.from([nullSeparated(changed)]);
+  const stdin = Readable.from([nullSeparated(withoutLayers(changed, listing, layers))]);
   const result = await node.exec({ argv: [...argv, ...selection], stdin, stdout: output }, options);
   // 1 says that a file changed as it was read, which with every pod paused can only be the system's own log.
   if (result.exitCode > 1) throw unreadable(`node "${node.name}"`, result);
@@ -92,7 +102,8 @@ export async function unpackChanges(node: Node, removed: readonly string[], opti
 cd /
 xargs -0 -r rm -rf --one-file-system
 "$@" --file=/var/${DELIVERY}
-rm /var/${DELIVERY}`;
+rm /var/${DELIVERY}
+${RESTORE_LAYERS}`;
   const extraction = [
     "--extract",
     "--preserve-permissions",

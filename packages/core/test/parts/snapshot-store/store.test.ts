@@ -96,8 +96,8 @@ test.each([
   ["SNAPSHOT_DAMAGED", "manifest is missing", () => fs.rmSync(join(store, "base/manifest.json"))],
   [
     "SNAPSHOT_TOO_NEW",
-    "format version 2",
-    () => rewrite("manifest.json", '"formatVersion": 1', '"formatVersion": 2'),
+    "format version 3",
+    () => rewrite("manifest.json", '"formatVersion": 2', '"formatVersion": 3'),
   ],
 ])("refuses with %s, yet lists and deletes it: %s", async (code, reason, harm) => {
   await save("base");
