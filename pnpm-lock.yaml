@@ -380,6 +380,19 @@ importers:
         specifier: ^6.0.3
         version: 6.0.3
 
+  examples/operator-tests:
+    dependencies:
+      '@kubernetes/client-node':
+        specifier: 'catalog:'
+        version: 1.4.0(bare-buffer@3.7.4)(supports-color@8.1.1)
+    devDependencies:
+      '@kindred/provider-docker':
+        specifier: workspace:^
+        version: link:../../packages/provider-docker
+      '@kindred/testing':
+        specifier: workspace:^
+        version: link:../../packages/testing
+
   examples/provider-example:
     dependencies:
       '@kindred/provider-kit':
@@ -581,6 +594,15 @@ importers:
         specifier: 'catalog:'
         version: 4.6.7
 
+  packages/testing:
+    dependencies:
+      '@kindred/core':
+        specifier: workspace:^
+        version: link:../core
+      vitest:
+        specifier: '>=4'
+        version: 4.1.12(@opentelemetry/api@1.10.0)(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.28.2)(yaml@2.9.1))
+
   tools/bench:
     devDependencies:
       tar-stream:
@@ -616,6 +638,9 @@ importers:
       '@kindred/provider-podman':
         specifier: workspace:^
         version: link:../../packages/provider-podman
+      '@kindred/testing':
+        specifier: workspace:^
+        version: link:../../packages/testing
       execa:
         specifier: 'catalog:'
         version: 9.6.1

@@ -14,7 +14,7 @@ gateway_api=v1.5.1
 
 # Prints the directories of the store, and then of the sandbox's root layers, the engines' Debian last.
 build_lab() {
-  local engines debian kubernetes containerd etcd coredns crictl provisioner policies kind nerdctl kwok
+  local engines debian kubernetes containerd etcd coredns crictl provisioner policies kind nerdctl kwok helm
   local busybox haproxy registry nodejs kwok_image traefik control_plane network storage preload node store browser
 
   # Debian mostly waits on the disk and the network, so it is fetched while Go compiles.
@@ -30,6 +30,7 @@ build_lab() {
   kind=$(stage go:kind v0.33.0 sigs.k8s.io/kind)
   nerdctl=$(stage go:nerdctl v2.4.2 github.com/containerd/nerdctl/v2/cmd/nerdctl)
   kwok=$(stage go:kwok "${LAB_KWOK_IMAGE##*:}" sigs.k8s.io/kwok/cmd/{kwok,kwokctl})
+  helm=$(stage helm 4.2.0)
   engines=$(stage debian:engines "${engine_packages[@]}")
   debian=$(stage debian-node "$node_debian" "${node_packages[@]}")
 
@@ -50,7 +51,7 @@ build_lab() {
   stage store-more "$engines" "$store" "$traefik"
 
   stage variant "$LAB_KUBERNETES" "$LAB_DOCKER" "$LAB_NODE_IMAGE"
-  stage programs "$kubernetes/bin/kubectl" "$kind/bin/kind" "$nerdctl/bin/nerdctl" "$kwok"/bin/*
+  stage programs "$kubernetes/bin/kubectl" "$kind/bin/kind" "$nerdctl/bin/nerdctl" "$kwok"/bin/* "$helm/bin/helm"
   stage gateway-api "$gateway_api"
   [[ $LAB_DOCKER == 26 ]] || stage docker 28.5.2
   if [[ $LAB_EXTRAS == 1 ]]; then

@@ -14,6 +14,7 @@ const GROUPS: Readonly<Record<string, string>> = {
   get: "List clusters and what belongs to them, or print a config",
   install: "Install a plugin, or kindred under the name kind",
   load: "Load images into nodes",
+  rewind: "Put a running cluster back to a checkpoint",
   start: "Start a stopped cluster or node",
   stop: "Stop a cluster or a node, and keep its state",
 };

@@ -2,6 +2,7 @@ import { Command, type CommandUnknownOpts } from "@commander-js/extra-typings";
 import { parseCount } from "./arguments/values.ts";
 import { createCli } from "./cli.ts";
 import { registerBuild } from "./commands/build.ts";
+import { registerCheckpoints } from "./commands/checkpoints.ts";
 import { registerCompletion } from "./commands/completion.ts";
 import { registerConfig } from "./commands/config.ts";
 import { registerCreate } from "./commands/create.ts";
@@ -36,6 +37,7 @@ const COMMANDS = [
   registerShell,
   registerStatus,
   registerSnapshots,
+  registerCheckpoints,
   registerConfig,
   registerDoctor,
   registerInstall,

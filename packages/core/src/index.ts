@@ -2,6 +2,7 @@ export type { CallOptions, Emit, KindredEvent, StepEnded } from "./base/events.t
 export * from "./contract/addon.ts";
 export type * from "./contract/addon-command-line.ts";
 export type * from "./contract/api.ts";
+export type * from "./contract/checkpoints.ts";
 export type {
   ApiRequest,
   ClusterAccess,

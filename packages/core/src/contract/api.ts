@@ -1,5 +1,6 @@
 import type { CallOptions } from "../base/events.ts";
 import type { Addon } from "./addon.ts";
+import type { CheckpointOperations } from "./checkpoints.ts";
 import type { ClusterAccess } from "./cluster.ts";
 import type { ContainerRole } from "./names.ts";
 import type {
@@ -97,6 +98,7 @@ export interface Cluster
     PortOperations,
     SnapshotOperations,
     StatusOperations,
+    CheckpointOperations,
     AsyncDisposable {
   /** Merges its entries into a kubeconfig file, and makes it the current context. */
   exportKubeconfig(

@@ -47,6 +47,20 @@ export function clusterHandle(scope: Scope, name: string): Cluster {
       (await import("../operations/export-config.ts")).exportConfig(access, scope, options),
     snapshot: async (name, options = {}) =>
       (await import("../operations/snapshot.ts")).takeSnapshot(access, scope, { ...options, name }),
+    checkpoint: async (name, options = {}) =>
+      (await import("../operations/checkpoints/create.ts")).createCheckpoint(access, scope, {
+        ...options,
+        name,
+      }),
+    checkpoints: async (options = {}) =>
+      (await import("../operations/checkpoints/list.ts")).listCheckpoints(access, options),
+    deleteCheckpoint: async (name, options = {}) =>
+      (await import("../operations/checkpoints/delete.ts")).deleteCheckpoint(access, scope, {
+        ...options,
+        name,
+      }),
+    rewind: async (options = {}) =>
+      (await import("../operations/checkpoints/rewind.ts")).rewindCluster(access, scope, options),
     delete: async (options = {}) =>
       (await import("../operations/delete.ts")).deleteCluster(access, scope, options),
     exportLogs: async (directory, options = {}) =>

@@ -21,6 +21,14 @@ vi.mock("../../src/lifecycle/images/send-images.ts", () => ({
 vi.mock("../../src/lifecycle/images/send-archive.ts", () => ({
   sendArchive: ([node], _, options) => node.run({ argv: ["ctr", "import"] }, options),
 }));
+vi.mock("../../src/parts/etcd/client.ts", async () => {
+  const { memoryEtcd } = await import("../world/etcd.ts");
+  return { connectEtcd: async () => memoryEtcd() };
+});
+vi.mock(
+  "../../src/parts/kubernetes/session.ts",
+  async () => (await import("../world/etcd.ts")).promptSessions,
+);
 
 const OWN_NETWORK = { extensions: { network: { name: "own" } } };
 const PORT = { hostPort: 8080, nodePort: 30080 };
@@ -105,6 +113,22 @@ const OPERATIONS = {
     nodes: [[NODE]],
     ifDone: "SNAPSHOT_EXISTS",
   },
+  checkpoint: {
+    given: existing(),
+    run: ({ cluster }, options) => cluster.checkpoint("base", options),
+    nodes: [[NODE]],
+    ifDone: "CHECKPOINT_EXISTS",
+  },
+  rewind: {
+    given: then(existing(), ({ cluster }) => cluster.checkpoint("base")),
+    run: ({ cluster }, options) => cluster.rewind(options),
+    nodes: [[NODE]],
+  },
+  deleteCheckpoint: {
+    given: then(existing(), ({ cluster }) => cluster.checkpoint("base")),
+    run: ({ cluster }, options) => cluster.deleteCheckpoint("base", options),
+    nodes: [[NODE]],
+  },
   loadImages: {
     given: existing(),
     run: ({ cluster }, options) => cluster.loadImages([IMAGE], options),
@@ -137,6 +161,7 @@ const READ_ONLY = [
   "ports",
   "shell",
   "status",
+  "checkpoints",
 ];
 
 test("every method of a cluster is listed here, or changes nothing in it", async () => {

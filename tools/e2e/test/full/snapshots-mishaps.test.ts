@@ -57,7 +57,7 @@ describe.runIf(inLab)("snapshots", () => {
 
     test("a full disk leaves the cluster running and nothing stored", async () => {
       const small = scratchDirectory();
-      await program("mount")(["-t", "tmpfs", "-o", "size=20m", "tmpfs", small]);
+      await program("mount")(["-t", "tmpfs", "-o", "size=1m", "tmpfs", small]);
       onTestFinished(() => program("umount")([small]));
       const result = await cluster.kindred(["create", "snapshot", "big"], {
         env: { XDG_DATA_HOME: small },
@@ -94,7 +94,7 @@ describe.runIf(inLab)("snapshots", () => {
       const manifest = join(store, "spoilt", "manifest.json");
       writeFileSync(
         manifest,
-        JSON.stringify({ ...JSON.parse(readFileSync(manifest, "utf8")), formatVersion: 2 }),
+        JSON.stringify({ ...JSON.parse(readFileSync(manifest, "utf8")), formatVersion: 3 }),
       );
       expect(await restore("spoilt")).toMatchObject({
         exitCode: 1,

@@ -48,7 +48,7 @@ export function directTransport(endpoint: Endpoint, credentials: Credentials): T
   return Object.assign(transport, { [Symbol.dispose]: () => agent.destroy() });
 }
 
-const RELAY = `exec 3<>/dev/tcp/localhost/${API_PORT} || exit; cat <&0 >&3 & cat <&3 & wait -n; kill $(jobs -p)`;
+const RELAY = `exec 3<>/dev/tcp/localhost/$0 || exit; cat <&0 >&3 & cat <&3 & wait -n; kill $(jobs -p)`;
 
 /** Carries one connection to a control plane's API server through the engine, until either side ends it. */
 export async function relayToApiServer(
@@ -56,7 +56,16 @@ export async function relayToApiServer(
   streams: Required<Pick<Command, "stdin" | "stdout">>,
   options: Cancel = {},
 ): Promise<void> {
-  await node.exec({ argv: ["bash", "-c", RELAY], ...streams }, options);
+  await relayToPort(node, { ...streams, port: API_PORT }, options);
+}
+
+/** The same, to any port on a node's loopback. */
+export async function relayToPort(
+  node: Node,
+  { port, ...streams }: Required<Pick<Command, "stdin" | "stdout">> & { readonly port: number },
+  options: Cancel = {},
+): Promise<void> {
+  await node.exec({ argv: ["bash", "-c", RELAY, String(port)], ...streams }, options);
 }
 
 /** Through the engine, for when the published port is out of this machine's reach. */

@@ -18,6 +18,9 @@ export type CommandName =
   | "create port"
   | "delete port"
   | "create snapshot"
+  | "create checkpoint"
+  | "delete checkpoint"
+  | "rewind cluster"
   | "load";
 
 /** One call's claim to a cluster. It is kept in the labels of an empty volume, which any engine can make and list. */

@@ -4,7 +4,7 @@ import { KindredError } from "../../base/errors.ts";
 import type { ClusterRecord } from "../../contract/cluster.ts";
 
 /** It also covers the cluster's record. An optional field may be added to either; any other change takes a new version. */
-const FORMAT_VERSION = 1;
+const FORMAT_VERSION = 2;
 
 const savedNode = z.object({
   name: z.string().regex(/^[\w.-]+$/),
@@ -62,8 +62,8 @@ export function parseManifest(name: string, text: string): Manifest {
     throw new KindredError("SNAPSHOT_TOO_NEW", message, { remedy: "Upgrade kindred." });
   }
   const manifest = manifestSchema.safeParse(data.snapshot).data;
-  const isWhole =
-    data.formatVersion === FORMAT_VERSION && manifest && data.sha256 === checksum(data.snapshot);
+  // Version 1 differs only in its archives, which hold every layer.
+  const isWhole = data.formatVersion >= 1 && manifest && data.sha256 === checksum(data.snapshot);
   if (!isWhole) throw damaged(name, "its manifest does not match its checksum");
   return manifest;
 }
