@@ -18,8 +18,10 @@ import {
   toYaml,
   useCluster,
 } from "../../src/index.ts";
+import { expectHostAnswers } from "./host-name.ts";
 
 const NODE_PORT = 30007;
+const WORKER = "day-worker";
 const FAILING = { reject: false };
 
 /** A folder in which each object comes before what it needs. */
@@ -72,20 +74,21 @@ function manifestFolder() {
   return folder;
 }
 
-/** Its last node has the limits. */
-export function useLivingCluster({ provider, workers = 1, extensions = {} }) {
-  const role = workers > 0 ? "worker" : "control-plane";
-  const limits = workers > 0 ? { cpus: "500m", memory: "1 GB" } : { cpus: 1, memory: "2 GB" };
+export function useLivingCluster({ provider, extensions = {} }) {
   const cluster = useCluster({
     name: "day",
     provider,
-    args: ["--workers", String(workers)],
-    extensions: { resources: { [role]: limits }, manifests: [manifestFolder()], ...extensions },
+    args: ["--workers", "1"],
+    extensions: {
+      resources: { worker: { cpus: "500m", memory: "1 GB" } },
+      manifests: [manifestFolder()],
+      ...extensions,
+    },
   });
   const shell = (node, command, options) =>
     kindred(["shell", "--name", cluster.name, node, "--", ...command], { env: cluster.env, ...options });
   const status = async () => JSON.parse((await cluster.kindred(["status", "-o", "json"], FAILING)).stdout);
-  return { ...cluster, shell, status, limited: `day-${role}`, workers };
+  return { ...cluster, shell, status };
 }
 
 async function echoed(socket, text) {
@@ -114,19 +117,46 @@ async function addPort(cluster, hostPort, suffix = "") {
   await cluster.kindred(["create", "port", `${hostPort}:${NODE_PORT}${suffix}`]);
 }
 
-/** The lab has no route out, so only its own containers can reach this server. */
-async function expectHostAnswers(cluster, nodes) {
-  const server = createServer((_, response) => response.end("the host"));
-  await once(server.listen(0), "listening");
-  onTestFinished(() => void server.close());
-  const url = `http://host.kindred.internal:${server.address().port}/`;
-  for (const node of nodes)
-    expect((await cluster.shell(node, ["curl", "-sS", "--max-time", "10", url])).stdout).toBe("the host");
-  expect(await cluster.runPod(`wget -qO- -T 10 ${url}`)).toBe("the host");
+export function limitTests(cluster) {
+  test("a pod that asks for more than a node's limit stays Pending", async () => {
+    const { allocatable } = (await cluster.get("node", WORKER)).status;
+    expect(allocatable.cpu).toBe("500m");
+    expect(Number.parseInt(allocatable.memory) * 1024).toBeCloseTo(1e9, -4);
+    const containers = [
+      { name: "main", image: BUSYBOX_IMAGE, resources: { requests: { memory: "2500Mi" } } },
+    ];
+    await cluster.apply({
+      apiVersion: "v1",
+      kind: "Pod",
+      metadata: { name: "greedy" },
+      spec: { containers },
+    });
+    onTestFinished(() => cluster.kubectl(["delete", "pod", "greedy"]));
+    await eventually(async () =>
+      expect((await cluster.get("pod", "greedy")).status.conditions[0].message).toContain(
+        "Insufficient memory",
+      ),
+    );
+  });
+
+  test("the engine enforces a node's limits", async () => {
+    const read = async (v2, v1) =>
+      (await cluster.shell(WORKER, ["sh", "-c", `cd /sys/fs/cgroup; cat ${v2} 2>/dev/null || cat ${v1}`]))
+        .stdout;
+    expect(Number(await read("memory.max", "memory/memory.limit_in_bytes"))).toBeCloseTo(1e9, -4);
+    expect((await read("cpu.max", "cpu/cpu.cfs_quota_us")).split(" ")[0]).toBe("50000");
+    const throttled = async () =>
+      Number(/nr_throttled (\d+)/.exec(await read("cpu.stat", "cpu/cpu.stat"))[1]);
+    const before = await throttled();
+    await eventually(async () => {
+      await cluster.shell(WORKER, ["sh", "-c", "timeout 1 yes >/dev/null & timeout 1 yes >/dev/null; wait"]);
+      expect(await throttled()).toBeGreaterThan(before);
+    });
+  });
 }
 
 export function everydayTests(cluster) {
-  const { limited, workers } = cluster;
+  limitTests(cluster);
 
   test("the manifests are applied, each after what it needs", async () => {
     expect((await cluster.get("widget", "echo", "-n", "shop")).spec).toEqual({ size: 3 });
@@ -134,7 +164,7 @@ export function everydayTests(cluster) {
 
   test("status shows a healthy cluster within 80 columns", async () => {
     const output = await cluster.kindred(["status"]);
-    expect(output.stdout).toMatch(/^day-control-plane +Ready +[\d.]+ +\d+\.\d\d(\/1)? +[\d.]+[MG]i/m);
+    expect(output.stdout).toMatch(/^day-control-plane +Ready +[\d.]+ +\d+\.\d\d +[\d.]+[MG]i/m);
     expect(output.stdout).toContain("✓ dns");
     expect(lines(output).filter((line) => line.length > 80)).toEqual([]);
     const { ok, nodes } = await cluster.status();
@@ -188,52 +218,9 @@ export function everydayTests(cluster) {
     expect((await cluster.engine(["ps", "--all"])).stdout).not.toMatch(/1800[34]/);
   });
 
-  test("a pod that asks for more than a node's limit stays Pending", async () => {
-    const { allocatable } = (await cluster.get("node", limited)).status;
-    expect(allocatable.cpu).toBe(workers > 0 ? "500m" : "1");
-    expect(Number.parseInt(allocatable.memory) * 1024).toBeCloseTo(workers > 0 ? 1e9 : 2e9, -4);
-    const containers = [
-      { name: "main", image: BUSYBOX_IMAGE, resources: { requests: { memory: "2500Mi" } } },
-    ];
-    await cluster.apply({
-      apiVersion: "v1",
-      kind: "Pod",
-      metadata: { name: "greedy" },
-      spec: { containers },
-    });
-    onTestFinished(() => cluster.kubectl(["delete", "pod", "greedy"]));
-    await eventually(async () =>
-      expect((await cluster.get("pod", "greedy")).status.conditions[0].message).toContain(
-        "Insufficient memory",
-      ),
-    );
-  });
-
-  test("the engine enforces a node's limits", async () => {
-    const read = async (v2, v1) =>
-      (await cluster.shell(limited, ["sh", "-c", `cd /sys/fs/cgroup; cat ${v2} 2>/dev/null || cat ${v1}`]))
-        .stdout;
-    expect(Number(await read("memory.max", "memory/memory.limit_in_bytes"))).toBeCloseTo(
-      workers > 0 ? 1e9 : 2e9,
-      -4,
-    );
-    expect((await read("cpu.max", "cpu/cpu.cfs_quota_us")).split(" ")[0]).toBe(
-      workers > 0 ? "50000" : "100000",
-    );
-    // A limit of a whole core cannot be reached in a guest, which has only one.
-    if (workers === 0) return;
-    const throttled = async () =>
-      Number(/nr_throttled (\d+)/.exec(await read("cpu.stat", "cpu/cpu.stat"))[1]);
-    const before = await throttled();
-    await eventually(async () => {
-      await cluster.shell(limited, ["sh", "-c", "timeout 1 yes >/dev/null & timeout 1 yes >/dev/null; wait"]);
-      expect(await throttled()).toBeGreaterThan(before);
-    });
-  });
-
   test("shell passes arguments, input, both outputs and the exit status", async () => {
     const command = ["sh", "-c", 'cat; echo "$0" >&2; exit 7', "$HOME 'a  b'"];
-    expect(await cluster.shell(limited, command, { input: "in", ...FAILING })).toEqual({
+    expect(await cluster.shell(WORKER, command, { input: "in", ...FAILING })).toEqual({
       stdout: "in",
       stderr: "$HOME 'a  b'",
       exitCode: 7,
@@ -271,21 +258,21 @@ export function everydayTests(cluster) {
   });
 
   test("nodes and pods reach the host by its name", async () => {
-    await expectHostAnswers(cluster, [...new Set(["control-plane", limited])]);
+    await expectHostAnswers(cluster, ["control-plane", WORKER]);
   });
 
   test("status and doctor name a stopped node, and their remedy mends it", async () => {
-    await cluster.kindred(["stop", "node", limited, "--grace", "0s"]);
-    onTestFinished(() => cluster.kindred(["start", "node", limited, "--ready"]));
+    await cluster.kindred(["stop", "node", WORKER, "--grace", "0s"]);
+    onTestFinished(() => cluster.kindred(["start", "node", WORKER, "--ready"]));
     const status = await cluster.kindred(["status"], FAILING);
     const doctor = await cluster.kindred(["doctor"], FAILING);
     expect([status.exitCode, doctor.exitCode]).toEqual([1, 1]);
     expect(doctor.stdout).toMatch(/✗ nodes .* is stopped/);
-    expect((await cluster.shell(limited, ["true"], FAILING)).stderr).toContain("is not running");
+    expect((await cluster.shell(WORKER, ["true"], FAILING)).stderr).toContain("is not running");
     const [, remedy] = / is stopped\n +kindred (.*)/.exec(status.stdout);
     await kindred([...remedy.split(" "), "--ready"], { env: cluster.env });
     expect((await cluster.status()).checks.filter(({ status }) => status !== "ok")).toEqual([]);
-    expect((await cluster.shell(limited, ["getent", "hosts", "host.kindred.internal"])).stdout).toContain(
+    expect((await cluster.shell(WORKER, ["getent", "hosts", "host.kindred.internal"])).stdout).toContain(
       "host.kindred",
     );
   });

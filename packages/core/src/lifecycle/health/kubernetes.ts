@@ -113,16 +113,17 @@ async function checkDns(
   patience: Patience,
 ): Promise<Check> {
   const id = "dns";
-  const reply = await patience.ask(async (signal) =>
-    (await readObject(api, DNS_SERVICE, { signal }))
-      ? await dnsAnswering(api, [controlPlane])(signal)
-      : false,
-  );
-  const pending = "answer" in reply ? reply.answer : "DNS to answer";
+  const reply = await patience.ask(async (signal) => {
+    if (!(await readObject(api, DNS_SERVICE, { signal }))) return false;
+    const ask = dnsAnswering(api, [controlPlane]);
+    // Like any client it asks again, since one datagram may be lost or late.
+    return (await ask(signal)) && ask(signal);
+  });
+  const pending = "answer" in reply ? reply.answer : "an answer";
   if (pending === false) return { id, status: "skipped", message: "The cluster has no DNS Service" };
   if (pending === undefined) return { id, status: "ok", message: "DNS answers" };
   const remedy = `kubectl --context kind-${cluster} -n kube-system rollout restart deployment coredns`;
-  return { id, status: "failed", message: `Still waiting for ${pending}`, remedy };
+  return { id, status: "failed", message: "DNS does not answer", remedy };
 }
 
 async function lookAtAddons(hookScope: HookScope, api: KubernetesApi, patience: Patience): Promise<Findings> {

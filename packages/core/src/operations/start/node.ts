@@ -7,6 +7,7 @@ import { runOperation } from "../../lifecycle/frame/run.ts";
 import { resumePorts } from "../../lifecycle/resume/ports.ts";
 import { kubeletReported, podsReported } from "../../lifecycle/resume/reported-since-boot.ts";
 import { refitReservation } from "../../lifecycle/resume/reservation.ts";
+import { servicesSettled } from "../../lifecycle/resume/services-settled.ts";
 import { findMembers, requireMember } from "../../parts/cluster/members.ts";
 import { requireRunning } from "../../parts/cluster/requirements.ts";
 import { connectApi } from "../../parts/kubernetes/api.ts";
@@ -49,13 +50,16 @@ export function startOneNode(
         title: "Waiting for the node and its DNS",
         skip: !isAwaited,
         async run(context) {
-          const api = await connectApi(await findMembers(provider, cluster.name, context), context);
+          const members = await findMembers(provider, cluster.name, context);
+          const api = await connectApi(members, context);
+          // The others may still send queries to the former addresses of its pods.
+          const settled = members.nodes.flatMap((each) => (each.running ? [servicesSettled(api, each)] : []));
           const { value } = node;
           const conditions =
             value.role === "external-load-balancer"
               ? [apiReady(api)]
               : [kubeletReported(api, value), podsReported(api, value), ...usable(api, [value])];
-          await waitFor(conditions, { ...context, timeoutMs: readyTimeout(options) });
+          await waitFor([...conditions, ...settled], { ...context, timeoutMs: readyTimeout(options) });
         },
       },
     ];

@@ -1,0 +1,3 @@
+import { limitTests, useLivingCluster } from "../suites/living.ts";
+
+limitTests(useLivingCluster({ provider: "docker" }));
