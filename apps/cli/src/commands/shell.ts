@@ -1,5 +1,5 @@
 import { Writable } from "node:stream";
-import type { ReadStream } from "node:tty";
+import { ReadStream } from "node:tty";
 import type { Terminal } from "@kindred/core";
 import { hasCode, KindredError } from "@kindred/core/provider";
 import { nameOption } from "../arguments/options.ts";
@@ -22,12 +22,13 @@ export function registerShell(cli: Cli): void {
       const { node, command } = splitOperands(first === undefined ? [] : [first, ...rest], cli.host.args);
       const cluster = await cli.cluster(name, { addons: false });
       const { stdout, stderr } = cli.host;
-      const stdin = cli.host.stdin() as ReadStream;
-      const terminal = stdin.isTTY && stdout.isTTY ? (stdout as Sink & Terminal) : undefined;
+      const stdin = cli.host.stdin();
+      const keyboard = stdin instanceof ReadStream && stdout.isTTY ? stdin : undefined;
+      const terminal = keyboard && (stdout as Sink & Terminal);
       const outputs = { stdout: streamTo(stdout), stderr: streamTo(stderr) };
       try {
         // Only once the node is being read from, so that Ctrl-C works until then.
-        const keys = terminal ? rawKeys(stdin) : stdin;
+        const keys = keyboard ? rawKeys(keyboard) : stdin;
         cli.exitStatus = await cluster.shell({
           node,
           command,
@@ -40,7 +41,7 @@ export function registerShell(cli: Cli): void {
         if (!hasCode(error, "EPIPE")) throw error;
         cli.exitStatus = BROKEN_PIPE;
       } finally {
-        if (terminal) stdin.setRawMode(false);
+        keyboard?.setRawMode(false);
         stdin.destroy();
       }
     });

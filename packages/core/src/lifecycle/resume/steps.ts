@@ -99,8 +99,9 @@ export function resumeSteps(resume: Resume): Step[] {
       id: "name-host-in-dns",
       needs: ["api", "fit-to-host"],
       run(context) {
-        const rename = async (signal: AbortSignal): Promise<undefined> =>
-          void (hostAddress && (await nameHostInDns(api.value, hostAddress, { signal, onlyIfNamed: true })));
+        const rename = async (signal: AbortSignal): Promise<undefined> => {
+          if (hostAddress) await nameHostInDns(api.value, hostAddress, { signal, onlyIfNamed: true });
+        };
         return waitFor([rename], { ...context, timeoutMs: readyTimeout(resume) });
       },
     },

@@ -29,7 +29,8 @@ export class Applier {
   }
 
   async apply(objects: readonly KubernetesObject[], options: ApplyOptions): Promise<void> {
-    const { signal, around = (_, work) => work() } = options;
+    const { signal } = options;
+    const around = options.around ?? ((_: KubernetesObject, work: () => Promise<unknown>) => work());
     const definitions = objects.filter(({ kind }) => kind === DEFINITION);
     const namespaces = objects.filter(({ apiVersion, kind }) => apiVersion === "v1" && kind === "Namespace");
     const first = new Set([...namespaces, ...definitions]);

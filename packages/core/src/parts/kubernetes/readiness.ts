@@ -88,8 +88,9 @@ export function addonsReady(hookScope: HookScope): Condition[] {
   return activeAddons(hookScope.scope.addons, hookScope.record.config)
     .filter(({ addon }) => addon.ready !== undefined)
     .map((active) => {
-      const wait = async (signal: AbortSignal): Promise<undefined> =>
-        void (await active.addon.ready?.(addonContext(active, { ...hookScope, signal })));
+      const wait = async (signal: AbortSignal): Promise<undefined> => {
+        await active.addon.ready?.(addonContext(active, { ...hookScope, signal }));
+      };
       return Object.assign(wait, { awaits: `the addon "${active.addon.key}"` });
     });
 }

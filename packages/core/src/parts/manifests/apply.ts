@@ -17,13 +17,14 @@ export async function applyManifests(
 ): Promise<void> {
   async function around(object: KubernetesObject, work: () => Promise<unknown>): Promise<unknown> {
     const subject = `${object.kind} "${object.metadata.name}"`;
-    for (const deadline = performance.now() + PATIENCE_MS; ; await sleep(RETRY_MS, { signal })) {
+    for (const deadline = performance.now() + PATIENCE_MS; ;) {
       try {
         return await work();
       } catch (cause) {
         if (!hasCode(cause, "API_ERROR", "NOT_FOUND", "CONFLICT")) throw cause;
         if (PASSING.test(cause.message) && performance.now() < deadline) {
           progress(`waiting until the cluster takes ${subject}`);
+          await sleep(RETRY_MS, { signal });
           continue;
         }
         const reason = messageOf(cause).replace(/^PATCH \S+ failed with status \d+: /, "");
