@@ -112,7 +112,7 @@ const lonelyCanary: Rule = (canary, { ingresses }) => {
 
 const bufferedGrpc: Rule = (ingress) => {
   const isGrpc = /^GRPCS?$/i.test(annotation(ingress, "backend-protocol") ?? "");
-  // The streams plugin takes care of all others.
+  // All others have an unbuffered twin.
   const isMutual = annotation(ingress, "auth-tls-secret") !== undefined;
   if (!isGrpc || !isMutual || annotation(ingress, "proxy-request-buffering") === "off") return undefined;
   return {

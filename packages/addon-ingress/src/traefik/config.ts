@@ -1,10 +1,9 @@
 import { stringify } from "yaml";
 import { PROBE_PATH, TRAEFIK_CLASS } from "../names.ts";
 import { NODE_PORTS, type PublishedPorts } from "../ports.ts";
-import { CERTIFICATES_PLUGIN } from "./certificates-plugin.ts";
+import { FOLLOWER_PLUGIN } from "./follower-plugin.ts";
 import { type Plugin, pluginFiles, pluginSettings } from "./plugin.ts";
 import { REDIRECTS_PLUGIN } from "./redirects-plugin.ts";
-import { STREAMS_PLUGIN } from "./streams-plugin.ts";
 
 export interface Setup {
   readonly image: string;
@@ -68,10 +67,9 @@ export function traefikArguments(setup: Setup): string[] {
     ...(gatewayApi && { "providers.kubernetesgateway.statusaddress.ip": ports.address }),
 
     ...pluginSettings(pluginsOf(setup)),
-    [`providers.plugin.${CERTIFICATES_PLUGIN.name}.authority`]: AUTHORITY_DIRECTORY,
-    [`providers.plugin.${CERTIFICATES_PLUGIN.name}.routers`]: admin + listPath("routers"),
-    [`providers.plugin.${STREAMS_PLUGIN.name}.routers`]: admin + listPath("routers"),
-    [`providers.plugin.${STREAMS_PLUGIN.name}.services`]: admin + listPath("services"),
+    [`providers.plugin.${FOLLOWER_PLUGIN.name}.authority`]: AUTHORITY_DIRECTORY,
+    [`providers.plugin.${FOLLOWER_PLUGIN.name}.routers`]: admin + listPath("routers"),
+    [`providers.plugin.${FOLLOWER_PLUGIN.name}.services`]: admin + listPath("services"),
   };
   return Object.entries(settings).map(([name, value]) => `--${name}=${String(value)}`);
 }
@@ -95,7 +93,7 @@ export function traefikFiles(setup: Setup): Record<string, string> {
 }
 
 function pluginsOf(setup: Setup): Plugin[] {
-  return [CERTIFICATES_PLUGIN, STREAMS_PLUGIN, ...(movesPorts(setup) ? [REDIRECTS_PLUGIN] : [])];
+  return movesPorts(setup) ? [FOLLOWER_PLUGIN, REDIRECTS_PLUGIN] : [FOLLOWER_PLUGIN];
 }
 
 function movesPorts({ ports }: Setup): boolean {

@@ -6,7 +6,8 @@ export interface Plugin {
   readonly name: string;
   readonly type: "provider" | "middleware";
   readonly summary: string;
-  readonly source: string;
+  /** By the names of their files, without `.go`. */
+  readonly sources: Readonly<Record<string, string>>;
 }
 
 export function pluginSettings(plugins: readonly Plugin[]): Record<string, string> {
@@ -16,13 +17,17 @@ export function pluginSettings(plugins: readonly Plugin[]): Record<string, strin
 }
 
 export function pluginFiles(plugins: readonly Plugin[]): Record<string, string> {
-  return Object.fromEntries(
-    plugins.flatMap(({ name, type, summary, source }) => [
-      [
-        `plugins-local/src/${name}/.traefik.yml`,
-        stringify({ displayName: name, import: name, type, summary, testData: {} }),
-      ],
-      [`plugins-local/src/${name}/${name}.go`, source],
-    ]),
-  );
+  const files: Record<string, string> = {};
+  for (const { name, type, summary, sources } of plugins) {
+    const directory = `plugins-local/src/${name}`;
+    files[`${directory}/.traefik.yml`] = stringify({
+      displayName: name,
+      import: name,
+      type,
+      summary,
+      testData: {},
+    });
+    for (const [file, source] of Object.entries(sources)) files[`${directory}/${file}.go`] = source;
+  }
+  return files;
 }

@@ -1,14 +1,6 @@
 import type { Plugin } from "./plugin.ts";
 
-/**
- * Traefik knows only its own ports, 80 and 443, and has no setting for the port in a redirect. Where the host's
- * ports are others, this puts them into each redirect that stays on the request's host.
- */
-export const REDIRECTS_PLUGIN: Plugin = {
-  name: "redirects",
-  type: "middleware",
-  summary: "Makes redirects name the ports that the host publishes",
-  source: `package redirects
+const SOURCE = `package redirects
 
 import (
 	"context"
@@ -84,5 +76,15 @@ func (w *writer) flush() {
 		http.NewResponseController(w.inner).Flush()
 	}
 }
-`,
+`;
+
+/**
+ * Traefik knows only its own ports, 80 and 443, and has no setting for the port in a redirect. Where the host's
+ * ports are others, this puts them into each redirect that stays on the request's host.
+ */
+export const REDIRECTS_PLUGIN: Plugin = {
+  name: "redirects",
+  type: "middleware",
+  summary: "Makes redirects name the ports that the host publishes",
+  sources: { redirects: SOURCE },
 };
