@@ -14,7 +14,7 @@ umask 022
 export CCM_CONTEXT=$1/apps/ccm
 
 # Walking the plan takes a while even when all is cached, so its outcome is remembered.
-outcome=$LAB_CACHE/builds/$(content_digest "$LAB_SOURCE" .)-$(node --version)-$LAB_KUBERNETES-$LAB_DOCKER-$LAB_EXTRAS
+outcome=$LAB_CACHE/builds/$(content_digest "$LAB_SOURCE" .)-$(node --version)-$LAB_KUBERNETES-$LAB_DOCKER-$LAB_EXTRAS-$LAB_HOST
 if ! mapfile -t built 2>/dev/null <"$outcome" || ! keep_stages "${built[@]}"; then
   prepare_host_for_build
   build_lab >"$LAB_RUN/outcome"

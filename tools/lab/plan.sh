@@ -10,12 +10,14 @@ node_packages=(
   systemd systemd-sysv runc containernetworking-plugins conntrack iptables nftables iproute2 ethtool kmod
   mount util-linux procps curl jq ca-certificates pigz ipset
 )
+coredns_version=v1.13.2
 gateway_api=v1.5.1
 
 # Prints the directories of the store, and then of the sandbox's root layers, the engines' Debian last.
 build_lab() {
   local engines debian kubernetes containerd etcd coredns crictl provisioner policies kind nerdctl kwok helm
   local busybox haproxy registry nodejs kwok_image traefik control_plane network storage preload node store browser
+  local for_builds
 
   # Debian mostly waits on the disk and the network, so it is fetched while Go compiles.
   stage debian:engines "${engine_packages[@]}" >/dev/null &
@@ -23,7 +25,7 @@ build_lab() {
   kubernetes=$(kubernetes_stage)
   containerd=$(containerd_stage)
   etcd=$(etcd_stage)
-  coredns=$(stage coredns v1.13.2)
+  coredns=$(stage coredns "$coredns_version")
   crictl=$(stage go:crictl v1.34.0 sigs.k8s.io/cri-tools/cmd/crictl)
   provisioner=$(stage go:local-path v0.0.30 github.com/rancher/local-path-provisioner)
   policies=$(stage go:network-policies v0.8.0 sigs.k8s.io/kube-network-policies/cmd)
@@ -48,14 +50,21 @@ build_lab() {
   node=$(stage image-node "$LAB_NODE_IMAGE" "$debian" "$kubernetes" "$containerd" "$crictl" "$preload" "$kindnet_memory")
 
   store=$(stage store "$engines" "$node" "$busybox" "$haproxy" "$registry" "$nodejs" "$kwok_image")
-  stage store-more "$engines" "$store" "$traefik"
+  # A guest's disk is written for each call, so guests go without what builds need.
+  if [[ $LAB_HOST == native ]]; then
+    for_builds=$(stage build-images "$LAB_BASE_IMAGE" "$node" "$control_plane" "$network" "$storage")
+    stage store-more "$engines" "$store" "$traefik" "$for_builds"
+    stage server-tarball "$LAB_SERVER_TARBALL" "$kubernetes" "$control_plane" "$network"
+  else
+    stage store-more "$engines" "$store" "$traefik"
+  fi
 
   stage variant "$LAB_KUBERNETES" "$LAB_DOCKER" "$LAB_NODE_IMAGE"
   stage programs "$kubernetes/bin/kubectl" "$kind/bin/kind" "$nerdctl/bin/nerdctl" "$kwok"/bin/* "$helm/bin/helm"
   stage gateway-api "$gateway_api"
   [[ $LAB_DOCKER == 26 ]] || stage docker 28.5.2
   if [[ $LAB_EXTRAS == 1 ]]; then
-    stage gateway-conformance "$gateway_api" "$coredns"
+    stage gateway-conformance "$gateway_api" "$coredns_version"
     browser=$(stage debian:chromium chromium libnss3-tools)
     stage chromium "$browser"
   fi
