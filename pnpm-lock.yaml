@@ -533,6 +533,9 @@ importers:
       '@kindred/core':
         specifier: workspace:^
         version: link:../core
+      '@kindred/testing':
+        specifier: workspace:^
+        version: link:../testing
       json-schema-to-typescript:
         specifier: 15.0.4
         version: 15.0.4

@@ -7,7 +7,7 @@ const CORE = resolve(import.meta.dirname, "../../packages/core/src");
 const LAYERS = {
   base: undefined,
   contract: undefined,
-  plan: ["yaml", "patches", "subnets", "config", "addons", "kubeadm"],
+  plan: ["yaml", "patches", "subnets", "image-sources", "config", "addons", "kubeadm"],
   parts: [
     "plugins",
     "kubeconfig",

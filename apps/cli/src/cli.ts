@@ -6,8 +6,8 @@ import type { Reporter } from "./output/reporter.ts";
 import { formatTable } from "./output/table.ts";
 
 const GROUPS: Readonly<Record<string, string>> = {
-  build: "Build a node image (not supported)",
-  config: "Inspect configs, with no engine",
+  build: "Build a node image",
+  config: "Inspect configs",
   create: "Create a cluster, or something that belongs to one",
   delete: "Delete clusters, and things that belong to them",
   export: "Write a cluster's kubeconfig or logs to files",

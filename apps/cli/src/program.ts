@@ -10,6 +10,7 @@ import { registerDelete } from "./commands/delete.ts";
 import { registerDoctor } from "./commands/doctor.ts";
 import { registerExport } from "./commands/export.ts";
 import { registerGet } from "./commands/get.ts";
+import { registerImages } from "./commands/images.ts";
 import { registerInstall } from "./commands/install.ts";
 import { registerLoad } from "./commands/load.ts";
 import { registerNodes } from "./commands/nodes.ts";
@@ -31,6 +32,7 @@ const COMMANDS = [
   registerGet,
   registerExport,
   registerLoad,
+  registerImages,
   registerPower,
   registerNodes,
   registerPorts,

@@ -94,7 +94,7 @@ describe("usage", () => {
     ["create cluster --name", "argument missing"],
     ["get clusters -o yaml", "json"],
     ["delete clusters", "--all"],
-    ["build node-image --type release v1.34.0", "Images built by kind work unchanged"],
+    ["build node-image --type release v1.34", "as in v1.34.0"],
   ])("%s fails with the fix and no usage text", async (line, fix) => {
     const { status, stdout, stderr } = await kindred(line);
     expect({ status, stdout }).toEqual({ status: 1, stdout: "" });
@@ -103,13 +103,13 @@ describe("usage", () => {
   });
 
   test("-q drops errors too, wherever it stands", async () => {
-    for (const line of ["-q build node-image", "get clusters --bogus --quiet=true"]) {
+    for (const line of ["-q build node-image v1.34", "get clusters --bogus --quiet=true"]) {
       expect(await kindred(line)).toEqual({ status: 1, stdout: "", stderr: "" });
     }
   });
 
   test("-v 1 adds the stack trace", async () => {
-    expect((await kindred("build node-image -v 1")).stderr).toMatch(/\n +at .*build\.ts/);
+    expect((await kindred("delete clusters -v 1")).stderr).toMatch(/\n +at .*delete\.ts/);
   });
 });
 

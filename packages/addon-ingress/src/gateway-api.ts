@@ -6,11 +6,10 @@ import {
   type NodeFile,
   type PrepareContext,
 } from "@kindred/core";
-import { decodeText, download } from "@kindred/core/addon";
+import { cacheDirectory, decodeText, download } from "@kindred/core/addon";
 import { createHash } from "node:crypto";
 import { mkdir, readFile, writeFile } from "node:fs/promises";
-import { homedir } from "node:os";
-import { dirname, isAbsolute, join } from "node:path";
+import { dirname, join } from "node:path";
 import type { Settings } from "./settings.ts";
 
 export interface Release {
@@ -101,10 +100,4 @@ async function fromSource(release: Release, shown: string, read: () => Promise<U
 function textOf({ sha256 }: Release, bytes: Uint8Array): string | undefined {
   const text = `${decodeText(bytes)?.replaceAll("\r\n", "\n").trimEnd() ?? ""}\n`;
   return createHash("sha256").update(text).digest("hex") === sha256 ? text : undefined;
-}
-
-function cacheDirectory(env: Context["env"]): string {
-  const absolute = (name: string): string | undefined =>
-    isAbsolute(env[name] ?? "") ? env[name] : undefined;
-  return join(absolute("XDG_CACHE_HOME") ?? join(absolute("HOME") ?? homedir(), ".cache"), "kindred");
 }

@@ -32,7 +32,7 @@ interface Pod {
   };
 }
 
-const DEPLOYMENT_PATH = `/apis/apps/v1/namespaces/${CONTROLLER.namespace}/deployments/${CONTROLLER.name}`;
+export const DEPLOYMENT_PATH = `/apis/apps/v1/namespaces/${CONTROLLER.namespace}/deployments/${CONTROLLER.name}`;
 const PODS_PATH = `/api/v1/namespaces/${CONTROLLER.namespace}/pods`;
 const POD_QUERY = { labelSelector: `app=${CONTROLLER_LABELS.app}` };
 const PULL_FAILURES = ["ErrImagePull", "ImagePullBackOff", "InvalidImageName"];

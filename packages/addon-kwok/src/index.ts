@@ -1,5 +1,6 @@
 import type { Addon } from "@kindred/core";
 import { scaleCommand } from "./command-line.ts";
+import { DEFAULT_IMAGE } from "./manifests.ts";
 import type { ScaleResult } from "./scale.ts";
 import { SETTINGS_KEY, settingsSchema, type SimulatedNodes } from "./settings.ts";
 
@@ -12,6 +13,9 @@ export default function kwok(): Addon<SimulatedNodes> {
     key: SETTINGS_KEY,
     schema: settingsSchema,
     commands: [scaleCommand],
+    needs: ({ settings }) => ({ podImages: [settings.image ?? DEFAULT_IMAGE] }),
+    check: async ({ cluster, signal }) =>
+      (await import("./check.ts")).checkController({ api: await cluster.api({ signal }), signal }),
     steps: [
       {
         id: "simulated-nodes",

@@ -5,7 +5,7 @@ import { deleteCommand, registryFlag } from "./command-line.ts";
 import { checkRegistry } from "./conflicts.ts";
 import { containerdPatch, hostsFiles, routes } from "./containerd.ts";
 import { ensureRegistry } from "./registry.ts";
-import { cacheServers, registryHost, registryServer, type Server } from "./servers.ts";
+import { cacheServers, IMAGE, registryHost, registryServer, type Server } from "./servers.ts";
 import { schema, type Settings } from "./settings.ts";
 import { usageMarker } from "./undo.ts";
 
@@ -21,6 +21,8 @@ export const addon: Addon<Settings> = {
       noProxy: servers(settings, network).map(({ name }) => name),
     };
   },
+
+  needs: () => ({ engineImages: [IMAGE] }),
 
   async prepare(context) {
     const { settings, config, network } = context;

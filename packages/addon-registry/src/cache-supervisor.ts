@@ -39,6 +39,7 @@ upstream_is_back() {
   return $answered
 }
 
+[ -z "$SSL_CERT_DIR" ] || until [ -d "$SSL_CERT_DIR" ]; do sleep 0.2; done
 serve & server=$!
 now=0 checked=0
 while kill -0 $server 2>/dev/null; do

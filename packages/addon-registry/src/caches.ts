@@ -3,6 +3,7 @@ import { SUPERVISOR_ARGV } from "./cache-supervisor.ts";
 import { launch, waitUntilServing } from "./launch.ts";
 import { cacheServers, type Cache } from "./servers.ts";
 import type { Settings } from "./settings.ts";
+import { deliverTrust, prepareTrust } from "./trust.ts";
 
 /** A cache that is late goes on trying, and until it listens, nodes pull by themselves. */
 const CACHE_START_LIMIT_MS = 15_000;
@@ -16,9 +17,11 @@ export async function ensureCaches(context: AddonContext<Settings>): Promise<voi
 }
 
 async function ensureCache(context: AddonContext<Settings>, cache: Cache): Promise<void> {
+  const trust = await prepareTrust(context, cache);
   // It exits when its upstream is out of reach, so restarting it always would never end while offline.
-  const env = { ...context.proxyEnv, REGISTRY_PROXY_REMOTEURL: cache.upstream };
-  await launch(context, cache, { argv: SUPERVISOR_ARGV, env, restart: "once" });
+  const env = { ...context.proxyEnv, ...trust.env, REGISTRY_PROXY_REMOTEURL: cache.upstream };
+  await launch(context, cache, { argv: SUPERVISOR_ARGV, env, labels: trust.labels, restart: "once" });
+  await deliverTrust(context, cache);
   try {
     await waitUntilServing(context, cache, {
       limitMs: CACHE_START_LIMIT_MS,
@@ -29,7 +32,9 @@ async function ensureCache(context: AddonContext<Settings>, cache: Cache): Promi
     context.emit({
       type: "warning",
       message: `Nodes will pull from ${cache.host} without a cache. ${messageOf(error)}`,
-      remedy: `Check that containers can reach ${cache.upstream}. Creating or starting a cluster tries again.`,
+      remedy: error.message.includes("unknown authority")
+        ? "List that authority's certificate under caCertificates."
+        : `Check that containers can reach ${cache.upstream}. Creating or starting a cluster tries again.`,
     });
   }
 }

@@ -11,6 +11,8 @@ export const MAKER_LABEL = "io.kindred.registry.maker";
 export const AUTH_LABEL = "io.kindred.registry.auth";
 /** On the one container of a registry that holds its port. */
 export const PUBLISHES_LABEL = "io.kindred.registry.publishes";
+/** On a cache that trusts further certificates: their digest. */
+export const TRUST_LABEL = "io.kindred.registry.trust";
 
 /** Refuses a container or volume that has one of our names, but not our layout. */
 export function checkFormat(kind: "container" | "volume", name: string, labels: Labels | undefined): void {

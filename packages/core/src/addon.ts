@@ -1,4 +1,5 @@
 // What addons and the cloud controller manager share with core, so that there is one of each.
+export { cacheDirectory } from "./base/data-directory.ts";
 export { download } from "./base/download.ts";
 export { lookupName, parseReference, type Reference } from "./base/image-reference.ts";
 export { addressAt, cidrOf, overlaps, parseAddress, parseCidr, type Range, rangeOf } from "./base/ip.ts";

@@ -12,6 +12,7 @@ export type {
   NodeFile,
 } from "./contract/cluster.ts";
 export type * from "./contract/config.ts";
+export type * from "./contract/images.ts";
 export { CLUSTER_LABEL, OWNER_LABEL, type ContainerRole } from "./contract/names.ts";
 export type * from "./contract/operations.ts";
 export type * from "./contract/ports.ts";

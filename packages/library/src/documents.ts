@@ -313,6 +313,14 @@ export interface ExtensionFields {
    * Files, folders and URLs to apply before the create returns.
    */
   manifests?: string[] | null;
+  /**
+   * Images and image archives to put on every node before the create returns.
+   */
+  images?: string[] | null;
+  /**
+   * Files of certificates that nodes and registry caches trust.
+   */
+  caCertificates?: string[] | null;
   cloudProvider?: false | CloudProvider;
   ingress?: false | Ingress;
   registry?: false | Registry;

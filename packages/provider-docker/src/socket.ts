@@ -43,7 +43,7 @@ export async function overSocket(env: Environment, { signal }: Cancel): Promise<
     containers: {
       ...apiContainers(api, async (spec, options) => ({
         path: "/containers/create",
-        query: { name: spec.name },
+        query: { name: spec.name, platform: spec.platform },
         body: spec.machine ? machineBody(spec, machineNeeds(await info(options))) : containerBody(spec),
       })),
       async reattach(Container, { name, ipv4, ipv6 }, { signal }) {

@@ -1,6 +1,6 @@
 import { access, constants } from "node:fs/promises";
 import { delimiter, join } from "node:path";
-import type { Cancel, Provider, ProviderOptions } from "@kindred/core/provider";
+import { KindredError, type Cancel, type Provider, type ProviderOptions } from "@kindred/core/provider";
 import { remembered } from "./cancellation.ts";
 
 export interface Transports {
@@ -23,6 +23,9 @@ export function cliOrSocket({ name, env, cli, socket }: Transports): Provider {
     pick: (provider: Provider) => (...args: A) => Promise<R>,
   ) {
     return async (...args: A): Promise<R> => pick(await chosen(args.at(-1) as Cancel))(...args);
+  }
+  function unsupported(): never {
+    throw new KindredError("UNSUPPORTED", `The provider ${name} cannot make or remove images`);
   }
   function stream<A extends [...unknown[], Cancel], R>(
     pick: (provider: Provider) => (...args: A) => AsyncIterable<R>,
@@ -67,6 +70,8 @@ export function cliOrSocket({ name, env, cli, socket }: Transports): Provider {
       inspect: call(({ images }) => images.inspect.bind(images)),
       pull: call(({ images }) => images.pull.bind(images)),
       save: stream(({ images }) => images.save.bind(images)),
+      commit: call(({ images }) => images.commit?.bind(images) ?? unsupported),
+      remove: call(({ images }) => images.remove?.bind(images) ?? unsupported),
     },
   };
 }

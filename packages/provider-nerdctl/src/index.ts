@@ -15,7 +15,12 @@ const nerdctl: ProviderFactory = ({ name = "nerdctl", env = process.env } = {}) 
     containers: nerdctlContainers(cli, engine),
     networks: nerdctlNetworks(cli),
     volumes: cliVolumes(cli),
-    images: cliImages(cli),
+    images: {
+      ...cliImages(cli),
+      // Other engines save every platform that they hold.
+      save: (references, { platform, signal }) =>
+        cliImages(cli, platform ? [`--platform=${platform}`] : []).save(references, { signal }),
+    },
   };
 };
 

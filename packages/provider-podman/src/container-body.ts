@@ -20,6 +20,7 @@ export function containerBody(spec: ContainerSpec, machineHost?: EngineInfo): un
   return {
     name: spec.name,
     image: spec.image,
+    image_arch: spec.platform?.split("/")[1],
     hostname: spec.hostname,
     labels: spec.labels,
     user: spec.user,

@@ -12,9 +12,12 @@ function qualified(reference: string): string {
   return first === "localhost" || /[.:]/.test(first) ? reference : `docker.io/${reference}`;
 }
 
-/** Only pulls are qualified, so that a short name still finds an image that was built here. */
+/** Only new names are qualified, so that a short name still finds an image that was built here. */
 export function podmanImages(images: Images): Images {
   return {
+    ...images,
+    commit: async (container, image, options) =>
+      images.commit?.(container, { ...image, reference: qualified(image.reference) }, options),
     inspect: (reference, options) => images.inspect(withoutRedundantTag(reference), options),
     pull: (reference, options) => images.pull(qualified(withoutRedundantTag(reference)), options),
     save: (references, options) => images.save(references.map(withoutRedundantTag), options),

@@ -42,6 +42,17 @@ test("the page's example of typed configs has compiled, and runs", async () => {
   expect((await asUser()(process.execPath, ["typed.js"], { cwd: project })).exitCode).toBe(0);
 });
 
+test("kindred/testing is there, with typed configs", async () => {
+  const program = `import { acquireCluster } from "kindred/testing";
+    // @ts-expect-error: there is no such role
+    export const wrong = () => acquireCluster({ config: { object: { nodes: [{ role: "master" }] } } });
+    await acquireCluster({ name: "Not A Name", extensions: { ingress: true } }).catch((error) => console.log(error.code));`;
+  writeFileSync(join(project, "fixture.ts"), program);
+  await asUser()(join(checkout, "node_modules/.bin/tsc"), [], { cwd: project });
+  const { stdout } = await asUser()(process.execPath, ["fixture.js"], { cwd: project });
+  expect(stdout).toBe("INVALID_ARGUMENT");
+});
+
 test("CommonJS can require the library, and the schema, which is the command's", async () => {
   const program = `require("kindred").createKindred(); console.log(JSON.stringify(require("kindred/config.schema.json")))`;
   writeFileSync(join(project, "schema.cjs"), program);

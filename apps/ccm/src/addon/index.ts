@@ -19,6 +19,7 @@ export default function cloudProvider(): Addon<Settings> {
         settings: () => true,
       },
     ],
+    needs: ({ settings }) => ({ engineImages: settings === true || !settings.image ? [] : [settings.image] }),
     async prepare(context) {
       await (await import("./provider-check.ts")).checkProvider(context);
       return [];

@@ -100,7 +100,7 @@ export class ClusterManager {
   async #lead(connection: Connection, lease: Lease, stopping: AbortSignal): Promise<void> {
     stopping.throwIfAborted();
     const ending = new AbortController();
-    setMaxListeners(0, ending.signal);
+    setMaxListeners(Infinity, ending.signal);
     const fail = (cause: unknown): void =>
       ending.abort(new KindredError("STOPPED", explain(cause), { cause }));
     const stop = (): void => fail(stopping.reason);

@@ -18,6 +18,8 @@ export const NAMES: Readonly<Record<string, (sources: Sources) => Promise<Candid
   node: async ({ cluster, signal }) =>
     (await cluster.nodes({ signal })).map(({ name, role }) => [name, role]),
   snapshot: async ({ kindred }) => (await kindred.snapshots()).map(({ name }) => [name]),
+  checkpoint: async ({ cluster, signal }) =>
+    (await cluster.checkpoints({ signal })).map(({ name }) => [name]),
   "host-port": async ({ cluster, signal }) =>
     (await cluster.ports({ signal }))
       .filter(({ origin }) => origin === "added")

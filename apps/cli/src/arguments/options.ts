@@ -1,9 +1,12 @@
 /* eslint-disable @typescript-eslint/explicit-function-return-type -- an option's type is inferred from its flags */
 import { Option } from "@commander-js/extra-typings";
-import { parseDuration, parseLimit } from "./values.ts";
+import { parseDuration, parseLimit, parseList } from "./values.ts";
 
 export const nameOption = () =>
   new Option("-n, --name <name>", 'the cluster\'s name; "kind" unless given').env("KIND_CLUSTER_NAME");
+
+export const nodesOption = (verb: string) =>
+  new Option("--nodes <nodes>", `the nodes to ${verb}, with commas (default: all)`).argParser(parseList);
 
 export const kubeconfigOption = () =>
   new Option("--kubeconfig <file>", "the kubeconfig to change, in place of $KUBECONFIG or ~/.kube/config");

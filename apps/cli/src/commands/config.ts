@@ -1,5 +1,6 @@
 import { Option } from "@commander-js/extra-typings";
 import { configOptions, withConfigFlags } from "../arguments/config.ts";
+import { outputOption } from "../arguments/options.ts";
 import type { Cli } from "../context.ts";
 
 export function registerConfig(cli: Cli): void {
@@ -24,6 +25,19 @@ export function registerConfig(cli: Cli): void {
       for (const { name, kubeadm } of rendered.nodes) {
         for (const document of kubeadm) cli.print(`---\n# ${name}\n${formatYaml(document).trimEnd()}`);
       }
+    });
+
+  withConfigFlags(cli.command("config images"))
+    .description(
+      "List the images that a config's nodes would have to fetch, for `build node-image --preload`",
+    )
+    .option("--engine", "list those that the engine needs instead")
+    .addOption(outputOption())
+    .action(async ({ engine, output, ...flags }) => {
+      const [kindred, options] = await Promise.all([cli.kindred(), configOptions(flags, cli)]);
+      const needed = await kindred.neededImages({ ...options, ...cli.call });
+      if (output === "json") cli.printJson(needed);
+      else for (const image of engine ? needed.engine : needed.nodes) cli.print(image);
     });
 
   cli

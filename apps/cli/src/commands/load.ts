@@ -1,24 +1,17 @@
 import { access } from "node:fs/promises";
-import { Option } from "@commander-js/extra-typings";
 import { KindredError, type Bytes } from "@kindred/core/provider";
-import { nameOption } from "../arguments/options.ts";
-import { parseList } from "../arguments/values.ts";
+import { nameOption, nodesOption } from "../arguments/options.ts";
 import type { Cli } from "../context.ts";
 
 const STDIN_NAMES = ["-", "/dev/stdin"];
 
 export function registerLoad(cli: Cli): void {
-  const nodesOption = new Option(
-    "--nodes <nodes>",
-    "the nodes to load into, with commas (default: all)",
-  ).argParser(parseList);
-
   cli
     .command("load docker-image")
     .description("Copy images from the engine into the nodes, sending only the layers that they lack")
     .argument("<image...>", "an image in the engine's store")
     .addOption(nameOption())
-    .addOption(nodesOption)
+    .addOption(nodesOption("load into"))
     .option("--from <provider>", "the engine that holds the images (default: the cluster's)")
     .action(async (images, { name, nodes, from }) => {
       const cluster = await cli.cluster(name, { addons: false });
@@ -30,7 +23,7 @@ export function registerLoad(cli: Cli): void {
     .description("Copy the images in docker or OCI archives into the nodes")
     .argument("<archive...>", "a tar file, plain, gzip or zstd, or - for standard input")
     .addOption(nameOption())
-    .addOption(nodesOption)
+    .addOption(nodesOption("load into"))
     .action(async (paths, { name, nodes }) => {
       // As in kind, a wrong path is refused before any archive is loaded.
       const archives = await Promise.all([...new Set(paths)].map((path) => source(path, cli)));

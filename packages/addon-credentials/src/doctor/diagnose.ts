@@ -17,6 +17,8 @@ export interface DiagnoseOptions extends Cancel {
   readonly namespace?: string | undefined;
 }
 
+const TRUST_THE_CA = "List that authority's certificate under caCertificates, and create the cluster again.";
+
 interface Case {
   readonly cluster: ClusterAccess;
   readonly node: Node;
@@ -96,7 +98,10 @@ async function examine(subject: Case): Promise<CredentialsCheck[]> {
       ? "The kubelet has no credential providers"
       : `No provider matches ${subject.repository}`;
   const remedy = "Add a matching entry under credentialProviders, and create the cluster again.";
-  return [...checks, { id: "match", status: "failed", message, remedy }, await judgePull(subject)];
+  const pull = await judgePull(subject);
+  // The registry was never asked, so nothing says that it wants credentials.
+  if (pull.remedy === TRUST_THE_CA) return [...checks, { id: "match", status: "skipped", message }, pull];
+  return [...checks, { id: "match", status: "failed", message, remedy }, pull];
 }
 
 async function* examineProvider(subject: Case, provider: KubeletProvider): AsyncGenerator<CredentialsCheck> {
@@ -167,6 +172,10 @@ async function judgePull(subject: Case, credential?: Credential): Promise<Creden
     ? `with the credentials for "${secrets.hidePasswords(credential.key)}"`
     : "without credentials";
   if (reason === undefined) return { id: "pull", status: "ok", message: `The node pulled the image ${how}` };
+  if (reason.includes("signed by unknown authority")) {
+    const message = "The node does not trust the registry: its certificate is signed by an unknown authority";
+    return { id: "pull", status: "failed", message, remedy: TRUST_THE_CA };
+  }
   return {
     id: "pull",
     status: "failed",

@@ -1,14 +1,24 @@
 import { unescape } from "node:querystring";
+import { buffer } from "node:stream/consumers";
 import type { Cancel } from "./cancel.ts";
 import { KindredError, messageOf } from "./errors.ts";
 
 const SILENCE_LIMIT_MS = 30_000;
 
+export interface DownloadOptions extends Cancel {
+  readonly env: Readonly<Record<string, string | undefined>>;
+}
+
 /** Fetches a small file, through the proxy that `env` names. Rejects with `DOWNLOAD_FAILED`. */
-export async function download(
+export function download(url: string, options: DownloadOptions): Promise<Buffer> {
+  return buffer(downloadChunks(url, options));
+}
+
+/** A file as it arrives. `onSize` is called first, if the server gives one. */
+export async function* downloadChunks(
   url: string,
-  { env, signal }: Cancel & { readonly env: Readonly<Record<string, string | undefined>> },
-): Promise<Buffer> {
+  { env, signal, onSize }: DownloadOptions & { readonly onSize?: (bytes: number) => void },
+): AsyncGenerator<Uint8Array> {
   const { EnvHttpProxyAgent, fetch } = (await import("undici")).default;
   const variable = (name: string): string => env[name] ?? env[name.toUpperCase()] ?? "";
   const target = new URL(url);
@@ -26,23 +36,41 @@ export async function download(
       bodyTimeout: SILENCE_LIMIT_MS,
     });
     const response = await fetch(target, { dispatcher, headers, signal });
-    if (!response.ok) throw new Error(`the server answered ${response.status} ${response.statusText}`);
-    return Buffer.from(await response.arrayBuffer());
+    if (!response.ok) throw new Refusal(response);
+    const size = Number(response.headers.get("content-length"));
+    if (size > 0) onSize?.(size);
+    yield* (response.body ?? []) as AsyncIterable<Uint8Array>;
   } catch (error) {
     signal?.throwIfAborted();
-    // The query may hold a token.
-    const shown = target.origin + target.pathname;
-    throw new KindredError(
-      "DOWNLOAD_FAILED",
-      `cannot download ${shown}: ${messageOf((error as Error).cause ?? error)}`,
-      {
-        remedy:
-          "Check the URL, and HTTPS_PROXY if you use a proxy. Or download the file yourself, and give its path.",
-      },
-    );
+    const cause = (error as Error).cause ?? error;
+    throw new KindredError("DOWNLOAD_FAILED", `cannot download ${withoutSecrets(url)}: ${messageOf(cause)}`, {
+      remedy:
+        "Check the URL, and HTTPS_PROXY if you use a proxy. Or download the file yourself, and give its path.",
+      ...(cause instanceof Refusal && { cause }),
+    });
   } finally {
     await dispatcher?.destroy();
   }
+}
+
+class Refusal extends Error {
+  readonly status: number;
+
+  constructor({ status, statusText }: { readonly status: number; readonly statusText: string }) {
+    super(`the server answered ${status} ${statusText}`);
+    this.status = status;
+  }
+}
+
+/** Whether a download failed because the server has no such file. Buckets say 403 for that. */
+export function isAbsent(error: unknown): boolean {
+  return error instanceof Error && error.cause instanceof Refusal && [403, 404].includes(error.cause.status);
+}
+
+/** A URL's login and query may be secret. */
+export function withoutSecrets(url: string): string {
+  const { origin, pathname } = new URL(url);
+  return origin + pathname;
 }
 
 function withScheme(proxy: string): string {

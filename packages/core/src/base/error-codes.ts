@@ -8,11 +8,13 @@ export const ERROR_CODES = {
   ARCHIVE_UNREADABLE: "An image archive cannot be opened.",
   BALANCER_FAILED: "The balancer in front of the control planes stopped.",
   BOOT_TIMEOUT: "A node did not boot in time.",
+  BUILD_FAILED: "Kubernetes' own build failed, or a node image could not be put together.",
   CHECKPOINT_EXISTS: "The cluster has a checkpoint of that name.",
   CHECKPOINT_NOT_FOUND: "The cluster has no checkpoint of that name, or none at all.",
   CHECKPOINT_UNREADABLE: "A checkpoint is damaged, or from a newer kindred.",
   CHECKPOINT_UNSUPPORTED: "The API server stores its objects in a way that cannot be rewound.",
   CHECKS_FAILED: "A check of `doctor` failed.",
+  CHECKSUM_MISMATCH: "A download is not the file that its checksum stands for.",
   CLOUD_PROVIDER_FAILED: "The cloud controller manager did not start.",
   CLUSTER_BUSY: "Another command is changing the cluster. The message names it.",
   CLUSTER_DELETED: "`delete cluster` took the cluster away from this command.",
@@ -39,6 +41,8 @@ export const ERROR_CODES = {
   INGRESS_FAILED: "The ingress controller does not start, or its CRDs cannot be had.",
   INVALID_ARCHIVE: "A file is not a whole docker or OCI archive.",
   INVALID_ARGUMENT: "An argument of a library call is wrong. Compare INVALID_OPTION.",
+  INVALID_CERTIFICATE:
+    "A CA's file cannot be read, or holds a private key, no certificate or an expired one.",
   INVALID_CONFIG: "The config is wrong. The message lists each fault.",
   INVALID_CREDENTIAL_PROVIDER: "A credential provider's program or settings cannot work.",
   INVALID_IMAGE:
@@ -47,6 +51,7 @@ export const ERROR_CODES = {
   INVALID_MANIFEST: "A manifest cannot be read, or does not hold Kubernetes objects.",
   INVALID_OPTION:
     "A flag does not apply to a subcommand of `doctor`, or a setting of simulated nodes is wrong.",
+  INVALID_SOURCE: "The source of a build is not a version, a whole server tarball or a Kubernetes checkout.",
   INVALID_VERSION: "A text is not a Kubernetes version.",
   KUBEADM_FAILED: "kubeadm failed. The message quotes it.",
   KUBECONFIG_INVALID: "A kubeconfig cannot be parsed.",
@@ -104,16 +109,16 @@ export const ERROR_CODES = {
   STOPPED: "The cloud controller manager was asked to stop.",
   SUBNET_IN_USE: "Another network holds the subnet.",
   TIMEOUT: "The cloud controller manager had no answer in time.",
-  UNKNOWN_VERSION: "kindred knows no published node image of that Kubernetes version.",
+  UNKNOWN_VERSION: "There is no known node image, or no release, of that Kubernetes version.",
   UNREADABLE_RECORD: "A cluster's record is damaged, or from a newer kindred.",
-  UNSUPPORTED: "kindred does not have that command of kind's.",
+  UNSUPPORTED: "The provider, or this operating system, cannot do that.",
   UNSUPPORTED_IMAGE:
     "A node image's containerd config cannot be parsed for patching. Compare UNSUPPORTED_NODE_IMAGE.",
   UNSUPPORTED_NODE_IMAGE: "A node's containerd config names no snapshotter to load images into.",
   UNSUPPORTED_VERSION: "The Kubernetes version is older than kindred supports.",
   USAGE: "The command line is wrong.",
   VOLUME_IN_USE: "A volume cannot be removed, as a container uses it.",
-  WRONG_PLATFORM: "An image is for an operating system that nodes cannot run.",
+  WRONG_PLATFORM: "An image or a tarball is for another operating system or architecture.",
 };
 
 export type ErrorCode = keyof typeof ERROR_CODES;

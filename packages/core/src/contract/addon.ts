@@ -64,6 +64,10 @@ export interface AddonEndpoint {
 export interface AddonNeeds {
   /** Taken from the engine, which pulls them if need be. They are on every node by the `api` milestone. */
   readonly images?: readonly string[];
+  /** Those that its pods pull by themselves. They are only listed, for users who prepare to go offline. */
+  readonly podImages?: readonly string[];
+  /** Those of its own containers on the engine. They too are only listed. */
+  readonly engineImages?: readonly string[];
   /** Published by the first control plane, on loopback and over TCP unless they say otherwise. */
   readonly ports?: readonly (Pick<ExtraPortMapping, "containerPort" | "hostPort"> &
     Partial<ExtraPortMapping>)[];
@@ -100,6 +104,8 @@ export interface AddonContext<Settings> {
   readonly network: string;
   /** The proxy variables that the nodes have. Their values may hold passwords. */
   readonly proxyEnv: Readonly<Record<string, string>>;
+  /** The further certificates that the nodes trust, each as PEM. */
+  readonly certificates?: readonly string[] | undefined;
   readonly signal: AbortSignal;
   readonly emit: Emit;
   /** Registers work to do if the create that this hook is part of is undone. Otherwise it is never run. */

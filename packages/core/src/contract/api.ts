@@ -2,6 +2,7 @@ import type { CallOptions } from "../base/events.ts";
 import type { Addon } from "./addon.ts";
 import type { CheckpointOperations } from "./checkpoints.ts";
 import type { ClusterAccess } from "./cluster.ts";
+import type { ImageLibrary, NodeImageOperations } from "./images.ts";
 import type { ContainerRole } from "./names.ts";
 import type {
   ConfigOptions,
@@ -27,7 +28,7 @@ export interface KindredOptions {
   readonly env?: Readonly<Record<string, string | undefined>>;
 }
 
-export interface Kindred extends DoctorOperations, SnapshotLibrary {
+export interface Kindred extends DoctorOperations, ImageLibrary, SnapshotLibrary {
   provider(options?: CallOptions): Promise<Provider>;
   /** Creates a cluster. If that fails or is cancelled, nothing is left, unless `retain` is set. */
   create(options?: CreateOptions): Promise<Cluster>;
@@ -93,6 +94,7 @@ export interface Cluster
   extends
     ClusterAccess,
     ImageOperations,
+    NodeImageOperations,
     PowerOperations,
     NodeOperations,
     PortOperations,

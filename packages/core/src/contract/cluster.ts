@@ -86,4 +86,6 @@ export interface ClusterRecord {
   readonly env: Readonly<Record<string, string>>;
   /** The files that addons put on every node. */
   readonly addonFiles: readonly { readonly path: string; readonly mode?: number | undefined }[];
+  /** What the files of `caCertificates` held, each certificate as PEM. */
+  readonly certificates?: readonly string[] | undefined;
 }

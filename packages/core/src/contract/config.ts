@@ -74,6 +74,10 @@ export interface Extensions {
   readonly resources?: Readonly<Record<string, Limits>>;
   /** Absolute paths of files and folders, and URLs. */
   readonly manifests?: readonly string[];
+  /** Absolute paths. */
+  readonly caCertificates?: readonly string[];
+  /** Names of images, and absolute paths of archives. */
+  readonly images?: readonly string[];
   /** The settings of each addon that is turned on, by its key. */
   readonly addons: Readonly<Record<string, unknown>>;
 }

@@ -11,9 +11,16 @@ export function clusterHandle(scope: Scope, name: string): Cluster {
   const cluster: Cluster = {
     ...access,
     loadImages: async (references, options = {}) =>
-      (await import("../operations/load.ts")).loadImages(access, scope, { ...options, references }),
+      (await import("../operations/images/load.ts")).loadImages(access, scope, { ...options, references }),
     loadImageArchive: async (archive, options = {}) =>
-      (await import("../operations/load.ts")).loadImageArchive(access, scope, { ...options, archive }),
+      (await import("../operations/images/load.ts")).loadImageArchive(access, scope, { ...options, archive }),
+    images: async (options = {}) =>
+      (await import("../operations/images/stored.ts")).listImages(access, options),
+    deleteImages: async (references, options = {}) =>
+      (await import("../operations/images/stored.ts")).deleteImages(access, scope, {
+        ...options,
+        references,
+      }),
     stop: async (options = {}) => (await import("../operations/stop.ts")).stopCluster(access, scope, options),
     start: async (options = {}) =>
       (await import("../operations/start/start.ts")).startCluster(access, scope, options),

@@ -58,6 +58,16 @@ export function createKindred(options: KindredOptions = {}): Kindred {
       const input = { ...options, addons, emit: emitterOf(options) };
       return renderConfig(await loadConfig(input), input);
     },
+    buildNodeImage: async (options = {}) =>
+      (await import("../operations/build/build.ts")).buildNodeImage(scope, options),
+    async neededImages(options = {}) {
+      const [{ loadConfig }, { neededImages }] = await Promise.all([
+        import("../plan/config/load.ts"),
+        import("../plan/addon-needs.ts"),
+      ]);
+      const config = await loadConfig({ ...options, addons, emit: emitterOf(options) });
+      return neededImages(addons, config, await (await scope.provider(options)).info(options));
+    },
     async configSchema() {
       const { configSchema } = await import("../plan/config/json-schema.ts");
       return configSchema(addons);

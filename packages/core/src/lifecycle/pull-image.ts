@@ -18,12 +18,19 @@ export function ensureImageStep(provider: Provider, image: string, kind = "node 
 export async function pullImage(
   provider: Provider,
   image: string,
-  { signal, onProgress }: Cancel & PullOptions,
+  options: Cancel & PullOptions,
 ): Promise<void> {
-  if (await provider.images.inspect(image, { signal })) return;
+  if (!(await provider.images.inspect(image, options))) await pullAnew(provider, image, options);
+}
+
+export async function pullAnew(
+  provider: Provider,
+  image: string,
+  { signal, onProgress, platform }: Cancel & PullOptions,
+): Promise<void> {
   for (let attempt = 1; ; attempt++) {
     try {
-      await provider.images.pull(image, { signal, onProgress });
+      await provider.images.pull(image, { signal, onProgress, platform });
       return;
     } catch (cause) {
       if (!hasCode(cause, "NOT_FOUND", "ENGINE_ERROR")) throw cause;

@@ -1,4 +1,4 @@
-import { ignoring, KindredError } from "../base/errors.ts";
+import { ignoring, KindredError, messageOf } from "../base/errors.ts";
 import { StepResult } from "../base/steps/result.ts";
 import type { Step, StepContext } from "../base/steps/runner.ts";
 import type { ClusterAccess, Node } from "../contract/cluster.ts";
@@ -8,10 +8,11 @@ import type { AddNodeOptions } from "../contract/operations.ts";
 import type { Scope } from "../contract/scope.ts";
 import type { Call } from "../lifecycle/frame/call.ts";
 import { runOperation } from "../lifecycle/frame/run.ts";
+import { copySharedImages } from "../lifecycle/images/copy-images.ts";
 import { discardNodes } from "../lifecycle/membership/discard.ts";
 import { issueToken, revokeToken } from "../lifecycle/membership/join-token.ts";
 import { balanceOver, deleteNodeObject } from "../lifecycle/membership/membership.ts";
-import { addonImagesStep } from "../lifecycle/provision/addon-images.ts";
+import { addonImagesStep } from "../lifecycle/provision/images.ts";
 import { createNode, prepareNode, type Provisioning, startNode } from "../lifecycle/provision/node.ts";
 import { ensureImageStep } from "../lifecycle/pull-image.ts";
 import { connectPods } from "../lifecycle/speedups/pod-network.ts";
@@ -76,6 +77,11 @@ export async function addNode(cluster: ClusterAccess, scope: Scope, options: Add
       {
         id: "name-host",
         run: (context) => nameHost(node.value, { ...addition, networking: cluster.networking }, context),
+      },
+      {
+        id: "copy-images",
+        title: "Copying the loaded images",
+        run: (context) => copyImages(others, node.value, context),
       },
       addonImagesStep(addition, addition.record.config, () => [node.value]),
       {
@@ -180,6 +186,18 @@ async function provision(addition: Addition, context: StepContext): Promise<Node
     if (id === undefined) continue;
     return (await prepareNode(addition, await startNode(addition, { id, config }, context), context)).handle;
   }
+}
+
+/** A node without them is of more use than none. */
+async function copyImages(others: readonly Node[], node: Node, context: StepContext): Promise<void> {
+  await copySharedImages(others, node, context).catch((error: unknown) => {
+    context.signal.throwIfAborted();
+    context.emit({
+      type: "warning",
+      message: `Node "${node.name}" did not get the other nodes' images: ${messageOf(error)}`,
+      remedy: "Load them again.",
+    });
+  });
 }
 
 async function join(addition: Addition, node: NodeHandle, context: StepContext): Promise<void> {

@@ -26,7 +26,19 @@ export function addonContext({ settings }: ActiveAddon, hookScope: HookScope): A
   const { signal = new AbortController().signal, onUndo = () => undefined } = hookScope;
   const proxyEnv = Object.fromEntries(Object.entries(record.env).filter(([name]) => /_proxy$/i.test(name)));
   const network = networkName(record.config);
-  return { settings, cluster, provider, env: scope.env, network, proxyEnv, signal, emit, onUndo };
+  const { certificates } = record;
+  return {
+    settings,
+    cluster,
+    provider,
+    env: scope.env,
+    network,
+    proxyEnv,
+    certificates,
+    signal,
+    emit,
+    onUndo,
+  };
 }
 
 /** Runs a hook of each active addon in turn. With `couldNot`, a verb, a failure only draws a warning. */

@@ -1,11 +1,29 @@
 import { KindredError } from "../base/errors.ts";
 import type { Addon, AddonNeeds } from "../contract/addon.ts";
 import type { Config, ExtraPortMapping } from "../contract/config.ts";
+import type { NeededImages } from "../contract/images.ts";
+import { needsBalancer } from "../contract/names.ts";
 import type { EngineInfo } from "../contract/provider/index.ts";
 import { activeAddons } from "./addons.ts";
+import { BALANCER_IMAGE } from "./containers.ts";
 
 export function addonImages(addons: readonly Addon[], config: Config, engine: EngineInfo): string[] {
   return [...new Set(needsOf(addons, config, engine).flatMap(({ images = [] }) => images))];
+}
+
+export function neededImages(addons: readonly Addon[], config: Config, engine: EngineInfo): NeededImages {
+  const { nodes } = config.cluster;
+  const needs = needsOf(addons, config, engine);
+  const inNodes = needs.flatMap(({ images = [], podImages = [] }) => [...images, ...podImages]);
+  const onEngine = [
+    ...nodes.map(({ image }) => image),
+    ...(needsBalancer(nodes) ? [BALANCER_IMAGE] : []),
+    ...needs.flatMap(({ engineImages = [] }) => engineImages),
+  ];
+  return {
+    nodes: [...new Set([...inNodes, ...(config.extensions.images ?? [])])],
+    engine: [...new Set(onEngine)],
+  };
 }
 
 /** The key of the addon that needs each host port. */

@@ -5,8 +5,8 @@ import type { ClusterConfig } from "../contract/config.ts";
 import { API_PORT, endpointHost } from "../contract/names.ts";
 
 // How a node image says what its CNI manifest still needs.
-const WANTS_TEMPLATING = "would you kindly template this file";
-const WANTS_PATCHING = "would you kindly patch this file";
+export const WANTS_TEMPLATING = "would you kindly template this file";
+export const WANTS_PATCHING = "would you kindly patch this file";
 
 export interface Workload extends KubernetesObject {
   readonly spec: { template: { spec: { containers: Record<string, unknown>[] } } };

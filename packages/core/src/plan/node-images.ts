@@ -46,6 +46,6 @@ function publishedImage(wanted: string): string {
   throw new KindredError("UNKNOWN_VERSION", `kindred knows no image of Kubernetes ${wanted.trim()}`, {
     remedy:
       `It knows ${known}.\n` +
-      `For another, run "kind build node-image ${text} --image ${own}", and pass --image ${own}.`,
+      `For another, run "kindred build node-image ${text} --image ${own}", and pass --image ${own}.`,
   });
 }

@@ -139,6 +139,11 @@ const OPERATIONS = {
     run: ({ cluster }, options) => cluster.loadImageArchive(Buffer.alloc(0), options),
     nodes: [[NODE]],
   },
+  deleteImages: {
+    given: existing(),
+    run: ({ cluster }, options) => cluster.deleteImages([IMAGE], options),
+    nodes: [[NODE]],
+  },
   delete: {
     given: existing({ workers: 1 }),
     run: ({ cluster }, options) => cluster.delete(options),
@@ -162,6 +167,7 @@ const READ_ONLY = [
   "shell",
   "status",
   "checkpoints",
+  "images",
 ];
 
 test("every method of a cluster is listed here, or changes nothing in it", async () => {

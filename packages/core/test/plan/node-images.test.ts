@@ -32,7 +32,7 @@ test.each([
   expect(() => imageOf(version)).toThrow(
     expect.objectContaining({
       code: "UNKNOWN_VERSION",
-      remedy: expect.stringMatching(new RegExp(`1\\.34\\.11, .*kind build node-image ${full} `, "s")),
+      remedy: expect.stringMatching(new RegExp(`1\\.34\\.11, .*kindred build node-image ${full} `, "s")),
     }),
   );
 });

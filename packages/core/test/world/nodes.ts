@@ -6,6 +6,7 @@ export const IMAGE = "example.test/node:v1.34.0";
 export const DATA = "/var/precious";
 const SAVED_FILES = ["/kind/kindred.json", DATA];
 const CONTAINERD_CONFIG = "/etc/containerd/config.toml";
+const EMPTY_STORE = `x86_64\n--kindred--\n[plugins."io.containerd.cri.v1.images"]\nsnapshotter = "overlayfs"\n`;
 
 const manifest = (kind, name) =>
   JSON.stringify({
@@ -57,6 +58,9 @@ export function nodePrograms(api, etcdMembers) {
   return ({ container, argv }) => {
     const text = argv.join(" ");
     if (text.includes("CapEff")) return { stdout: "CapEff:\t000001ffffffffff\n" };
+    if (text.startsWith("crictl images"))
+      return { stdout: JSON.stringify({ images: [{ id: "sha256:1", repoTags: [IMAGE], repoDigests: [] }] }) };
+    if (text.includes("containerd config dump")) return { stdout: EMPTY_STORE };
     const { name } = container.spec;
     if (text.includes("--format=posix"))
       saved.set(

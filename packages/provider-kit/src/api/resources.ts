@@ -4,7 +4,7 @@ import { settled } from "../cancellation.ts";
 import { engineFailure, rethrowPullFailure } from "../dialect/failures.ts";
 import { optionalText, parseJson, parseReport } from "../dialect/json.ts";
 import { hasLabels, labelFilters } from "../dialect/labels.ts";
-import { readImage, readNetwork, readVolume } from "../dialect/resources.ts";
+import { commitChanges, readImage, readNetwork, readVolume } from "../dialect/resources.ts";
 import { linesOf } from "../lines.ts";
 import type { EngineApi } from "./client.ts";
 
@@ -82,16 +82,17 @@ const Progress = z.object({
 
 /** Images, through docker's Engine API. */
 export function apiImages(api: EngineApi): Images {
+  const at = (reference: string): string =>
+    `/images/${reference.split("/").map(encodeURIComponent).join("/")}`;
   return {
     async inspect(reference, { signal }) {
-      const path = `/images/${reference.split("/").map(encodeURIComponent).join("/")}/json`;
-      const report = await api.json("GET", path, { signal }).catch(ignoring("NOT_FOUND"));
+      const report = await api.json("GET", `${at(reference)}/json`, { signal }).catch(ignoring("NOT_FOUND"));
       return report === undefined ? undefined : readImage(report);
     },
 
-    async pull(reference, { onProgress, signal }) {
+    async pull(reference, { onProgress, signal, platform }) {
       // Without a tag, the engine would pull every one.
-      const query = { fromImage: /[:@][^/]*$/.test(reference) ? reference : `${reference}:latest` };
+      const query = { fromImage: /[:@][^/]*$/.test(reference) ? reference : `${reference}:latest`, platform };
       try {
         for await (const line of linesOf(api.bytes("POST", "/images/create", { query, signal }))) {
           if (line.trim() === "") continue;
@@ -109,5 +110,15 @@ export function apiImages(api: EngineApi): Images {
 
     save: (references, { signal }) =>
       api.bytes("GET", "/images/get", { query: { names: references }, signal }),
+
+    async commit(container, image, { signal }) {
+      const [repo, tag = "latest"] = image.reference.split(/:(?=[^/]*$)/);
+      const query = { container, repo, tag, changes: commitChanges(image) };
+      await api.json("POST", "/commit", { query, body: {}, signal });
+    },
+
+    async remove(reference, { signal }) {
+      await api.json("DELETE", at(reference), { signal }).catch(ignoring("NOT_FOUND"));
+    },
   };
 }

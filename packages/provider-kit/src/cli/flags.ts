@@ -1,4 +1,11 @@
-import type { ContainerSpec, Labels, Mount, NetworkSpec, PortMapping } from "@kindred/core/provider";
+import type {
+  ContainerSpec,
+  Labels,
+  Mount,
+  NetworkSpec,
+  PlatformOption,
+  PortMapping,
+} from "@kindred/core/provider";
 import { labelFilters } from "../dialect/labels.ts";
 import { bindText, pairs } from "../dialect/spec.ts";
 
@@ -13,6 +20,10 @@ export function labelFlags(labels: Labels | undefined): string[] {
   return flags("label", ...pairs(labels));
 }
 
+export function platformFlags({ platform }: PlatformOption): string[] {
+  return flags("platform", platform);
+}
+
 export function filterFlags(labels: Labels): string[] {
   return flags("filter", ...labelFilters(labels).map((filter) => `label=${filter}`));
 }
@@ -24,6 +35,7 @@ export function containerFlags(spec: ContainerSpec): string[] {
   return [
     "--pull=never",
     ...flags("name", spec.name),
+    ...platformFlags(spec),
     ...flags("hostname", spec.hostname),
     ...labelFlags(spec.labels),
     ...flags("user", spec.user),

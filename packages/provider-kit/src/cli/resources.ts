@@ -2,8 +2,8 @@ import { ignoring, type Images, type Network, type Networks, type Volumes } from
 import { settled } from "../cancellation.ts";
 import { rethrowPullFailure } from "../dialect/failures.ts";
 import { hasLabels } from "../dialect/labels.ts";
-import { readImage, readNetwork, readVolume } from "../dialect/resources.ts";
-import { filterFlags, labelFlags, networkFlags } from "./flags.ts";
+import { commitChanges, readImage, readNetwork, readVolume } from "../dialect/resources.ts";
+import { filterFlags, labelFlags, networkFlags, platformFlags } from "./flags.ts";
 import { inspectAll, runListing } from "./inspect.ts";
 import type { Program } from "./program.ts";
 
@@ -55,9 +55,11 @@ export function cliImages(cli: Program, saveFlags: readonly string[] = []): Imag
     async inspect(reference, options) {
       return (await inspectAll(cli, "image", [reference], options)).map(readImage)[0];
     },
-    async pull(reference, { onProgress, signal }) {
+    async pull(reference, { onProgress, signal, platform }) {
       try {
-        for await (const line of cli.lines(["pull", "--", reference], { signal })) {
+        for await (const line of cli.lines(["pull", ...platformFlags({ platform }), "--", reference], {
+          signal,
+        })) {
           if (line.trim() !== "") onProgress?.(line.trim());
         }
       } catch (error) {
@@ -65,5 +67,12 @@ export function cliImages(cli: Program, saveFlags: readonly string[] = []): Imag
       }
     },
     save: (references, options) => cli.bytes(["save", ...saveFlags, "--", ...references], options),
+    async commit(container, image, options) {
+      const changes = commitChanges(image).map((change) => `--change=${change}`);
+      await cli.run(["commit", ...changes, "--", container, image.reference], options);
+    },
+    async remove(reference, options) {
+      await cli.run(["rmi", "--", reference], options).catch(ignoring("NOT_FOUND"));
+    },
   };
 }

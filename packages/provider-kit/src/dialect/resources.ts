@@ -1,4 +1,4 @@
-import type { Image, Network, Volume } from "@kindred/core/provider";
+import type { Image, Network, NewImage, Volume } from "@kindred/core/provider";
 import * as z from "zod/mini";
 import { present } from "./containers.ts";
 import { optionalMap, optionalText, optionalTexts, parseReport } from "./json.ts";
@@ -62,4 +62,9 @@ export function readImage(report: unknown): Image {
     architecture: Architecture,
     layers: RootFS?.Layers ?? [],
   };
+}
+
+/** What a commit changes, as lines of a Dockerfile. The container's own command would otherwise stay. */
+export function commitChanges({ entrypoint }: NewImage): string[] {
+  return [`ENTRYPOINT ${JSON.stringify(entrypoint)}`, "CMD []"];
 }

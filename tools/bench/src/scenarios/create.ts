@@ -30,9 +30,9 @@ function creation(name: string, description: string, shape: Shape, usableRatio: 
   };
 }
 
-export const createDocker = creation("create-docker", "create one node on docker", {}, 0.5);
+export const createDocker = creation("create-docker", "create one node on docker", {}, 0.42);
 export const createPodman = creation("create-podman", "create one node on podman", { engine: "podman" }, 0.5);
-export const createThree = creation("create-three", "create three nodes on docker", { workers: 2 }, 0.6);
+export const createThree = creation("create-three", "create three nodes on docker", { workers: 2 }, 0.5);
 
 export const steadiness: Scenario = {
   name: "steadiness",

@@ -2,9 +2,14 @@ import type { Scenario } from "../scenario.ts";
 import { balancers } from "./balancers.ts";
 import { createDocker, createPodman, createThree, steadiness } from "./create.ts";
 import { executable } from "./executable.ts";
-import { restart, restore } from "./lifecycle.ts";
+import { ingress } from "./ingress.ts";
+import { restart, restartControlPlanes, restore } from "./lifecycle.ts";
 import { load, loadMemory } from "./load.ts";
+import { build, createWithImages } from "./node-images.ts";
+import { rewind, rewindMany } from "./rewind.ts";
+import { simulatedRestart } from "./simulated-restart.ts";
 import { simulated } from "./simulated.ts";
+import { snapshotSize } from "./snapshot-size.ts";
 import { startup } from "./startup.ts";
 import { status } from "./status.ts";
 
@@ -15,11 +20,19 @@ export const SCENARIOS: readonly Scenario[] = [
   steadiness,
   load,
   loadMemory,
+  createWithImages,
+  build,
   startup,
   status,
   executable,
   restart,
+  restartControlPlanes,
   restore,
+  snapshotSize,
+  rewind,
+  rewindMany,
   balancers,
+  ingress,
   simulated,
+  simulatedRestart,
 ];

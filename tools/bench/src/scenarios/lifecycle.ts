@@ -45,11 +45,29 @@ export const restart: Scenario = {
   },
 };
 
+export const restartControlPlanes: Scenario = {
+  name: "restart-control-planes",
+  description: "`start cluster` of three control planes and a worker, against their create",
+  comparisons: [
+    { subject: "start, usable", baseline: "create, usable", unit: "s", target: target("ratio", "<=", 0.5) },
+  ],
+  async run({ runs, attempt }) {
+    for (const cluster of runs.map(() => clusterOf("kindred", { workers: 1 }))) {
+      await attempt(["create, usable", "start, usable"], async (note) => {
+        note("create, usable", (await cluster.create("--control-planes", "3")).usable);
+        await cluster.cli(["stop", "cluster"]);
+        note("start, usable", (await cluster.boot(() => cluster.cli(["start", "cluster"]))).usable);
+      });
+      await cluster.remove();
+    }
+  },
+};
+
 export const restore: Scenario = {
   name: "restore",
   description: "restore one node from a snapshot against a fresh kindred create",
   comparisons: [
-    { subject: "restore, usable", baseline: "create, usable", unit: "s", target: target("ratio", "<", 1) },
+    { subject: "restore, usable", baseline: "create, usable", unit: "s", target: target("ratio", "<=", 0.8) },
   ],
   async run({ runs, attempt }) {
     const cluster = clusterOf("kindred");

@@ -1,6 +1,6 @@
 import { clusterOf, flushDisk, TOOLS, type Tool } from "../measure/cluster.ts";
 import { checkLoaded, newImage, removeFromNodes, withSmallLayer } from "../measure/images.ts";
-import { peakMemory } from "../measure/memory.ts";
+import { withPeakMemory } from "../measure/memory.ts";
 import { run } from "../measure/programs.ts";
 import { target } from "../results/verdict.ts";
 import { GROWTH_TOLERANCE, type Scenario } from "../scenario.ts";
@@ -13,7 +13,7 @@ export const load: Scenario = {
   description: "load a new 500 MB image into three nodes, then again with a 1 MB layer changed",
   comparisons: [
     { subject: "kindred new", baseline: "kind new", unit: "s", target: target("ratio", "<=", 0.7) },
-    { subject: "kindred changed", baseline: "kind changed", unit: "s", target: target("ratio", "<=", 0.25) },
+    { subject: "kindred changed", baseline: "kind changed", unit: "s", target: target("ratio", "<=", 0.12) },
   ],
   async run({ runs, attempt }) {
     // Both tools load into this one cluster, each with content of its own.
@@ -68,18 +68,9 @@ async function timeLoad(tool: Tool, tag: string, id: string): Promise<number> {
 }
 
 async function peakOfLoad(tag: string, id: string): Promise<number> {
-  let peak: number | undefined;
-  let timer: NodeJS.Timeout | undefined;
-  // The mark goes with the process, so only its last 20 ms are unseen.
-  const onSpawn = (pid: number): void => {
-    timer = setInterval(() => (peak = peakMemory(pid) ?? peak), 20);
-  };
-  try {
-    await clusterOf("kindred").cli(["load", "docker-image", tag], { onSpawn });
-  } finally {
-    clearInterval(timer);
-  }
+  const { peak } = await withPeakMemory((options) =>
+    clusterOf("kindred").cli(["load", "docker-image", tag], options),
+  );
   await checkLoaded(NODES, tag, id);
-  if (peak === undefined) throw new Error("the load ended before its memory was read");
   return peak;
 }

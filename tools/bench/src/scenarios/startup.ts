@@ -33,7 +33,12 @@ export const startup: Scenario = {
       target: target("ratio", "<=", 6),
     },
     { subject: "kindred version", baseline: "kind version", unit: "ms" },
-    { subject: "kindred get clusters", baseline: "kind get clusters", unit: "ms" },
+    {
+      subject: "kindred get clusters",
+      baseline: "kind get clusters",
+      unit: "ms",
+      target: target("ratio", "<=", 2.5),
+    },
   ],
   async run({ runs, attempt }) {
     // A stopped cluster gives them something to list, and takes no CPU.

@@ -18,11 +18,17 @@ import { BACKEND_PORT, pushBackend } from "../../src/registries.ts";
 /** The Action's main and post steps on one engine. */
 export function testAction(provider) {
   describe.runIf(inLab)("the Action (lab only: it changes /etc/hosts)", () => {
+    const { KINDRED_GATEWAY_API_CRDS } = process.env;
     const engine = program(provider);
     const hosts = () => readFileSync("/etc/hosts", "utf8");
     const leftOver = async () => ({ ...(await engineContents(provider)), hosts: hosts() });
     const job = (inputs) =>
-      startJob(scratchDirectory(), site, { provider, node_image: NODE_IMAGE, ...inputs });
+      startJob(
+        scratchDirectory(),
+        site,
+        { provider, node_image: NODE_IMAGE, ...inputs },
+        { KINDRED_GATEWAY_API_CRDS },
+      );
     let site, artifacts, before;
 
     beforeAll(async () => {
@@ -48,6 +54,7 @@ export function testAction(provider) {
           version: "v0.31.0",
           ready: "4m",
           cloud_provider: "True",
+          ingress: provider === "docker" ? "9080:9443" : true,
           registry: true,
           registry_name: "my-registry",
           registry_port: 5005,
@@ -80,7 +87,7 @@ export function testAction(provider) {
         expect(await the.run("kind", "get", "clusters")).toBe("chart-testing");
       });
 
-      test("a pod from its registry answers behind a LoadBalancer, and the image can be deleted", async () => {
+      test("a pod from its registry answers behind a LoadBalancer and an Ingress, and the image can be deleted", async () => {
         const image = `${outputs.LOCAL_REGISTRY}/web:1`;
         await pushBackend(provider, [image]);
         await kubectl("run", "web", "--image", image);
@@ -97,6 +104,9 @@ export function testAction(provider) {
           return the.run("curl", "--fail", "--max-time", "3", `http://${status.loadBalancer.ingress[0].ip}`);
         });
         expect(answer).toBe("web");
+        await kubectl("create", "ingress", "web", "--rule=app.localhost/*=web:80");
+        const url = `http://app.localhost:${provider === "docker" ? 9080 : 80}`;
+        expect(await eventually(() => the.run("curl", "--fail", "--max-time", "3", url))).toBe("web");
         expect(
           await kubectl("get", "configmap", "local-registry-hosting", "-nkube-public", "-oyaml"),
         ).toContain(outputs.LOCAL_REGISTRY);

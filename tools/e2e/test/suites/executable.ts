@@ -32,7 +32,7 @@ export function testExecutable(provider) {
     before = await engineContents(provider);
     await buildExecutable(bin);
     await kindred(["install", "kind-shim", bin]);
-    const flags = ["--cloud-provider", "--registry", "--ready"];
+    const flags = ["--cloud-provider", "--registry", "--ingress", "--ready"];
     await kindred(["create", "cluster", "--name", name, "--image", NODE_IMAGE, ...flags]);
     await pushBackend(provider, ["localhost:5001/web:1"]);
     await cluster.kubectl(["run", "web", "--image", "localhost:5001/web:1"]);
@@ -59,6 +59,11 @@ export function testExecutable(provider) {
       return page(`http://${status.loadBalancer.ingress[0].ip}`);
     });
     expect(answer).toBe("web");
+  });
+
+  test("it answers behind an Ingress too", async () => {
+    await cluster.kubectl(["create", "ingress", "web", "--rule=app.localhost/*=web:80"]);
+    expect(await eventually(() => page("http://app.localhost"))).toBe("web");
   });
 
   test("it loads a third party's provider, and so does its cloud controller manager", async () => {

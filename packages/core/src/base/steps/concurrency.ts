@@ -11,8 +11,8 @@ export async function withChildSignal<T>(
   parent?.throwIfAborted();
   const controller = new AbortController();
   const relay = (): void => controller.abort(parent?.reason);
-  // Every engine call in flight listens, and a large cluster has many.
-  setMaxListeners(0, controller.signal);
+  // Every engine call in flight listens, and a large cluster has many. With 0, undici fails on Node.js 20.
+  setMaxListeners(Infinity, controller.signal);
   parent?.addEventListener("abort", relay);
   return work(controller).finally(() => parent?.removeEventListener("abort", relay));
 }

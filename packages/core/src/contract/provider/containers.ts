@@ -48,6 +48,8 @@ export interface Containers {
 export interface ContainerSpec {
   readonly name: string;
   readonly image: string;
+  /** Such as `linux/arm64`. It is given only when it is not the engine's own. */
+  readonly platform?: string | undefined;
   readonly labels?: Labels;
   readonly hostname?: string;
   /** Replaces the image's entrypoint and its command. */

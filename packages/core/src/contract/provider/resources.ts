@@ -59,10 +59,27 @@ export interface Images {
   /** Rejects with `NOT_FOUND` when the registry answers that it lacks or withholds the image. */
   pull(reference: string, options: Cancel & PullOptions): Promise<void>;
   /** One docker or OCI archive that holds each of the images. */
-  save(references: readonly string[], options: Cancel): Bytes;
+  save(references: readonly string[], options: Cancel & PlatformOption): Bytes;
+  /**
+   * Makes an image of a stopped container's files, without its volumes. It has the settings of the container's
+   * image, but no command. A short name is completed as docker does. Without this call, no node image is built.
+   */
+  commit?(container: string, image: NewImage, options: Cancel): Promise<void>;
+  /** Removes a name, and the image with its last. Removing one that is gone succeeds. */
+  remove?(reference: string, options: Cancel): Promise<void>;
 }
 
-export interface PullOptions {
+export interface NewImage {
+  readonly reference: string;
+  readonly entrypoint: readonly string[];
+}
+
+export interface PlatformOption {
+  /** Such as `linux/arm64`. It is given only when it is not the engine's own. */
+  readonly platform?: string | undefined;
+}
+
+export interface PullOptions extends PlatformOption {
   readonly onProgress?: (status: string) => void;
 }
 

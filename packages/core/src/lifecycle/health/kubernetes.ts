@@ -14,6 +14,7 @@ import { DNS_SERVICE, dnsAnswering } from "../../parts/kubernetes/readiness.ts";
 import type { NodeHandle } from "../../parts/node/handle.ts";
 import { activeAddons } from "../../plan/addons.ts";
 import type { Patience } from "./patience.ts";
+import { checkPulls } from "./pulls.ts";
 
 type Inspection = Omit<HookScope, "record">;
 
@@ -61,13 +62,14 @@ export async function lookAtKubernetes(
       ? [[node.name, found.answer !== undefined && reportsReady(found.answer)] as const]
       : [];
   });
-  const [ready, dns, addons] = await Promise.all([
+  const [ready, dns, pulls, addons] = await Promise.all([
     Promise.all(readiness),
     checkDns(inspection.cluster.name, reply.answer, patience),
+    checkPulls(api, patience),
     record && lookAtAddons({ ...inspection, record }, api, patience),
   ]);
   return {
-    checks: [checkRoute(members, api), dns, ...(addons?.checks ?? [])],
+    checks: [checkRoute(members, api), dns, ...pulls, ...(addons?.checks ?? [])],
     endpoints: addons?.endpoints ?? [],
     ready: new Map(ready.flat()),
     config: record?.config,

@@ -30,20 +30,22 @@ export function invalidArchive(reason: string, cause?: unknown): KindredError {
 }
 
 /** The files of a tar archive, as they arrive. Like containerd, it takes gzip and zstd. */
-export async function* archiveFiles(archive: Bytes): AsyncGenerator<RegularFile | Link> {
+export async function* archiveFiles(
+  archive: Bytes,
+  invalid = invalidArchive,
+): AsyncGenerator<RegularFile | Link> {
   let sourceFailure: { error: unknown } | undefined;
   const source = rethrowing(archive, (error) => (sourceFailure = { error }).error);
   const blame = (error: unknown): unknown =>
-    sourceFailure
-      ? sourceFailure.error
-      : invalidArchive(`is damaged or is no tar file: ${messageOf(error)}`, error);
+    sourceFailure ? sourceFailure.error : invalid(`is damaged or is no tar file: ${messageOf(error)}`, error);
 
   const { head, content } = await peek(source);
-  if (head.length === 0) throw invalidArchive("is empty");
+  if (head.length === 0) throw invalid("is empty");
   const compression = compressionOf(head);
   if (compression === "bzip2" || compression === "xz") {
-    throw new KindredError("INVALID_ARCHIVE", `The image archive is compressed with ${compression}`, {
-      remedy: `Pipe it in: ${compression} -dc FILE | kindred load image-archive -`,
+    const { code, message } = invalid(`is compressed with ${compression}`);
+    throw new KindredError(code, message, {
+      remedy: `Decompress it first, as with: ${compression} -dc FILE`,
     });
   }
 
@@ -84,7 +86,8 @@ async function* rethrowing<T>(
   }
 }
 
-const HEAD_BYTES = 8;
+/** As far as the architecture of a program. */
+const HEAD_BYTES = 20;
 
 async function peek(chunks: AsyncGenerator<Uint8Array>): Promise<{ head: Buffer; content: Bytes }> {
   const taken: Uint8Array[] = [];

@@ -56,7 +56,9 @@ async function findImage(engine: Provider, text: string, options: Cancel): Promi
   const aliases = stored
     .filter(({ repository }) => repository === typed.repository || repository.endsWith(path))
     .filter((reference) => reference.digest !== undefined || reference.tag === tag);
-  return { ...image, label, reference: text, nodeNames: [...new Set([name, ...aliases.map(lookupName)])] };
+  // Without a tag, an engine would save every one.
+  const reference = typed.tag === undefined && tag !== undefined ? `${text}:${tag}` : text;
+  return { ...image, label, reference, nodeNames: [...new Set([name, ...aliases.map(lookupName)])] };
 }
 
 /** An engine may rewrite an image as it saves it, so that only its names or its layers stay the same. */

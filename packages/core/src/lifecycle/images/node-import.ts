@@ -69,14 +69,14 @@ export class NodeImport {
   }
 
   async #run(signal: AbortSignal): Promise<void> {
-    const { node, snapshotter, importsLocally } = this.store;
+    const { node, snapshotter, importsLocally, staysPacked } = this.store;
     // The transfer service is slower, and skips unpacking for a snapshotter that it was not set up for.
     const argv = [
       ...CTR,
       "images",
       "import",
       ...(importsLocally ? ["--local"] : []),
-      `--snapshotter=${snapshotter}`,
+      staysPacked ? "--no-unpack" : `--snapshotter=${snapshotter}`,
       "-",
     ];
     try {

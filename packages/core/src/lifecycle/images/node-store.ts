@@ -15,6 +15,8 @@ export interface NodeStore {
   readonly snapshotter: string;
   /** Its `ctr` can import without the transfer service. */
   readonly importsLocally: boolean;
+  /** It is part of a node image in the making. Each node unpacks for its own snapshotter. */
+  readonly staysPacked?: boolean;
   readonly images: ReadonlyMap<string, StoredImage>;
   /** The blobs that an image holds on to. Any other may be collected at any moment. */
   readonly blobs: ReadonlySet<string>;
@@ -27,6 +29,8 @@ export interface StoredImage {
   readonly ids: ReadonlySet<string>;
   /** An import that fails late leaves a name whose layers were never unpacked. */
   readonly unpacked: boolean;
+  /** It can be exported. The kubelet's pulls discard their layers once these are unpacked. */
+  readonly keepsLayers: boolean;
 }
 
 const DIVIDER = "--kindred--";
@@ -68,7 +72,7 @@ function parseListings(
   const blobs = new Set<string>();
   for (const [, name = "", target = ""] of imageListing.matchAll(/^(\S+) +\S+ +(sha256:\w+)/gm)) {
     const ids = new Set([target]);
-    let unpacked = false;
+    let [unpacked, keepsLayers] = [false, false];
     // A set's iterator also visits what is added on the way.
     for (const digest of ids) {
       const text = labels.get(digest);
@@ -77,9 +81,10 @@ function parseListings(
       for (const [, key = "", value = ""] of text.matchAll(/([^\s,=]+)=(sha256:\w+)/g)) {
         if (key.startsWith("containerd.io/gc.ref.content") || key.startsWith(SOURCE_LABEL)) ids.add(value);
         unpacked ||= key === `containerd.io/gc.ref.snapshot.${snapshotter}`;
+        keepsLayers ||= key.startsWith("containerd.io/gc.ref.content.l.");
       }
     }
-    images.set(name, { target, ids, unpacked });
+    images.set(name, { target, ids, unpacked, keepsLayers });
   }
   return { images, blobs };
 }

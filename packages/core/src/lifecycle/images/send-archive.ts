@@ -7,7 +7,7 @@ import { withoutLocalhost } from "../../base/image-reference.ts";
 import type { Node } from "../../contract/cluster.ts";
 import type { Bytes } from "../../contract/provider/index.ts";
 import type { ArchiveImage } from "./archive-images.ts";
-import { surveyStores } from "./node-store.ts";
+import { type NodeStore, surveyStores } from "./node-store.ts";
 import { digestOf } from "./oci.ts";
 import { describeSent } from "./sent.ts";
 import { type Delivery, transfer } from "./transfer.ts";
@@ -15,10 +15,18 @@ import { type Delivery, transfer } from "./transfer.ts";
 export async function sendArchive(
   nodes: readonly Node[],
   archive: string | Uint8Array | Bytes,
+  options: Reporting,
+): Promise<void> {
+  await sendArchiveTo(await surveyStores(nodes, options), archive, options);
+}
+
+export async function sendArchiveTo(
+  stores: readonly NodeStore[],
+  archive: string | Uint8Array | Bytes,
   { signal, emit }: Reporting,
 ): Promise<void> {
   const sent = await transfer({
-    stores: await surveyStores(nodes, { signal }),
+    stores,
     open(signal) {
       if (typeof archive === "string") return createReadStream(archive, { highWaterMark: 2 ** 20, signal });
       return archive instanceof Uint8Array ? Readable.from([archive]) : archive;

@@ -38,7 +38,7 @@ export async function transfer(job: Transfer): Promise<Sent[]> {
   const failure = new AbortController();
   const signal = AbortSignal.any([failure.signal, ...(job.signal ? [job.signal] : [])]);
   // Each node listens to it, and Node.js prints a warning beyond ten.
-  setMaxListeners(0, signal);
+  setMaxListeners(Infinity, signal);
   const imports = job.stores.map((store) => new NodeImport(store, signal));
   const placed = new Map<NodeStore, readonly ImageOnNode[]>();
 

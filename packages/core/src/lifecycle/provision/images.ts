@@ -1,28 +1,35 @@
-import type { Emit } from "../../base/events.ts";
 import type { Step } from "../../base/steps/runner.ts";
 import type { Node } from "../../contract/cluster.ts";
 import type { Config } from "../../contract/config.ts";
+import type { Provider } from "../../contract/provider/index.ts";
 import { addonImages } from "../../plan/addon-needs.ts";
-import { pullImage } from "../pull-image.ts";
 import type { Provisioning } from "./node.ts";
+
+type Nodes = () => readonly Node[];
 
 /** Puts the images that the cluster's addons need on new nodes. */
 export function addonImagesStep(
   { scope, provider, engine }: Pick<Provisioning, "scope" | "provider" | "engine">,
   config: Config,
-  nodes: () => readonly Node[],
+  nodes: Nodes,
 ): Step {
-  const references = addonImages(scope.addons, config, engine);
+  const sources = addonImages(scope.addons, config, engine);
+  return { id: "addon-images", title: "Loading the addons' images", ...loading(provider, sources, nodes) };
+}
+
+/** Puts the config's `images` on a new cluster's nodes. */
+export function configImagesStep(provider: Provider, { extensions }: Config, nodes: Nodes): Step {
   return {
-    id: "addon-images",
-    title: "Loading the addons' images",
-    skip: references.length === 0,
-    async run({ signal, emit, progress }) {
-      for (const image of references) await pullImage(provider, image, { signal, onProgress: progress });
-      const { sendImages } = await import("../images/send-images.ts");
-      const quietly: Emit = (event) =>
-        emit(event.type === "info" ? { ...event, type: "debug", level: 1 } : event);
-      await sendImages(nodes(), { engine: provider, references }, { signal, emit: quietly });
-    },
+    id: "config-images",
+    title: "Loading images",
+    ...loading(provider, extensions.images ?? [], nodes),
+  };
+}
+
+function loading(engine: Provider, sources: readonly string[], nodes: Nodes): Pick<Step, "skip" | "run"> {
+  return {
+    skip: sources.length === 0,
+    run: async (context) =>
+      (await import("../images/provide.ts")).provideImages(nodes(), { engine, sources }, context),
   };
 }

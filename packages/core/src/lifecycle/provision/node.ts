@@ -97,8 +97,12 @@ export async function prepareNode(
   if (patches) await applyContainerdPatches(writer, patches, options);
   const adapted = await adaptContainerdToHost(writer, options);
   const proxied = await repairProxyVariables(writer, setup.record.env, options);
+  const { certificates } = setup.record;
+  if (certificates)
+    await (await import("../../parts/node/trust.ts")).trustCertificates(writer, certificates, options);
   await Promise.all([
-    (patches !== undefined || adapted || proxied) && restartContainerd(handle, options),
+    (patches !== undefined || adapted || proxied || certificates !== undefined) &&
+      restartContainerd(handle, options),
     !plain && optionally("serving-certificates", () => signServingCertificates(handle, options), options),
   ]);
 

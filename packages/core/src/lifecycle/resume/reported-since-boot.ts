@@ -20,7 +20,7 @@ interface Lease {
 const LEADERS = ["kube-controller-manager", "kube-scheduler"];
 
 /** Both times are by the engine's clock. The API's are cut to whole seconds. */
-function isSince(time: string | undefined, { container }: NodeHandle): boolean {
+export function isSince(time: string | undefined, { container }: NodeHandle): boolean {
   const started = Math.floor(Date.parse(container.startedAt ?? "") / 1000) * 1000;
   return time !== undefined && !(Date.parse(time) < started);
 }

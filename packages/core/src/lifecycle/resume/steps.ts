@@ -23,6 +23,7 @@ import { resumePorts } from "./ports.ts";
 import { kubeletReported, podsReported, releaseDeadLeases } from "./reported-since-boot.ts";
 import { refitReservation } from "./reservation.ts";
 import { servicesSettled } from "./services-settled.ts";
+import { releaseSimulatedNodes } from "./simulated-nodes.ts";
 
 export const BOOTS_AT_ONCE = 16;
 /** By then the leases have run out by themselves. */
@@ -94,6 +95,13 @@ export function resumeSteps(resume: Resume): Step[] {
           releaseDeadLeases(api.value, members.value.controlPlanes, { signal }).then(() => undefined);
         return waitFor([release], { ...context, timeoutMs: LEASE_PATIENCE_MS });
       },
+    },
+    {
+      id: "release-simulated-nodes",
+      needs: ["release-leases"],
+      skip: isPlain,
+      optional: true,
+      run: (context) => releaseSimulatedNodes(api.value, members.value.nodes, context),
     },
     {
       id: "name-host-in-dns",

@@ -7,7 +7,7 @@ import type { Scope } from "../../contract/scope.ts";
 import type { Call, Plan } from "../../lifecycle/frame/call.ts";
 import { runOperation } from "../../lifecycle/frame/run.ts";
 import { imageSteps, planToFinish, waitStep } from "../../lifecycle/new-cluster.ts";
-import { addonImagesStep } from "../../lifecycle/provision/addon-images.ts";
+import { addonImagesStep, configImagesStep } from "../../lifecycle/provision/images.ts";
 import { announceEndpoints } from "../../parts/addon-hooks.ts";
 import { addonsReady, readyStep, usable } from "../../parts/kubernetes/readiness.ts";
 import { ExecMultiplexer } from "../../parts/node/exec-multiplexer.ts";
@@ -90,12 +90,11 @@ function stepsOf(creation: Creation): Step[] {
   const whole = { id: "whole", run: creation.markWhole };
   if (options.stopBeforeKubernetes) return followedBy(containers, [whole]);
 
+  const nodes = (): NodeHandle[] => nodesOf(creation);
   const work = [
     ...containers,
-    {
-      ...addonImagesStep(creation, config, () => nodesOf(creation)),
-      needs: ["prepare-first-node", "prepare-other-nodes"],
-    },
+    { ...addonImagesStep(creation, config, nodes), needs: ["prepare-first-node", "prepare-other-nodes"] },
+    { ...configImagesStep(creation.provider, config, nodes), needs: ["addon-images"] },
     kubeadmInitStep(creation),
     { id: "control-plane", needs: ["kubeadm-init"] },
     nameHostInDnsStep(creation),

@@ -14,6 +14,7 @@ import type { ExecMultiplexer } from "../../parts/node/exec-multiplexer.ts";
 import type { NodeHandle } from "../../parts/node/handle.ts";
 import type { PreparedNode, StartedNode } from "../../parts/node/prepared.ts";
 import { activeAddons } from "../../plan/addons.ts";
+import { isArchivePath } from "../../plan/image-sources.ts";
 import { rehearsePatches } from "../../plan/kubeadm/render.ts";
 import { checkPodRanges } from "../../plan/pod-ranges.ts";
 
@@ -24,6 +25,7 @@ export interface Creation extends Call, LiveCluster {
   readonly engine: EngineInfo;
   readonly addonFiles: readonly NodeFile[];
   readonly manifests: Manifests;
+  readonly certificates: readonly string[] | undefined;
   /** How many nodes of other clusters run on the engine. */
   readonly otherNodes: number;
   /** Carries the commands that run in the first control plane, unless the create is plain. */
@@ -47,7 +49,11 @@ export async function beginCreation(
   rehearsePatches(config, { addons: scope.addons, engine });
   checkPodRanges(config, config.cluster.nodes.length, emit);
   const otherNodes = await checkNewCluster(call, config, { engine });
-  const { manifests: sources } = config.extensions;
+  const { manifests: sources, caCertificates, images = [] } = config.extensions;
+  const certificates =
+    caCertificates && (await (await import("../../parts/node/trust.ts")).readCertificates(caCertificates));
+  for (const path of images.filter(isArchivePath))
+    await (await import("../../lifecycle/images/send-archive.ts")).requireReadable(path);
   const manifests = sources
     ? await (await import("../../parts/manifests/read.ts")).readManifests(sources, { env: scope.env, signal })
     : new Map<never, never>();
@@ -71,6 +77,7 @@ export async function beginCreation(
     ...newLiveCluster(),
     addonFiles,
     manifests,
+    certificates,
     otherNodes,
     setup: new StepResult(),
     started: new StepResult(),

@@ -120,7 +120,7 @@ async function setUpNetwork(
     ...creation,
     network,
     networkIsNew: isNew,
-    record: { config, env, addonFiles },
+    record: { config, env, addonFiles, certificates: creation.certificates },
     token: newBootstrapToken(),
     bootTimeoutMs: creation.options.bootTimeoutMs,
   };

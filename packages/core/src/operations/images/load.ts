@@ -1,14 +1,13 @@
-import { KindredError } from "../base/errors.ts";
-import type { ClusterAccess, Node } from "../contract/cluster.ts";
-import type { LoadImagesOptions, LoadOptions } from "../contract/operations.ts";
-import type { Bytes } from "../contract/provider/index.ts";
-import type { Scope } from "../contract/scope.ts";
-import type { Call } from "../lifecycle/frame/call.ts";
-import { runOperation } from "../lifecycle/frame/run.ts";
-import { findImages } from "../lifecycle/images/engine-images.ts";
-import { requireReadable, sendArchive } from "../lifecycle/images/send-archive.ts";
-import { sendImages } from "../lifecycle/images/send-images.ts";
-import { chooseProvider } from "../parts/plugins/providers.ts";
+import type { ClusterAccess } from "../../contract/cluster.ts";
+import type { LoadImagesOptions, LoadOptions } from "../../contract/operations.ts";
+import type { Bytes } from "../../contract/provider/index.ts";
+import type { Scope } from "../../contract/scope.ts";
+import { runOperation } from "../../lifecycle/frame/run.ts";
+import { findImages } from "../../lifecycle/images/engine-images.ts";
+import { requireReadable, sendArchive } from "../../lifecycle/images/send-archive.ts";
+import { sendImages } from "../../lifecycle/images/send-images.ts";
+import { chooseProvider } from "../../parts/plugins/providers.ts";
+import { findTargets } from "./targets.ts";
 
 export function loadImages(
   cluster: ClusterAccess,
@@ -22,11 +21,13 @@ export function loadImages(
       typeof from === "string"
         ? await chooseProvider({ name: from, env: scope.env, signal, onEvent: emit })
         : (from ?? provider);
-    const nodes = await findTargets(call, options).catch(async (error: unknown) => {
-      // As in kind, a wrong image is named before a wrong cluster.
-      await findImages(engine, references, { signal });
-      throw error;
-    });
+    const nodes = await findTargets(cluster, { ...options, signal: call.signal }).catch(
+      async (error: unknown) => {
+        // As in kind, a wrong image is named before a wrong cluster.
+        await findImages(engine, references, { signal });
+        throw error;
+      },
+    );
     return {
       steps: [{ id: "load", run: (context) => sendImages(nodes, { engine, references }, context) }],
     };
@@ -41,28 +42,9 @@ export async function loadImageArchive(
   const { archive } = options;
   if (typeof archive === "string") await requireReadable(archive);
   await runOperation({ command: "load", scope, cluster, options }, async (call) => {
-    const nodes = await findTargets(call, options);
+    const nodes = await findTargets(cluster, { ...options, signal: call.signal });
     return {
       steps: [{ id: "load", run: (context) => sendArchive(nodes, archive, context) }],
     };
   });
-}
-
-async function findTargets(call: Call, { nodes: names = [] }: LoadOptions): Promise<readonly Node[]> {
-  const cluster = call.cluster.name;
-  const all = await call.cluster.internalNodes(call);
-  const unknown = names.find((name) => !all.some((node) => node.name === name));
-  if (unknown !== undefined) {
-    throw new KindredError("NODE_NOT_FOUND", `unknown node: "${unknown}"`, {
-      remedy: `Cluster "${cluster}" has these nodes: ${all.map(({ name }) => name).join(", ")}.`,
-    });
-  }
-  const chosen = names.length > 0 ? all.filter(({ name }) => names.includes(name)) : all;
-  const stopped = chosen.find(({ running }) => !running);
-  if (stopped) {
-    throw new KindredError("NOT_RUNNING", `Node "${stopped.name}" is not running`, {
-      remedy: `Run "kindred start cluster --name ${cluster}", or choose other nodes with --nodes.`,
-    });
-  }
-  return chosen;
 }

@@ -21,6 +21,7 @@ export type CommandName =
   | "create checkpoint"
   | "delete checkpoint"
   | "rewind cluster"
+  | "delete image"
   | "load";
 
 /** One call's claim to a cluster. It is kept in the labels of an empty volume, which any engine can make and list. */

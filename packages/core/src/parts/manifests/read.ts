@@ -1,7 +1,7 @@
 import { readdir, readFile, stat } from "node:fs/promises";
 import { join, sep } from "node:path";
 import type { Cancel } from "../../base/cancel.ts";
-import { download } from "../../base/download.ts";
+import { download, withoutSecrets } from "../../base/download.ts";
 import { hasCode, KindredError } from "../../base/errors.ts";
 import { decodeText } from "../../base/text.ts";
 import type { KubernetesObject } from "../../contract/cluster.ts";
@@ -20,8 +20,7 @@ export async function readManifests(sources: readonly string[], options: ReadOpt
   for (const source of sources) {
     const isUrl = /^https?:/i.test(source);
     if (isUrl && !URL.canParse(source)) throw invalid("a URL in `manifests` is malformed", "Correct it.");
-    // A URL's login and query may be secret.
-    const label = isUrl ? new URL(source).origin + new URL(source).pathname : source;
+    const label = isUrl ? withoutSecrets(source) : source;
     const files = isUrl
       ? [{ label, bytes: await download(source, options) }]
       : await readPath(source).catch(unreadable(source));

@@ -31,6 +31,8 @@ export interface HandleOptions {
   readonly isBooting?: boolean;
   /** Trusts the container's state as it was listed, for a handle that is used only for a moment. */
   readonly isJustListed?: boolean;
+  /** It runs a node's image, but not its init, so there is no boot to wait for. */
+  readonly neverBoots?: boolean;
 }
 
 export const KUBELET_FLAGS = "/var/lib/kubelet/kubeadm-flags.env";
@@ -42,7 +44,7 @@ const FILE_BOOT_PATIENCE_MS = 4000;
 export function nodeHandle(
   provider: Provider,
   container: Container,
-  { multiplexer, isBooting, isJustListed }: HandleOptions = {},
+  { multiplexer, isBooting, isJustListed, neverBoots }: HandleOptions = {},
 ): NodeHandle {
   const { id, name } = container;
   const role = container.labels[ROLE_LABEL] as ContainerRole;
@@ -53,7 +55,7 @@ export function nodeHandle(
 
   async function passBootGate(options: BootOptions): Promise<void> {
     // A multiplexer ends with its node's boot. Otherwise the node may have restarted since it was listed.
-    if (multiplexer?.isListening) return;
+    if (neverBoots || multiplexer?.isListening) return;
     const current = isJustListed ? container : await inspectContainer(provider, id, options);
     if (!current.running || current.paused) {
       throw new KindredError(

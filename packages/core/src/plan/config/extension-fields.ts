@@ -39,6 +39,11 @@ export const extensionShape = {
   plain: described("Sets the cluster up as kind does, with no tuned setting and no reordered work.", boolean),
   resources: described("CPU and memory limits, by role or by a node's name.", mapOf(limits, undefined)),
   manifests: described("Files, folders and URLs to apply before the create returns.", listOf(text)),
+  images: described(
+    "Images and image archives to put on every node before the create returns.",
+    listOf(text),
+  ),
+  caCertificates: described("Files of certificates that nodes and registry caches trust.", listOf(text)),
 };
 
 export const EXTENSION_KEYS: readonly string[] = [...Object.keys(extensionShape), ...ADDON_PACKAGES.keys()];

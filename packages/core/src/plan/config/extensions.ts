@@ -2,6 +2,7 @@ import { resolve } from "node:path";
 import { quote } from "../../base/wording.ts";
 import type { Addon } from "../../contract/addon.ts";
 import type { ClusterConfig, Extensions } from "../../contract/config.ts";
+import { IMAGE_SOURCE_EXPECTED, resolveImageSource } from "../image-sources.ts";
 import { parseBoolean } from "../yaml/scalars.ts";
 import { textOf } from "../yaml/tree.ts";
 import { readAddonSettings } from "./addon-settings.ts";
@@ -31,14 +32,28 @@ export async function resolveExtensions(
   const manifests = (extensionShape.manifests.read(place.at("manifests")) ?? []).map((source) =>
     /^https?:\/\//i.test(source) ? source : resolve(source),
   );
+  const images = resolveImages(place.at("images"));
+  const caCertificates = (extensionShape.caCertificates.read(place.at("caCertificates")) ?? []).map((path) =>
+    resolve(path),
+  );
   return {
     network: { ...(name !== undefined && { name }), ...(subnet !== undefined && { subnet }) },
     ...(restartPolicy && { restartPolicy }),
     ...(extensionShape.plain.read(place.at("plain")) && { plain: true }),
     ...(Object.keys(resources).length > 0 && { resources }),
     ...(manifests.length > 0 && { manifests }),
+    ...(images.length > 0 && { images }),
+    ...(caCertificates.length > 0 && { caCertificates }),
     addons: await readAddons(place, addons),
   };
+}
+
+function resolveImages(place: Place): string[] {
+  return (extensionShape.images.read(place) ?? []).flatMap((source, index) => {
+    const resolved = resolveImageSource(source);
+    if (resolved === undefined) place.at(index).error(`${quote(source)} is not ${IMAGE_SOURCE_EXPECTED}`);
+    return resolved ?? [];
+  });
 }
 
 async function readAddons(document: Place, addons: readonly Addon[]): Promise<Record<string, unknown>> {

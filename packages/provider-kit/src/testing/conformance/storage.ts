@@ -104,6 +104,34 @@ export function testImages(subject: Subject): void {
   });
 
   test.concurrent(
+    "makes an image of a container, and removes it",
+    async ({ expect, skip, onTestFinished }) => {
+      if (!images.commit || !images.remove) return skip("The provider makes no images");
+      const { containers } = subject.provider;
+      const reference = `kindred/${subject.name()}:made`;
+      onTestFinished(() => images.remove?.(reference, {}));
+      const source = await subject.started();
+      await containers.copyIn(source, "/etc", archiveOf([{ name: "note", content: "kept" }]), {});
+      await containers.stop(source, { graceSeconds: 0 });
+      // It ends at once if the old container's command is added to it.
+      const entrypoint = ["sh", "-c", 'test "$0" = sh && sleep 3601'];
+      await images.commit(source, { reference, entrypoint }, {});
+      await containers.remove(source, {});
+
+      const made = await subject.started({ image: reference, argv: undefined });
+      expect(await subject.output(made, "cat", "/etc/note")).toBe("kept");
+      expect((await images.inspect(reference, {}))?.names.join()).not.toContain("localhost/");
+      await containers.remove(made, {});
+      await images.remove(reference, {});
+      await images.remove(reference, {});
+      expect(await images.inspect(reference, {})).toBeUndefined();
+      await expect(images.commit(source, { reference, entrypoint }, {})).rejects.toMatchObject(
+        code("NOT_FOUND"),
+      );
+    },
+  );
+
+  test.concurrent(
     "pulls an image with progress, and says NOT_FOUND for one that the registry lacks",
     async ({ expect, skip }) => {
       if (!registry) return skip("No registry was given");

@@ -30,6 +30,23 @@ export function fakeImages(state: State, { registry = [] }: FakeOptions): Images
       state.images.unshift(seed);
     },
 
+    async commit(container, { reference }, options) {
+      await beginCall(options);
+      const source = state.get(container);
+      const files = source.files.under("/").flatMap(([path]) => {
+        const text = source.readFile(`/${path}`);
+        const isInVolume = source.volumes.some(({ target }) => `/${path}`.startsWith(`${target}/`));
+        return text === undefined || isInVolume ? [] : [[`/${path}`, text] as const];
+      });
+      state.images.unshift({ names: [reference], files: Object.fromEntries(files) });
+    },
+
+    async remove(reference, options) {
+      await beginCall(options);
+      for (const [index, image] of state.images.entries())
+        state.images[index] = { ...image, names: image.names.filter((name) => name !== reference) };
+    },
+
     async *save(references, options) {
       await beginCall(options);
       const blobs = new Map<string, Entry>();

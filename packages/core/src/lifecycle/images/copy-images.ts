@@ -1,0 +1,66 @@
+import { PassThrough } from "node:stream";
+import type { Reporting } from "../../base/events.ts";
+import type { Node } from "../../contract/cluster.ts";
+import type { Bytes } from "../../contract/provider/index.ts";
+import { invalidArchive } from "./archive-files.ts";
+import { CTR, type NodeStore, surveyStore, surveyStores } from "./node-store.ts";
+import { transfer } from "./transfer.ts";
+
+/** A node of another version has its own, and no use for these. */
+const CONTROL_PLANE = /\/(kube-(apiserver|controller-manager|scheduler)(-\w+)?|etcd)[:@]/;
+
+/** Gives a new node each image that was loaded into all the others, under the names that they share. */
+export async function copySharedImages(
+  others: readonly Node[],
+  node: Node,
+  { signal, emit }: Reporting,
+): Promise<void> {
+  const [donors, store] = await Promise.all([
+    surveyStores(others, { signal }),
+    surveyStore(node, { signal }),
+  ]);
+  const [donor] = donors;
+  const shared = [...sharedImages(donors, store)];
+  if (!donor || shared.length === 0) return;
+  const oneNameEach = shared.flatMap(([, names]) => names.slice(0, 1));
+  await transfer({
+    stores: [store],
+    open: (signal) => exportImages(donor, oneNameEach, signal),
+    select: (exported) =>
+      shared.map(([target, names]) => {
+        const label = JSON.stringify(names[0]);
+        const image = exported.find(({ ids }) => ids.includes(target));
+        if (!image) throw invalidArchive(`of node "${donor.node.name}" lacks ${label}`);
+        return { label, names, image };
+      }),
+    signal,
+    emit,
+  });
+}
+
+/** The names that the new node lacks, by the digest that they stand for. */
+export function sharedImages(donors: readonly NodeStore[], store: NodeStore): Map<string, string[]> {
+  const byTarget = new Map<string, string[]>();
+  for (const [name, { target, keepsLayers, unpacked }] of donors[0]?.images ?? []) {
+    const isShared = donors.every(({ images }) => images.get(name)?.target === target);
+    // What came with the node image is still packed, unless a pod has used it.
+    if (!isShared || !keepsLayers || !unpacked || store.images.get(name)?.ids.has(target)) continue;
+    byTarget.set(target, [...(byTarget.get(target) ?? []), name]);
+  }
+  return new Map([...byTarget].filter(([, names]) => !names.some((name) => CONTROL_PLANE.test(name))));
+}
+
+function exportImages(
+  { node, importsLocally }: NodeStore,
+  names: readonly string[],
+  signal: AbortSignal,
+): Bytes {
+  const stdout = new PassThrough();
+  const argv = [...CTR, "images", "export", ...(importsLocally ? ["--local"] : []), "-", ...names];
+  node.run({ argv, stdout }, { signal }).then(
+    () => stdout.end(),
+    (error: unknown) => stdout.destroy(error as Error),
+  );
+  // The reader reports it, if it is still reading.
+  return stdout.on("error", () => undefined);
+}

@@ -1,0 +1,77 @@
+// The container in which a node image is put together. It has no privileges and no network.
+import { createHash } from "node:crypto";
+import type { Cancel } from "../../base/cancel.ts";
+import { KindredError } from "../../base/errors.ts";
+import type { StepContext } from "../../base/steps/runner.ts";
+import type { Node } from "../../contract/cluster.ts";
+import type { PlatformOption, Provider } from "../../contract/provider/index.ts";
+import { type NodeStore, surveyStore } from "../../lifecycle/images/node-store.ts";
+import { inspectContainer, nodeHandle, type NodeHandle } from "../../parts/node/handle.ts";
+
+/** Engines hand their proxies to a container, and these would stay in the image with their passwords. */
+const NO_PROXIES = Object.fromEntries(
+  ["HTTP", "HTTPS", "FTP", "ALL", "NO"].flatMap((scheme) => [
+    [`${scheme}_PROXY`, ""],
+    [`${scheme.toLowerCase()}_proxy`, ""],
+  ]),
+);
+/** A killed build's container ends by itself. */
+const LIFETIME = "6h";
+
+const START_CONTAINERD = `mkdir -p /run/kindred && cd /run/kindred
+echo 'version = 2
+disabled_plugins = ["io.containerd.grpc.v1.cri", "io.containerd.cri.v1.images", "io.containerd.cri.v1.runtime"]' >config.toml
+command -v containerd ctr >/dev/null || { echo "the image has no containerd" >&2; exit 1; }
+setsid containerd --config config.toml </dev/null >log 2>&1 &
+echo $! >pid
+until ctr --connect-timeout 200ms version >/dev/null 2>&1; do
+  grep -qs '^State:.[^Z]' /proc/$!/status || { tail -n 5 log >&2; exit 1; }
+  sleep 0.05
+done`;
+// Process 1 reaps nothing, so an ended process stays as a zombie.
+const STOP_CONTAINERD = `pid=$(cat /run/kindred/pid) && kill "$pid"
+while grep -qs '^State:.[^Z]' "/proc/$pid/status"; do sleep 0.05; done
+rm -rf /run/kindred /run/containerd`;
+
+/**
+ * It has no label, since the image would inherit that and pass it on to nodes. Its name follows from the image's,
+ * so that repeating a killed build clears it away.
+ */
+export async function openWorkshop(
+  provider: Provider,
+  { start, image, platform }: PlatformOption & { readonly start: string; readonly image: string },
+  context: StepContext,
+): Promise<NodeHandle> {
+  const { containers } = provider;
+  const name = `kindred-build-${createHash("sha256").update(image).digest("hex").slice(0, 12)}`;
+  await containers.remove(name, context);
+  // Not cancellable, or the container could appear after its removal.
+  const id = await containers.create(
+    { name, image: start, platform, argv: ["sleep", LIFETIME], env: NO_PROXIES },
+    {},
+  );
+  context.onRollback(() => containers.remove(id, {}));
+  await containers.start(id, context);
+  const node = nodeHandle(provider, await inspectContainer(provider, id, context), { neverBoots: true });
+  const { exitCode, stderr } = await node.exec({ argv: ["sh", "-c", START_CONTAINERD] }, context);
+  if (exitCode === 0) return node;
+  throw new KindredError("BUILD_FAILED", `containerd does not start in "${start}": ${stderr.trim()}`, {
+    remedy: platform
+      ? `Check that the engine emulates ${platform}.`
+      : "Start from kindest/base or kindest/node, or from an image made of one.",
+  });
+}
+
+export async function storeOf(workshop: Node, options: Cancel): Promise<NodeStore> {
+  return { ...(await surveyStore(workshop, options)), staysPacked: true };
+}
+
+/** Leaves the container stopped, with containerd's database whole. */
+export async function closeWorkshop(
+  provider: Provider,
+  workshop: NodeHandle,
+  { signal }: Cancel,
+): Promise<void> {
+  await workshop.run({ argv: ["sh", "-c", STOP_CONTAINERD] }, { signal });
+  await provider.containers.stop(workshop.container.id, { signal, graceSeconds: 0 });
+}

@@ -1,0 +1,52 @@
+import { createHash } from "node:crypto";
+import { createReadStream } from "node:fs";
+import { buffer } from "node:stream/consumers";
+import type { Cancel } from "../../base/cancel.ts";
+import { ignoring, KindredError } from "../../base/errors.ts";
+import { MIB } from "../../base/sizes.ts";
+import type { Node } from "../../contract/cluster.ts";
+import { parseCertificates } from "../../plan/certificates.ts";
+import { whyUnreadable } from "../../plan/config/source.ts";
+
+const BUNDLE = "/etc/ssl/certs/ca-certificates.crt";
+/** From here `update-ca-certificates` would put them in the bundle again. */
+const LOCAL_CERTIFICATES = "/usr/local/share/ca-certificates";
+/** Many times a whole system's bundle. A wrong file is not read to its end. */
+const MOST_BYTES = 4 * MIB;
+
+/** The certificates in the user's files, each once and as PEM. Rejects with `INVALID_CERTIFICATE`. */
+export async function readCertificates(paths: readonly string[]): Promise<string[]> {
+  const certificates = new Set<string>();
+  for (const path of paths) {
+    const bytes = await buffer(createReadStream(path, { end: MOST_BYTES })).catch((error: unknown) => {
+      throw new KindredError(
+        "INVALID_CERTIFICATE",
+        `cannot read the certificate ${path}: ${whyUnreadable(error)}`,
+        {
+          remedy: "Give the path of a file, starting from the working directory.",
+        },
+      );
+    });
+    for (const certificate of parseCertificates(bytes, path)) certificates.add(certificate);
+  }
+  return [...certificates];
+}
+
+/**
+ * Programs that start after this trust the certificates. `update-ca-certificates` is not run, since it would
+ * write into directories that may be mounted from the host.
+ */
+export async function trustCertificates(
+  node: Node,
+  certificates: readonly string[],
+  options: Cancel,
+): Promise<void> {
+  const bundle = String((await node.readFile(BUNDLE, options).catch(ignoring("NOT_FOUND"))) ?? "");
+  const added = certificates.filter((certificate) => !bundle.includes(certificate));
+  const copies = added.map((content) => ({
+    path: `${LOCAL_CERTIFICATES}/kindred-${createHash("sha256").update(content).digest("hex").slice(0, 16)}.crt`,
+    content,
+  }));
+  const whole = { path: BUNDLE, content: `${bundle.trimEnd()}\n${added.join("")}` };
+  if (added.length > 0) await node.writeFiles([whole, ...copies], options);
+}

@@ -1,0 +1,70 @@
+import { X509Certificate } from "node:crypto";
+import { KindredError } from "../base/errors.ts";
+import { decodeText } from "../base/text.ts";
+
+const PEM_BLOCK = /-----BEGIN ([A-Z\d ]+)-----([^-]*)(-----END \1-----)?/g;
+const DER_SEQUENCE = 0x30;
+/** The object identifier of PKCS #7's signed data, in which a .p7b file keeps its certificates. */
+const SIGNED_DATA = Buffer.from("06092a864886f70d010702", "hex");
+const EXPORT_AGAIN = "Export the CA's certificate alone, as PEM or DER.";
+
+/** The certificates in a file of PEM, DER or PKCS #7, each as PEM. Throws `INVALID_CERTIFICATE`. */
+export function parseCertificates(bytes: Buffer, label: string, now = new Date()): string[] {
+  const refuse = (problem: string, remedy = EXPORT_AGAIN): never => {
+    throw new KindredError("INVALID_CERTIFICATE", `${label} ${problem}`, { remedy });
+  };
+  // Notes between the blocks may be in any encoding.
+  const blocks = [...(decodeText(bytes) ?? bytes.toString("latin1")).matchAll(PEM_BLOCK)];
+  if (blocks.length > 0 ? blocks.some(([, type]) => type?.includes("PRIVATE KEY")) : isKey(bytes))
+    refuse("holds a private key, which must not be copied into nodes");
+
+  const parts = blocks
+    .filter(([, type = ""]) => /CERTIFICATE$|^(PKCS|CMS)/.test(type))
+    .map(([, , body = "", end]) => (end ? Buffer.from(body, "base64") : refuse("is cut short")));
+  const certificates = (blocks.length > 0 ? parts : [bytes]).flatMap(certificatesIn).map((der) => {
+    try {
+      return new X509Certificate(der);
+    } catch {
+      return refuse(blocks.length > 0 ? "holds a damaged certificate" : "holds no certificate");
+    }
+  });
+  if (certificates.length === 0) refuse("holds no certificate");
+  for (const { subject, validTo } of certificates) {
+    if (new Date(validTo) >= now) continue;
+    if (Number.isNaN(Date.parse(validTo))) refuse("holds a damaged certificate");
+    const day = new Date(validTo).toISOString().slice(0, 10);
+    refuse(
+      `holds a certificate that expired on ${day}: ${subject.replaceAll("\n", ", ")}`,
+      "Take it out of the file, or put the CA's current certificate in its place.",
+    );
+  }
+  return certificates.map((certificate) => certificate.toString());
+}
+
+/** Keys in DER, and .pfx files, start with a version number where a certificate has a further sequence. */
+function isKey(der: Buffer): boolean {
+  const [outer] = elementsOf(der);
+  return der[0] === DER_SEQUENCE && outer?.content[0] === 0x02 && outer.content[1] === 1;
+}
+
+function certificatesIn(der: Buffer): Buffer[] {
+  const [type, wrapper] = elementsOf(elementsOf(der)[0]?.content);
+  if (!type?.whole.equals(SIGNED_DATA)) return [der];
+  const fields = elementsOf(elementsOf(wrapper?.content)[0]?.content);
+  return elementsOf(fields.find(({ whole }) => whole[0] === 0xa0)?.content).map(({ whole }) => whole);
+}
+
+/** The DER values that follow each other in the bytes. Node.js reads certificates, but not what wraps them. */
+function elementsOf(der: Buffer = Buffer.alloc(0)): { whole: Buffer; content: Buffer }[] {
+  const elements = [];
+  for (let start = 0; start + 2 <= der.length;) {
+    const first = der.readUInt8(start + 1);
+    const extra = first < 0x80 ? 0 : first - 0x80;
+    const from = start + 2 + extra;
+    if (extra > 4 || from > der.length) break;
+    const end = from + (extra === 0 ? first : der.readUIntBE(start + 2, extra));
+    elements.push({ whole: der.subarray(start, end), content: der.subarray(from, end) });
+    start = end;
+  }
+  return elements;
+}
