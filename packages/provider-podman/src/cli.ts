@@ -29,7 +29,7 @@ import {
 } from "./engine.ts";
 import { errorTexts } from "./error-texts.ts";
 import { readNetwork } from "./networks.ts";
-import { podmanImages } from "./references.ts";
+import { podmanImages, restateStopSignal } from "./references.ts";
 import { isExportHelper } from "./volume-export.ts";
 
 const Version = z.object({ Version: z.string() });
@@ -83,7 +83,7 @@ export function overCli(env: Environment): Provider {
     },
     volumes: cliVolumes(cli),
     // Otherwise the further names become tags of the first image.
-    images: podmanImages(cliImages(cli, ["--quiet", "--multi-image-archive"])),
+    images: podmanImages(cliImages(cli, ["--quiet", "--multi-image-archive"], restateStopSignal)),
   };
 }
 

@@ -1,4 +1,4 @@
-import type { Images } from "@kindred/provider-kit";
+import type { Images, NewImage } from "@kindred/provider-kit";
 
 /** podman refuses a reference with both a tag and a digest. The digest decides anyway. */
 export function withoutRedundantTag(reference: string): string {
@@ -10,6 +10,11 @@ function qualified(reference: string): string {
   const [first = "", ...rest] = reference.split("/");
   if (rest.length === 0) return `docker.io/library/${reference}`;
   return first === "localhost" || /[.:]/.test(first) ? reference : `docker.io/${reference}`;
+}
+
+/** podman drops an image's stop signal from a commit that changes anything else. */
+export function restateStopSignal({ stopSignal }: NewImage): string[] {
+  return [`STOPSIGNAL ${stopSignal}`];
 }
 
 /** Only new names are qualified, so that a short name still finds an image that was built here. */

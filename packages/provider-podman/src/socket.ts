@@ -19,7 +19,7 @@ import { podmanContainers } from "./containers.ts";
 import { checkVersion, readInfo, type Environment } from "./engine.ts";
 import { errorTexts } from "./error-texts.ts";
 import { networkBody, readNetwork } from "./networks.ts";
-import { podmanImages } from "./references.ts";
+import { podmanImages, restateStopSignal } from "./references.ts";
 
 /** podman's own API, for what its copy of docker's leaves out. */
 const LIBPOD = "/v4.0.0/libpod";
@@ -64,7 +64,7 @@ export async function overSocket(env: Environment, { signal }: Cancel): Promise<
     ),
     networks: networks(api),
     volumes: apiVolumes(api),
-    images: podmanImages(apiImages(api)),
+    images: podmanImages(apiImages(api, restateStopSignal)),
   };
 }
 

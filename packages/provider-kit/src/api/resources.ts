@@ -4,7 +4,7 @@ import { settled } from "../cancellation.ts";
 import { engineFailure, rethrowPullFailure } from "../dialect/failures.ts";
 import { optionalText, parseJson, parseReport } from "../dialect/json.ts";
 import { hasLabels, labelFilters } from "../dialect/labels.ts";
-import { commitChanges, readImage, readNetwork, readVolume } from "../dialect/resources.ts";
+import { commitChanges, type MoreChanges, readImage, readNetwork, readVolume } from "../dialect/resources.ts";
 import { linesOf } from "../lines.ts";
 import type { EngineApi } from "./client.ts";
 
@@ -81,7 +81,7 @@ const Progress = z.object({
 });
 
 /** Images, through docker's Engine API. */
-export function apiImages(api: EngineApi): Images {
+export function apiImages(api: EngineApi, moreChanges?: MoreChanges): Images {
   const at = (reference: string): string =>
     `/images/${reference.split("/").map(encodeURIComponent).join("/")}`;
   return {
@@ -113,7 +113,7 @@ export function apiImages(api: EngineApi): Images {
 
     async commit(container, image, { signal }) {
       const [repo, tag = "latest"] = image.reference.split(/:(?=[^/]*$)/);
-      const query = { container, repo, tag, changes: commitChanges(image) };
+      const query = { container, repo, tag, changes: commitChanges(image, moreChanges) };
       await api.json("POST", "/commit", { query, body: {}, signal });
     },
 

@@ -2,7 +2,7 @@ import { ignoring, type Images, type Network, type Networks, type Volumes } from
 import { settled } from "../cancellation.ts";
 import { rethrowPullFailure } from "../dialect/failures.ts";
 import { hasLabels } from "../dialect/labels.ts";
-import { commitChanges, readImage, readNetwork, readVolume } from "../dialect/resources.ts";
+import { commitChanges, type MoreChanges, readImage, readNetwork, readVolume } from "../dialect/resources.ts";
 import { filterFlags, labelFlags, networkFlags, platformFlags } from "./flags.ts";
 import { inspectAll, runListing } from "./inspect.ts";
 import type { Program } from "./program.ts";
@@ -50,7 +50,11 @@ export function cliVolumes(cli: Program): Volumes {
 }
 
 /** Images, through a client that takes docker's commands. */
-export function cliImages(cli: Program, saveFlags: readonly string[] = []): Images {
+export function cliImages(
+  cli: Program,
+  saveFlags: readonly string[] = [],
+  moreChanges?: MoreChanges,
+): Images {
   return {
     async inspect(reference, options) {
       return (await inspectAll(cli, "image", [reference], options)).map(readImage)[0];
@@ -68,7 +72,7 @@ export function cliImages(cli: Program, saveFlags: readonly string[] = []): Imag
     },
     save: (references, options) => cli.bytes(["save", ...saveFlags, "--", ...references], options),
     async commit(container, image, options) {
-      const changes = commitChanges(image).map((change) => `--change=${change}`);
+      const changes = commitChanges(image, moreChanges).map((change) => `--change=${change}`);
       await cli.run(["commit", ...changes, "--", container, image.reference], options);
     },
     async remove(reference, options) {

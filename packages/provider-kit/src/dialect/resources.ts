@@ -64,7 +64,10 @@ export function readImage(report: unknown): Image {
   };
 }
 
+/** Lines of a Dockerfile that an engine needs in a commit, beyond the usual. */
+export type MoreChanges = (image: NewImage) => readonly string[];
+
 /** What a commit changes, as lines of a Dockerfile. The container's own command would otherwise stay. */
-export function commitChanges({ entrypoint }: NewImage): string[] {
-  return [`ENTRYPOINT ${JSON.stringify(entrypoint)}`, "CMD []"];
+export function commitChanges(image: NewImage, more: MoreChanges = () => []): string[] {
+  return [`ENTRYPOINT ${JSON.stringify(image.entrypoint)}`, "CMD []", ...more(image)];
 }

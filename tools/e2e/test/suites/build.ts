@@ -26,7 +26,14 @@ export async function buildWithExtras(provider, further = []) {
   };
   await build(provider, [...args, "--preload", preloads, "--ca-certificate", ca.pemPath], { env });
   expect(await engineContents(provider)).toEqual(before);
-  expect((await engine(["image", "inspect", BUILT])).stdout).not.toContain("secret");
+  const { stdout } = await engine([
+    "image",
+    "inspect",
+    ...(provider === "nerdctl" ? ["--mode=native"] : []),
+    BUILT,
+  ]);
+  expect(stdout).toContain('"StopSignal": "SIGRTMIN+3"');
+  expect(stdout).not.toContain("secret");
   await engine(["rmi", NOTE, ...further]);
   return ca;
 }

@@ -72,6 +72,8 @@ export interface Images {
 export interface NewImage {
   readonly reference: string;
   readonly entrypoint: readonly string[];
+  /** That of the container's image, for an engine that would lose it. */
+  readonly stopSignal: string;
 }
 
 export interface PlatformOption {

@@ -19,7 +19,7 @@ import { type ServerFiles, tarballFiles } from "./server-files.ts";
 import type { Source } from "./source.ts";
 import { closeWorkshop, openWorkshop, storeOf } from "./workshop.ts";
 
-const ENTRYPOINT = ["/usr/local/bin/entrypoint", "/sbin/init"];
+const BOOTS_SYSTEMD = { entrypoint: ["/usr/local/bin/entrypoint", "/sbin/init"], stopSignal: "SIGRTMIN+3" };
 
 /** One build in progress: its input, and the results of its steps. */
 interface Build extends Omit<Request, "arch">, Target, Pick<Scope, "env"> {
@@ -174,6 +174,6 @@ async function commit({ provider, workshop, image }: Build, context: StepContext
   await pinImages(workshop.value, context);
   await closeWorkshop(provider, workshop.value, context);
   // Not cancellable: an engine would finish it all the same, after the caller was told otherwise.
-  await provider.images.commit?.(id, { reference: image, entrypoint: ENTRYPOINT }, {});
+  await provider.images.commit?.(id, { reference: image, ...BOOTS_SYSTEMD }, {});
   await provider.containers.remove(id, {});
 }

@@ -115,7 +115,7 @@ export function testImages(subject: Subject): void {
       await containers.stop(source, { graceSeconds: 0 });
       // It ends at once if the old container's command is added to it.
       const entrypoint = ["sh", "-c", 'test "$0" = sh && sleep 3601'];
-      await images.commit(source, { reference, entrypoint }, {});
+      await images.commit(source, { reference, entrypoint, stopSignal: "SIGTERM" }, {});
       await containers.remove(source, {});
 
       const made = await subject.started({ image: reference, argv: undefined });
@@ -125,9 +125,9 @@ export function testImages(subject: Subject): void {
       await images.remove(reference, {});
       await images.remove(reference, {});
       expect(await images.inspect(reference, {})).toBeUndefined();
-      await expect(images.commit(source, { reference, entrypoint }, {})).rejects.toMatchObject(
-        code("NOT_FOUND"),
-      );
+      await expect(
+        images.commit(source, { reference, entrypoint, stopSignal: "SIGTERM" }, {}),
+      ).rejects.toMatchObject(code("NOT_FOUND"));
     },
   );
 
