@@ -1,4 +1,4 @@
-import { type Cluster, type Kindred, listProviders } from "@kindred/core";
+import { type Cluster, type Kindred, listPlugins } from "@kindred/core";
 import type { Environment } from "../host.ts";
 
 export type Candidate = readonly [value: string, description?: string];
@@ -25,5 +25,7 @@ export const NAMES: Readonly<Record<string, (sources: Sources) => Promise<Candid
       .filter(({ origin }) => origin === "added")
       .map(({ hostPort, protocol, node }) => [`${hostPort}/${protocol}`, node]),
   provider: async ({ env, signal }) =>
-    (await listProviders({ env, signal })).map((each) => [each.name, each.package]),
+    (await listPlugins({ env, signal }))
+      .filter(({ kind }) => kind === "provider")
+      .map((each) => [each.name, each.package]),
 };

@@ -13,6 +13,11 @@ function parseImages(text: string, earlier: readonly string[] = []): string[] {
   ];
 }
 
+/** A file's name may hold a comma. */
+function collect(file: string, earlier: readonly string[] | undefined): string[] {
+  return [...(earlier ?? []), file].filter(Boolean);
+}
+
 export function registerBuild(cli: Cli): void {
   cli
     .command("build node-image")
@@ -29,11 +34,7 @@ export function registerBuild(cli: Cli): void {
     .option("--arch <architecture>", "amd64 or arm64 (default: the engine's)")
     .option("--from <node-image>", "a finished node image to start from")
     .option("--preload <name>", "an image or archive for every node to have; may be repeated", parseImages)
-    .option(
-      "--ca-certificate <file>",
-      "certificates for every node to trust; may be repeated",
-      (file: string, earlier: readonly string[] = []) => [...earlier, file].filter(Boolean),
-    )
+    .option("--ca-certificate <file>", "certificates for every node to trust; may be repeated", collect)
     .addOption(
       new Option("--mirror <url>", "a site to download from, in place of https://dl.k8s.io").env(
         "KINDRED_KUBERNETES_MIRROR",

@@ -38,6 +38,16 @@ test("status tells of the rest when a node hangs", { timeout: 20_000 }, async ()
   ]);
 });
 
+test("status counts a node in which the engine can run nothing as not answering", async () => {
+  const made = await world();
+  await made.create({ workers: 1 });
+  const { exec } = made.provider.containers;
+  const [worker] = await made.provider.containers.inspect(["dev-worker"], {});
+  made.provider.containers.exec = async (id, ...rest) =>
+    id === worker.id ? { exitCode: 126, stdout: "OCI runtime exec failed", stderr: "" } : exec(id, ...rest);
+  expect((await made.cluster.status()).nodes.map(({ state }) => state)).toEqual(["ready", "unresponsive"]);
+});
+
 test("the exported config has the nodes and ports of today, and no secret", async () => {
   const { create, cluster } = await world({
     ...MACHINE,

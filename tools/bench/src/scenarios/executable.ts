@@ -1,11 +1,12 @@
-import { run, type Argv } from "../measure/programs.ts";
+import { run } from "../measure/programs.ts";
+import { type QuickCommand, timeCommands } from "../measure/quick-commands.ts";
 import { target } from "../results/verdict.ts";
 import type { Scenario } from "../scenario.ts";
 
 const DIRECTORY = "/tmp/executable";
 const EXECUTABLE = `${DIRECTORY}/kindred`;
 
-const COMMANDS: readonly { series: string; argv: Argv; prints: string }[] = [
+const COMMANDS: readonly QuickCommand[] = [
   { series: "node -e 0", argv: ["node", "-e", "0"], prints: "" },
   { series: "executable version", argv: [EXECUTABLE, "version"], prints: "kindred" },
   { series: "executable get clusters", argv: [EXECUTABLE, "get", "clusters", "-o", "json"], prints: "[]" },
@@ -20,16 +21,8 @@ export const executable: Scenario = {
     { subject: "executable version", baseline: "node -e 0", unit: "ms", target: target("ratio", "<=", 2) },
     { subject: "executable get clusters", baseline: "npm package get clusters", unit: "ms" },
   ],
-  async run({ runs, attempt }) {
+  async run(session) {
     await run(["scripts/executable", DIRECTORY], { env: { LAB_SKIP_BUILD: "1" } });
-    // Once unmeasured, so that no sample includes reading a program from disk.
-    for (const { argv } of COMMANDS) await run(argv);
-    for (const { series, argv, prints } of runs.flatMap(() => COMMANDS)) {
-      await attempt([series], async (note) => {
-        const { stdout, seconds } = await run(argv);
-        if (!stdout.includes(prints)) throw new Error(`${series} did not print "${prints}"`);
-        note(series, seconds * 1000);
-      });
-    }
+    await timeCommands(COMMANDS, session);
   },
 };

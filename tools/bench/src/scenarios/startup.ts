@@ -1,12 +1,13 @@
 import { clusterOf } from "../measure/cluster.ts";
-import { run, type Argv } from "../measure/programs.ts";
+import { run } from "../measure/programs.ts";
+import { type QuickCommand, timeCommands } from "../measure/quick-commands.ts";
 import { target } from "../results/verdict.ts";
 import type { Scenario } from "../scenario.ts";
 
 const LABEL = "io.x-k8s.kind.cluster";
 const CLUSTER = "listed";
 
-const COMMANDS: readonly { series: string; argv: Argv; prints: string }[] = [
+const COMMANDS: readonly QuickCommand[] = [
   { series: "node -e 0", argv: ["node", "-e", "0"], prints: "" },
   { series: "kindred version", argv: ["kindred", "version"], prints: "kindred" },
   { series: "kind version", argv: ["kind", "version"], prints: "kind" },
@@ -40,19 +41,11 @@ export const startup: Scenario = {
       target: target("ratio", "<=", 2.5),
     },
   ],
-  async run({ runs, attempt }) {
+  async run(session) {
     // A stopped cluster gives them something to list, and takes no CPU.
     const cluster = clusterOf("kindred", { name: CLUSTER });
     await cluster.create();
     await run(["docker", "kill", cluster.controlPlane]);
-    // Once unmeasured, so that no sample includes reading a program from disk.
-    for (const { argv } of COMMANDS) await run(argv);
-    for (const { series, argv, prints } of runs.flatMap(() => COMMANDS)) {
-      await attempt([series], async (note) => {
-        const { stdout, seconds } = await run(argv);
-        if (!stdout.includes(prints)) throw new Error(`${series} did not print "${prints}"`);
-        note(series, seconds * 1000);
-      });
-    }
+    await timeCommands(COMMANDS, session);
   },
 };

@@ -6,13 +6,12 @@ import type { Scenario } from "../scenario.ts";
 
 const [HEALTHY, HUNG] = ["status, healthy", "status, a node hangs"];
 
-// A node that is frozen behind the engine's back still counts as running, and an exec in it never returns.
-const FREEZE = `path=$(sed -n 's/^[0-9]*:freezer://p' "/proc/$0/cgroup")
-echo "$1" >"/sys/fs/cgroup/freezer/\${path%/init.scope}/freezer.state"`;
+// With its shim stopped, a node still counts as running, and an exec in it never returns.
+const SIGNAL_SHIM = 'kill -s "$1" $(ps -o ppid= -p "$0")';
 
 export const status: Scenario = {
   name: "status",
-  description: "`status` of three nodes, healthy and with one worker frozen",
+  description: "`status` of three nodes, healthy and with one worker that hangs",
   comparisons: [
     { subject: HEALTHY, unit: "s", target: target("median", "<=", 1) },
     { subject: HUNG, unit: "s", target: target("median", "<=", 5) },
@@ -24,7 +23,7 @@ export const status: Scenario = {
       await attempt([series], async (note) => note(series, (await cluster.cli(["status"])).seconds));
 
     const { stdout: pid } = await run(["docker", "inspect", "--format", "{{.State.Pid}}", "kind-worker"]);
-    await run(["sh", "-ec", FREEZE, pid.trim(), "FROZEN"]);
+    await run(["sh", "-ec", SIGNAL_SHIM, pid.trim(), "STOP"]);
     try {
       for (const series of runs.map(() => HUNG)) {
         await attempt([series], async (note) => {
@@ -35,7 +34,7 @@ export const status: Scenario = {
         });
       }
     } finally {
-      await run(["sh", "-ec", FREEZE, pid.trim(), "THAWED"]);
+      await run(["sh", "-ec", SIGNAL_SHIM, pid.trim(), "CONT"]);
     }
   },
 };

@@ -89,7 +89,7 @@ test("adds an archive to a finished image", async () => {
   const listing = await inImage(
     "sh",
     "-c",
-    "containerd 2>/dev/null & ctr --namespace=k8s.io images list --quiet",
+    "containerd 2>/dev/null & until ctr version >/dev/null; do sleep 0.2; done; ctr --namespace=k8s.io images list --quiet",
   );
   expect(listing.split("\n")).toEqual(
     expect.arrayContaining(["docker.io/library/more:1", `registry.k8s.io/kube-proxy:${VERSION}`]),

@@ -28,8 +28,11 @@ beforeAll(async () => {
 
 test("Chromium shows the pages, and over HTTPS once it trusts the CA", async () => {
   const HOME = scratchDirectory();
-  const browse = async (url) =>
-    (await chromium([`--user-data-dir=${scratchDirectory()}`, "--dump-dom", url], { env: { HOME } })).stdout;
+  const browse = async (url) => {
+    const args = [`--user-data-dir=${scratchDirectory()}`, "--dump-dom", url];
+    const { stdout, stderr } = await chromium(args, { env: { HOME } });
+    return stdout || stderr;
+  };
   const page = "<body>hello\n</body>";
   expect(await browse("http://app.localhost")).toContain(page);
   expect(await browse("http://route.localhost")).toContain(page);

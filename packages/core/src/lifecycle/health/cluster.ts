@@ -2,6 +2,7 @@ import type { Check } from "../../contract/operations.ts";
 import type { ClusterStatus } from "../../contract/status.ts";
 import type { HookScope } from "../../parts/addon-hooks.ts";
 import { findMembers, membersOf } from "../../parts/cluster/members.ts";
+import { ExecMultiplexer } from "../../parts/node/exec-multiplexer.ts";
 import { nodeHandle } from "../../parts/node/handle.ts";
 import { publishedPorts } from "../ports/list.ts";
 import { describePort, listPublishers, type Publisher } from "../ports/publishers.ts";
@@ -16,15 +17,20 @@ export async function clusterStatus(inspection: Omit<HookScope, "record">): Prom
     findMembers(provider, cluster.name, inspection),
     listPublishers(inspection),
   ]);
-  const handles = listed.containers.map(({ container }) =>
-    nodeHandle(provider, container, { isJustListed: true }),
+  // The first control plane is asked four things, and an exec for each would be most of the time.
+  const multiplexer = new ExecMultiplexer({ patienceMs: 700 });
+  const handles = listed.containers.map((node) =>
+    nodeHandle(provider, node.container, {
+      isJustListed: true,
+      ...(node === listed.controlPlane && { multiplexer }),
+    }),
   );
   const members = membersOf(cluster.name, handles);
   const patience = new Patience(inspection);
   const [machines, kubernetes] = await Promise.all([
     Promise.all(members.containers.map((node) => lookAtNode(node, patience))),
     lookAtKubernetes(inspection, members, patience),
-  ]);
+  ]).finally(() => multiplexer.close());
 
   const nodes = machines.map((node) => {
     const isReady = kubernetes.ready.get(node.name);

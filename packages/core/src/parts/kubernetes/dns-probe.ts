@@ -1,11 +1,10 @@
-import { Readable } from "node:stream";
 import type { Cancel } from "../../base/cancel.ts";
 import { bytesOf, rangeOf } from "../../base/ip.ts";
 import type { Node } from "../../contract/cluster.ts";
 
 // Node images have no DNS client, but their bash can send a datagram. The reply's header is enough.
 const EXCHANGE =
-  'exec 3<>"/dev/udp/$1/53" && dd bs=512 count=1 status=none >&3 && timeout 0.5 od -An -tu1 -N12 <&3';
+  'exec 3<>"/dev/udp/$1/53" && base64 -d | dd iflag=fullblock bs=512 count=1 status=none >&3 && timeout 0.5 od -An -tu1 -N12 <&3';
 const PTR = 12;
 const INTERNET = 1;
 
@@ -27,7 +26,7 @@ export async function dnsAnswers(
   { server, about }: { readonly server: string; readonly about: string },
   options: Cancel,
 ): Promise<boolean> {
-  const stdin = Readable.from([reverseQuery(about)]);
+  const stdin = reverseQuery(about).toString("base64");
   const { stdout } = await node.exec({ argv: ["bash", "-c", EXCHANGE, "bash", server], stdin }, options);
   const header = Buffer.from(stdout.trim().split(/\s+/).map(Number));
   const succeeded = header.length === 12 && (header.readUInt8(3) & 0xf) === 0;

@@ -1,6 +1,7 @@
 import { createInterface } from "node:readline";
 import { PassThrough } from "node:stream";
 import type { Cancel } from "../../base/cancel.ts";
+import { sleep } from "../../base/steps/wait.ts";
 import type { Command, CommandResult } from "../../contract/provider/index.ts";
 
 export type Execute = (command: Command, options: Cancel) => Promise<CommandResult>;
@@ -36,6 +37,13 @@ export class ExecMultiplexer {
   #ended: Promise<unknown> | undefined;
   #listening = false;
   #sent = 0;
+  readonly #patienceMs: number;
+  #patienceEnds: number | undefined;
+
+  /** For that long, the first commands wait for it to answer. */
+  constructor({ patienceMs = 0 } = {}) {
+    this.#patienceMs = patienceMs;
+  }
 
   get isListening(): boolean {
     return this.#listening;
@@ -47,6 +55,9 @@ export class ExecMultiplexer {
     const { signal } = options;
     signal?.throwIfAborted();
     this.#ended ??= this.#serve(direct);
+    const deadline = (this.#patienceEnds ??= performance.now() + this.#patienceMs);
+    while (!this.#listening && !this.#requests.writableEnded && performance.now() < deadline)
+      await sleep(5, options);
     if (!this.#listening || stdout || typeof stdin !== "string" || argv.some((word) => word.includes("\0")))
       return direct(command, options);
 
@@ -74,6 +85,8 @@ export class ExecMultiplexer {
     const replies = new PassThrough();
     createInterface(replies).on("line", (line) => this.#receive(line));
     const command = { argv: ["bash", "-c", SERVE], stdin: this.#requests, stdout: replies };
+    // An engine's client may start only once there is input.
+    if (this.#patienceMs > 0) this.#requests.write("3\0ignored\0\0true\0");
     const outcome = direct(command, { signal: this.#abandon.signal }).then((result) => ({
       ...result,
       exitCode: result.exitCode || 1,

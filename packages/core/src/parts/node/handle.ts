@@ -53,6 +53,7 @@ export function nodeHandle(
   const execBooted: Execute = (command, options) =>
     multiplexer?.exec(direct, command, options) ?? direct(command, options);
 
+  let sharedWait: Promise<void> | undefined;
   async function passBootGate(options: BootOptions): Promise<void> {
     // A multiplexer ends with its node's boot. Otherwise the node may have restarted since it was listed.
     if (neverBoots || multiplexer?.isListening) return;
@@ -66,7 +67,10 @@ export function nodeHandle(
         },
       );
     }
-    if (role !== "external-load-balancer") await waitForBoot(provider, current, options);
+    if (role === "external-load-balancer") return;
+    await (isJustListed
+      ? (sharedWait ??= waitForBoot(provider, current, options))
+      : waitForBoot(provider, current, options));
   }
 
   async function exec(command: Command, options: Cancel = {}): Promise<CommandResult> {
