@@ -54,9 +54,6 @@ pin_to_cpu() {
 # The kernel runs in the guest's own Debian, whose libraries it needs, and as the checkout's owner. A user
 # namespace gives that owner the ID of the guest's ordinary user, who can then write to the checkout.
 run_kernel() {
-  local user group
-  read -r user group < <(stat -c '%u %g' "$directory")
-  chown -R "$user:$group" "$share" disk
   mount --bind --mkdir "$directory" "$share/checkout"
   touch root/disk
   mount --bind disk root/disk
@@ -80,6 +77,8 @@ write_disk "$store" disk
 share=$work/root/share
 mount --bind --mkdir "$(mktemp -d -p .)" "$share"
 write_share "$@"
+read -r user group < <(stat -c '%u %g' "$directory")
+chown -R "$user:$group" "$share" disk
 
 send_stdin <&0 &
 run_kernel </dev/null &>console.log &
