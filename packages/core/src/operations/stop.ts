@@ -13,15 +13,21 @@ import { type HookScope, runHooks, warnOfMissingAddons } from "../parts/addon-ho
 import { findMembers, requireMember } from "../parts/cluster/members.ts";
 import { recordIfReadable } from "../parts/cluster/record.ts";
 import type { NodeHandle } from "../parts/node/handle.ts";
+import { END_RUNC_AND_THAW } from "../parts/node/quiesce.ts";
 
 const DEFAULT_GRACE_MS = 3000;
 const PREPARATION_MS = 3000;
 
 // These two hold no state, yet linger for many seconds to drain clients that are going down with them.
 // The kubelet would start them again. It is only signalled, so it comes back if the stop is cut short.
+// On cgroup v1, a container that was just starting may be left frozen, and the node could then never stop.
 const END_LINGERERS = `systemctl kill kubelet
 crictl ps --quiet --label io.kubernetes.pod.namespace=kube-system --name '^(kube-apiserver|coredns)$' |
-  xargs -r -n 1 -P 0 ctr --namespace k8s.io tasks kill --signal SIGKILL`;
+  xargs -r -n 1 -P 0 ctr --namespace k8s.io tasks kill --signal SIGKILL
+if [ -d /sys/fs/cgroup/freezer ]; then
+  for _ in 1 2 3 4 5; do pgrep -x runc || break; sleep 0.1; done
+  ${END_RUNC_AND_THAW}
+fi`;
 
 export async function stopCluster(cluster: ClusterAccess, scope: Scope, options: StopOptions): Promise<void> {
   const graceSeconds = graceSecondsOf(options);

@@ -41,6 +41,8 @@ test("a new node is given what all the others were loaded with, and it lacks", (
     pulled: { keepsLayers: false },
     unused: { unpacked: false },
     present: {},
+    "sha256:1": { target: "present" },
+    "sha256:2": { target: "loaded" },
     "registry.k8s.io/kube-apiserver:v1": {},
   };
   const donors = [

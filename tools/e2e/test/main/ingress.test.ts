@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { createServer } from "node:net";
-import { afterAll, describe, expect, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import {
   BUSYBOX_IMAGE,
   docker,
@@ -43,23 +43,26 @@ describe("a cluster made as the manual says", () => {
   const options = { cwd: scratchDirectory(), env: { ...cluster.env, NODE_IMAGE } };
   afterAll(() => cluster.delete());
 
-  test.for(["From nothing to a page", "Gateway API", "HTTPS"])(
-    "does what its part on %s shows",
-    async (heading) => {
-      // The lab reaches no registry, so its own two images stand in. Nothing else is changed.
-      await docker(["tag", BUSYBOX_IMAGE, "busybox:1.37"]);
-      const examples = examplesIn(heading);
-      expect(examples.map(({ shown }) => shown)).toContain("Hello from kindred\n");
-      for (const { commands, shown } of examples) {
-        const script = commands.replace("kindred create cluster", '$& --image "$NODE_IMAGE"');
-        const run = async () =>
-          (await program("bash", "-euo", "pipefail", "-c")([`exec 2>&1\n${script}`], options)).stdout;
-        const check = async () => expect(`${await run()}\n`).toContain(shown);
-        // A reader takes longer over typing the request than a route takes to arrive.
-        await (commands.startsWith("curl") ? eventually(check, 30_000) : check());
-      }
-    },
-  );
+  async function follow(heading) {
+    const examples = examplesIn(heading);
+    expect(examples.map(({ shown }) => shown)).toContain("Hello from kindred\n");
+    for (const { commands, shown } of examples) {
+      const script = commands.replace("kindred create cluster", '$& --image "$NODE_IMAGE"');
+      const run = async () =>
+        (await program("bash", "-euo", "pipefail", "-c")([`exec 2>&1\n${script}`], options)).stdout;
+      const check = async () => expect(`${await run()}\n`).toContain(shown);
+      // A reader takes longer over typing the request than a route takes to arrive.
+      await (commands.startsWith("curl") ? eventually(check, 30_000) : check());
+    }
+  }
+
+  beforeAll(async () => {
+    // The lab reaches no registry, so its own two images stand in. Nothing else is changed.
+    await docker(["tag", BUSYBOX_IMAGE, "busybox:1.37"]);
+    await follow("From nothing to a page");
+  });
+
+  test.for(["Gateway API", "HTTPS"])("does what its part on %s shows", follow);
 
   test("listens on loopback only", async () => {
     const { stdout } = await docker(["port", "kind-control-plane"]);

@@ -30,7 +30,7 @@ beforeAll(async () => {
   await docker(["save", "--output", archive, "more:1"]);
   await cluster.create();
   await cluster.kindred(["load", "docker-image", "app"]);
-  await cluster.kindred(["create", "node", "--ready"]);
+  expect((await cluster.kindred(["create", "node", "--ready"])).stderr).not.toContain("did not get");
 });
 afterAll(() => cluster.delete());
 

@@ -44,10 +44,16 @@ export function sharedImages(donors: readonly NodeStore[], store: NodeStore): Ma
   for (const [name, { target, keepsLayers, unpacked }] of donors[0]?.images ?? []) {
     const isShared = donors.every(({ images }) => images.get(name)?.target === target);
     // What came with the node image is still packed, unless a pod has used it.
-    if (!isShared || !keepsLayers || !unpacked || store.images.get(name)?.ids.has(target)) continue;
-    byTarget.set(target, [...(byTarget.get(target) ?? []), name]);
+    if (isShared && keepsLayers && unpacked) byTarget.set(target, [...(byTarget.get(target) ?? []), name]);
   }
-  return new Map([...byTarget].filter(([, names]) => !names.some((name) => CONTROL_PLANE.test(name))));
+  const lacking = [...byTarget].map(([target, all]): [string, string[]] => {
+    // containerd gives every image its ID as a name too, and on the new node may be doing so just now.
+    const names = all.length > 1 ? all.filter((name) => !name.startsWith("sha256:")) : all;
+    return [target, names.filter((name) => !store.images.get(name)?.ids.has(target))];
+  });
+  return new Map(
+    lacking.filter(([, names]) => names.length > 0 && !names.some((name) => CONTROL_PLANE.test(name))),
+  );
 }
 
 function exportImages(
