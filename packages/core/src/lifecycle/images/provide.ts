@@ -4,7 +4,7 @@ import type { StepContext } from "../../base/steps/runner.ts";
 import type { Node } from "../../contract/cluster.ts";
 import type { Provider } from "../../contract/provider/index.ts";
 import { isArchivePath } from "../../plan/image-sources.ts";
-import { pullImage } from "../pull-image.ts";
+import { pullAnew } from "../pull-image.ts";
 import { surveyStores } from "./node-store.ts";
 import { sendArchive } from "./send-archive.ts";
 import { sendImages } from "./send-images.ts";
@@ -21,7 +21,7 @@ export async function provideImages(
   for (const image of sources.filter((source) => !isArchivePath(source))) {
     if (!(await engine.images.inspect(image, { signal }))) {
       if (await isPreloaded(nodes, image, signal)) continue;
-      await pullImage(engine, image, { signal, onProgress: progress });
+      await pullAnew(engine, image, { signal, onProgress: progress });
     }
     references.push(image);
   }

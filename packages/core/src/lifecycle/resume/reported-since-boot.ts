@@ -62,7 +62,16 @@ export async function releaseDeadLeases(
     const lease = await readObject<Lease>(api, path, options);
     // Only a lease last renewed before every control plane's start is sure to have no holder.
     if (!lease || controlPlanes.some((boot) => isSince(lease.spec.renewTime, boot))) continue;
-    const body = { preconditions: { resourceVersion: lease.metadata.resourceVersion } };
-    await api.request({ method: "DELETE", path, body }, options).catch(ignoring("NOT_FOUND", "CONFLICT"));
+    await deleteUnlessRenewed(api, { path, resourceVersion: lease.metadata.resourceVersion }, options);
   }
+}
+
+/** A lease that has changed since it was read has a holder after all. */
+export async function deleteUnlessRenewed(
+  api: KubernetesApi,
+  { path, resourceVersion }: { readonly path: string; readonly resourceVersion: string },
+  options: Cancel,
+): Promise<void> {
+  const body = { preconditions: { resourceVersion } };
+  await api.request({ method: "DELETE", path, body }, options).catch(ignoring("NOT_FOUND", "CONFLICT"));
 }

@@ -1,9 +1,8 @@
 import type { Cancel } from "../../base/cancel.ts";
-import { ignoring } from "../../base/errors.ts";
 import { mapConcurrently } from "../../base/steps/concurrency.ts";
 import type { KubernetesApi } from "../../contract/cluster.ts";
 import type { NodeHandle } from "../../parts/node/handle.ts";
-import { isSince } from "./reported-since-boot.ts";
+import { deleteUnlessRenewed, isSince } from "./reported-since-boot.ts";
 
 const LEASES = "/apis/coordination.k8s.io/v1/namespaces/kube-node-lease/leases";
 
@@ -28,12 +27,7 @@ export async function releaseSimulatedNodes(
   await mapConcurrently(
     dead,
     ({ metadata: { name, resourceVersion } }, signal) =>
-      api
-        .request(
-          { method: "DELETE", path: `${LEASES}/${name}`, body: { preconditions: { resourceVersion } } },
-          { signal },
-        )
-        .catch(ignoring("NOT_FOUND", "CONFLICT")),
+      deleteUnlessRenewed(api, { path: `${LEASES}/${name}`, resourceVersion }, { signal }),
     { signal: options.signal, limit: 16 },
   );
 }
