@@ -1,13 +1,15 @@
 import { cliOrSocket, type ProviderFactory } from "@kindred/provider-kit";
+import { besideClient } from "./beside-client.ts";
 import { overCli } from "./cli.ts";
+import { overSocket } from "./socket.ts";
 
-/** Runs containers on docker: through its client if that is on `PATH`, and otherwise through its socket. */
+/** Runs containers on docker: at the daemon that its client would reach if that is on `PATH`, and otherwise at its socket. */
 const docker: ProviderFactory = ({ env = process.env } = {}) =>
   cliOrSocket({
     name: "docker",
     env,
-    cli: () => overCli(env),
-    socket: async (options) => (await import("./socket.ts")).overSocket(env, options),
+    cli: (options) => besideClient(overCli(env), env, options),
+    socket: (options) => overSocket(env, options),
   });
 
 export default docker;

@@ -19,6 +19,8 @@ export const DEFAULT_HOST = "unix:///var/run/docker.sock";
 export interface ClientSettings {
   /** The daemon's address, as the client would choose it. */
   readonly host: string;
+  /** False if the client may see it otherwise: the context is unknown, or other settings have a say. */
+  readonly isCertain: boolean;
   readonly proxy: ProxySettings | undefined;
 }
 
@@ -27,8 +29,13 @@ export async function readClientSettings(env: Environment, socket?: string): Pro
   const directory = env.DOCKER_CONFIG || join(env.HOME ?? homedir(), ".docker");
   const config = Config.safeParse(await readJson(join(directory, "config.json"))).data;
   const context = env.DOCKER_CONTEXT || config?.currentContext || "default";
-  const host = socket ?? (env.DOCKER_HOST || (await contextHost(directory, context)) || DEFAULT_HOST);
-  return { host, proxy: config?.proxies?.[host] ?? config?.proxies?.default };
+  const ofContext = context === "default" ? DEFAULT_HOST : await contextHost(directory, context);
+  const host = socket ?? (env.DOCKER_HOST || ofContext || DEFAULT_HOST);
+  const isCertain =
+    (env.DOCKER_HOST ? !env.DOCKER_CONTEXT : ofContext !== undefined) &&
+    !env.DOCKER_TLS &&
+    !env.DOCKER_TLS_VERIFY;
+  return { host, isCertain, proxy: config?.proxies?.[host] ?? config?.proxies?.default };
 }
 
 async function contextHost(directory: string, context: string): Promise<string | undefined> {

@@ -25,8 +25,11 @@ import { dockerNetworks, readDockerNetwork } from "./networks.ts";
 import { DEFAULT_HOST, readClientSettings, type Environment } from "./settings.ts";
 
 export async function overSocket(env: Environment, { signal }: Cancel): Promise<Provider> {
-  const api = await findSocket({ name: "docker", addresses: await socketAddresses(env), ping, signal });
+  const addresses = await socketAddresses(env);
+  return overApi(await findSocket({ name: "docker", addresses, ping, signal }), env);
+}
 
+export function overApi(api: EngineApi, env: Environment): Provider {
   const info = remembered(async (options) =>
     readInfo(
       await api.json("GET", "/info", options),

@@ -154,7 +154,11 @@ describe("the client's settings", () => {
 
   test("give the proxy of the current context's host, or else the default one", async () => {
     const HOME = home(files);
-    expect(await readClientSettings({ HOME })).toEqual({ host: REMOTE, proxy: { httpsProxy: "far" } });
+    expect(await readClientSettings({ HOME })).toEqual({
+      host: REMOTE,
+      isCertain: true,
+      proxy: { httpsProxy: "far" },
+    });
     expect((await readClientSettings({ HOME, DOCKER_HOST: "unix:///other" })).proxy).toEqual({
       httpProxy: "usual",
     });

@@ -1,4 +1,4 @@
-import { access, constants } from "node:fs/promises";
+import { accessSync, constants } from "node:fs";
 import { delimiter, join } from "node:path";
 import { KindredError, type Cancel, type Provider, type ProviderOptions } from "@kindred/core/provider";
 import { remembered } from "./cancellation.ts";
@@ -7,7 +7,8 @@ export interface Transports {
   /** The engine's name, which is also its client's. */
   readonly name: string;
   readonly env: NonNullable<ProviderOptions["env"]>;
-  readonly cli: () => Provider;
+  /** Called with the client's path. */
+  readonly cli: (options: Cancel & { readonly path: string }) => Provider | Promise<Provider>;
   readonly socket: (options: Cancel) => Promise<Provider>;
 }
 
@@ -16,7 +17,10 @@ export interface Transports {
  * user's contexts, credential helpers and SSH settings.
  */
 export function cliOrSocket({ name, env, cli, socket }: Transports): Provider {
-  const chosen = remembered(async (options) => ((await isOnPath(name, env)) ? cli() : socket(options)));
+  const chosen = remembered(async (options) => {
+    const path = findOnPath(name, env);
+    return path === undefined ? socket(options) : cli({ ...options, path });
+  });
 
   /** Every call of the contract ends with its options. */
   function call<A extends [...unknown[], Cancel], R>(
@@ -81,11 +85,17 @@ export function isLocalAddress(address: string): boolean {
   return /^(unix|npipe):|^\w+:\/\/([^@/]*@)?(localhost|127\.[\d.]+|\[::1\])([:/]|$)/.test(address);
 }
 
-async function isOnPath(name: string, env: Transports["env"]): Promise<boolean> {
+function findOnPath(name: string, env: Transports["env"]): string | undefined {
   const file = process.platform === "win32" ? `${name}.exe` : name;
   const candidates = (env.PATH ?? env.Path ?? "").split(delimiter).map((directory) => join(directory, file));
-  return Promise.any(candidates.map((path) => access(path, constants.X_OK))).then(
-    () => true,
-    () => false,
-  );
+  return candidates.find(isExecutable);
+}
+
+function isExecutable(path: string): boolean {
+  try {
+    accessSync(path, constants.X_OK);
+    return true;
+  } catch {
+    return false;
+  }
 }

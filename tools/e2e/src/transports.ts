@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readdirSync, symlinkSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, renameSync, symlinkSync, writeFileSync } from "node:fs";
 import { delimiter, join, resolve } from "node:path";
 import type { Provider } from "@kindred/provider-kit";
 import dockerProvider from "@kindred/provider-docker";
@@ -31,9 +31,17 @@ export function pathWithout(...programs: readonly string[]): string {
   return directory;
 }
 
+/** Beside docker's own client, kindred calls the socket too. Behind a script, it leaves every call to the client. */
+function wrapInScript(program: string): void {
+  if (!existsSync(program)) return;
+  renameSync(program, `${program}.real`);
+  writeFileSync(program, '#!/bin/sh\nexec "$0.real" "$@"\n', { mode: 0o755 });
+}
+
 export function transport(engine: Transport["engine"], through: "CLI" | "socket"): Transport {
   const hidden = Object.keys(FACTORIES).filter((name) => through === "socket" || name !== engine);
   const env = { PATH: pathWithout(...hidden) };
+  if (engine === "docker" && through === "CLI") wrapInScript(join(env.PATH, engine));
   const provider = FACTORIES[engine]({ env: { ...process.env, ...env } });
   return { title: `${engine} through its ${through}`, engine, env, provider };
 }

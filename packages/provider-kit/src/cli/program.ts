@@ -6,7 +6,6 @@ import {
   type CommandResult,
   type ProviderOptions,
 } from "@kindred/core/provider";
-import { execa } from "execa";
 import type { ErrorTexts } from "../dialect/error-texts.ts";
 import { engineFailure } from "../dialect/failures.ts";
 import { linesOf } from "../lines.ts";
@@ -111,6 +110,8 @@ const MERGED_STDERR_KEPT = 2000;
 /** Yields a program's output and fills in `exit`. The program is gone by the time this ends, however it ends. */
 async function* spawn(invocation: Invocation, exit: Exit): AsyncGenerator<Uint8Array> {
   const { name, args, env, signal, stdin, merged = false, shielded = false } = invocation;
+  // A command that needs only the engine's socket starts sooner without it.
+  const { execa } = await import("execa");
   signal?.throwIfAborted();
   const child = execa(name, args, {
     env,

@@ -1,0 +1,53 @@
+import { copyFileSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { MACHINE, scratchDirectory, stubClient } from "../../provider-kit/test/stub-client.ts";
+import { stubServer } from "../../provider-kit/test/stub-server.ts";
+import docker from "../src/index.ts";
+
+/** A daemon with one container, and a compiled client that prints nothing and succeeds. */
+async function machine(clientName = "docker") {
+  const requests = [];
+  const DOCKER_HOST = await stubServer(({ url }, response) => {
+    requests.push(url.split("?")[0]);
+    const row = { Id: "1", Names: ["/node"], State: "running" };
+    response.end(JSON.stringify(url.startsWith("/containers/json") ? [row] : { Version: "28.0.1" }));
+  });
+  const HOME = scratchDirectory();
+  copyFileSync("/usr/bin/true", join(HOME, clientName));
+  if (clientName !== "docker") symlinkSync(clientName, join(HOME, "docker"));
+  return { requests, env: { PATH: HOME, HOME, DOCKER_HOST } };
+}
+
+const namesOn = async (env) => (await docker({ env }).containers.list({}, {})).map(({ name }) => name);
+
+test("beside docker's own client, the local socket is asked", async () => {
+  const { env } = await machine();
+  expect(await namesOn(env)).toEqual(["node"]);
+  expect(await docker({ env }).ping({})).toEqual({ version: "28.0.1", via: "docker" });
+});
+
+test("the client still pulls and creates, since it has the logins and the default platform", async () => {
+  const { env, requests } = await machine();
+  const { images, containers } = docker({ env });
+  await images.pull("private/image:1", {});
+  await containers.create({ ...MACHINE, machine: false }, {});
+  expect(requests.filter((path) => path.endsWith("/create"))).toEqual([]);
+});
+
+test.for([
+  ["is a link to another program", "nerdctl", {}],
+  ["has both a host and a context", "docker", { DOCKER_CONTEXT: "far" }],
+  ["is told to use TLS", "docker", { DOCKER_TLS_VERIFY: "1" }],
+  ["has an unknown context", "docker", { DOCKER_HOST: "", DOCKER_CONTEXT: "absent" }],
+  ["is a script", "docker", () => ({ PATH: stubClient("docker", {}).env.PATH })],
+  [
+    "has a socket that we cannot open",
+    "docker",
+    () => ({ DOCKER_HOST: `unix://${scratchDirectory()}/none` }),
+  ],
+])("a client that %s takes every call", async ([, name, settings]) => {
+  const { env, requests } = await machine(name);
+  expect(await namesOn({ ...env, ...(typeof settings === "function" ? settings() : settings) })).toEqual([]);
+  expect(requests).toEqual([]);
+});
