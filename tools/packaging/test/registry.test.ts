@@ -1,4 +1,4 @@
-import { mkdtempSync, writeFileSync } from "node:fs";
+import { mkdtempSync, statSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from "vitest";
 import { packagesIn } from "../workspace.js";
@@ -34,7 +34,10 @@ const tarballOf = ({ name, version }) => `${registry.url}${name}/-/${name}-${ver
 
 describe.each(["npm", "pnpm"])("in an empty project, with %s", (manager) => {
   let project, bin, kindred;
-  const add = (...names) => asUser()(manager, ["add", ...names, fromRegistry(manager)], { cwd: project });
+  // A hard link into pnpm's store changes whenever another install links that file, and tar then refuses it.
+  const flags = manager === "pnpm" ? ["--config.package-import-method=copy"] : [];
+  const add = (...names) =>
+    asUser()(manager, ["add", ...names, ...flags, fromRegistry(manager)], { cwd: project });
   beforeEach(() => {
     project = emptyProject(mkdtempSync(join(root, `${manager}-`)));
     bin = join(project, "node_modules/.bin");
@@ -66,11 +69,12 @@ describe.each(["npm", "pnpm"])("in an empty project, with %s", (manager) => {
     "it creates a cluster with the example addon, in the lab",
     async () => {
       await add(...WITH_PODMAN, tarballOf(addonExample));
+      expect(statSync(join(project, "node_modules/@kindred/cli/package.json")).nlink).toBe(1);
       const { stdout } = await inLab(
         project,
         `export PATH="$PWD/node_modules/.bin:$PATH"; cd /
         podman tag "$LAB_BUSYBOX_IMAGE" docker.io/library/busybox:1.37
-        kindred create cluster --image "$LAB_NODE_IMAGE" --hello=18080; curl --silent "$(kindred get hello)"
+        kindred create cluster --image "$LAB_NODE_IMAGE" --hello=18080; curl --silent --show-error "$(kindred get hello)"
         kubectl get nodes --output 'jsonpath={.items[*].spec.providerID}'; kindred delete cluster`,
       );
       expect(stdout).toBe("Hello from kindred\nkind://podman/kind/kind-control-plane");
