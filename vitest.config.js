@@ -9,6 +9,8 @@ export default defineConfig({
   ...fromSource,
   test: {
     include: ["{packages,apps,examples}/*/test/**/*.test.ts", "tools/bench/test/**/*.test.ts"],
+    // The default leaves a core idle, which is half of a small machine.
+    maxWorkers: "100%",
     // Only a guard against hangs: no test asserts a speed.
     testTimeout: 60_000,
   },

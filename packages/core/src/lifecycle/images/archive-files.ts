@@ -45,7 +45,7 @@ export async function* archiveFiles(
   if (compression === "bzip2" || compression === "xz") {
     const { code, message } = invalid(`is compressed with ${compression}`);
     throw new KindredError(code, message, {
-      remedy: `Decompress it first, as with: ${compression} -dc FILE`,
+      remedy: `Decompress it first, as with \`${compression} -dc FILE\`. "load image-archive -" can read that from a pipe.`,
     });
   }
 
