@@ -1,10 +1,14 @@
+import { once } from "node:events";
 import { closeSync, openSync, readSync, realpathSync } from "node:fs";
+import { get, type IncomingMessage } from "node:http";
 import { basename } from "node:path";
-import { text } from "node:stream/consumers";
 import type { Cancel, Provider } from "@kindred/provider-kit";
 import { engineApi } from "@kindred/provider-kit/api";
+import { readServerVersion } from "./engine.ts";
 import { type Environment, readClientSettings } from "./settings.ts";
 import { overApi } from "./socket.ts";
+
+const UNIX = "unix://";
 
 /**
  * Each run of the client costs tens of milliseconds. Where it would only pass a call on to a local socket, this
@@ -16,23 +20,34 @@ export async function besideClient(
   { path, signal }: Cancel & { readonly path: string },
 ): Promise<Provider> {
   const { host, isCertain } = await readClientSettings(env);
-  if (!isCertain || !host.startsWith("unix://") || !isDockersOwn(path)) return client;
-  const api = engineApi(host);
-  try {
-    await text(api.bytes("GET", "/_ping", { signal }));
-  } catch {
-    // The client may have rights that we lack. If not, it says what is wrong in words that users know.
-    signal?.throwIfAborted();
-    return client;
-  }
-  const direct = overApi(api, env);
+  if (!isCertain || !host.startsWith(UNIX) || !isDockersOwn(path)) return client;
+  // The client may have rights that we lack. If not, it says what is wrong in words that users know.
+  if ((await greet(host, { signal })) === undefined) return client;
+  const direct = overApi(engineApi(host), env);
   return {
     ...direct,
-    ping: async (options) => ({ ...(await direct.ping(options)), via: client.name }),
+    async ping(options) {
+      const Version = await greet(host, options);
+      if (Version === undefined) return client.ping(options);
+      return { version: readServerVersion({ Version }, client.name), via: client.name };
+    },
     info: async (options) => ({ ...(await direct.info(options)), via: client.name }),
     containers: { ...direct.containers, create: client.containers.create.bind(client.containers) },
     images: { ...direct.images, pull: client.images.pull.bind(client.images) },
   };
+}
+
+/** The version of the docker daemon that answers, if one does. Asked for `/version`, it would first run other programs. */
+async function greet(host: string, { signal }: Cancel): Promise<string | undefined> {
+  const request = get({ socketPath: host.slice(UNIX.length), path: "/_ping", agent: false, signal });
+  try {
+    const [response] = (await once(request, "response")) as [IncomingMessage];
+    response.destroy();
+    return /^Docker\/(\S+)/.exec(String(response.headers.server))?.[1];
+  } catch {
+    signal?.throwIfAborted();
+    return undefined;
+  }
 }
 
 /** ELF, Mach-O, and Mach-O for several architectures. */

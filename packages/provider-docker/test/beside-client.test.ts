@@ -6,12 +6,12 @@ import { stubServer } from "../../provider-kit/test/stub-server.ts";
 import docker from "../src/index.ts";
 
 /** A daemon with one container, and a compiled client that prints nothing and succeeds. */
-async function machine(clientName = "docker") {
+async function machine(clientName = "docker", server = "Docker/28.0.1 (linux)") {
   const requests = [];
   const DOCKER_HOST = await stubServer(({ url }, response) => {
     requests.push(url.split("?")[0]);
     const row = { Id: "1", Names: ["/node"], State: "running" };
-    response.end(JSON.stringify(url.startsWith("/containers/json") ? [row] : { Version: "28.0.1" }));
+    response.setHeader("Server", server).end(url === "/_ping" ? "OK" : JSON.stringify([row]));
   });
   const HOME = scratchDirectory();
   copyFileSync("/usr/bin/true", join(HOME, clientName));
@@ -50,4 +50,10 @@ test.for([
   const { env, requests } = await machine(name);
   expect(await namesOn({ ...env, ...(typeof settings === "function" ? settings() : settings) })).toEqual([]);
   expect(requests).toEqual([]);
+});
+
+test("another engine at docker's socket is left to the client", async () => {
+  const { env, requests } = await machine("docker", "Libpod/5.4.2 (linux)");
+  expect(await namesOn(env)).toEqual([]);
+  expect(requests).toEqual(["/_ping"]);
 });
