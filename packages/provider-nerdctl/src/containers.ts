@@ -12,6 +12,7 @@ import { isOnlyChangingFiles } from "./changing-files.ts";
 import type { Engine } from "./engine.ts";
 import { unlessEmpty, withCommandsExitCode } from "./exec.ts";
 import { readNerdctlContainer } from "./inspection.ts";
+import { unplugAtShutdown, unplugNow } from "./unplug.ts";
 
 const POLICY_LABEL = "containerd.io/restart.policy";
 
@@ -76,12 +77,15 @@ export function nerdctlContainers(cli: Program, engine: Engine): Containers {
       if (!state) throw new KindredError("NOT_FOUND", `There is no container "${container}"`);
       if (/^(on-failure|always)/.test(state.labels[POLICY_LABEL] ?? ""))
         await dropRestartPolicy(container, options);
+      if (options.graceSeconds > 0) await unplugAtShutdown(cli, state, options);
       await containers.stop(container, options);
     },
 
     async remove(container, options) {
       // Whatever keeps the policy from changing, the removal may still work, and gives the better error.
       await dropRestartPolicy(container, options).catch(ignoring("NOT_FOUND", "NOT_RUNNING", "ENGINE_ERROR"));
+      const [state] = (await containers.inspect([container], options).catch(ignoring("ENGINE_ERROR"))) ?? [];
+      if (state) await unplugNow(cli, state, options);
       await containers.remove(container, options);
     },
   });
