@@ -44,5 +44,6 @@ try {
   console.error(
     `To run the same steps again: scripts/soak --provider ${provider} --steps ${steps} --seed ${seed}`,
   );
+  console.error(`The nodes' logs: ${await soak.exportLogs()}`);
   process.exitCode = 1;
 }

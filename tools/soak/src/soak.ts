@@ -5,6 +5,7 @@ import { ABSENT, CLUSTER, type Command, COMMANDS, CREATE, DELETE, START, type St
 import type { Random } from "./random.ts";
 
 const COMMAND_LIMIT_MS = 300_000;
+const LOGS = "temp/soak-logs";
 const KINDS = [
   "plain",
   "plain",
@@ -67,6 +68,12 @@ export class Soak {
     return this.#succeed(DELETE);
   }
 
+  /** The lab's engines end with the soak. Resolves with where the logs are, or why there are none. */
+  async exportLogs(): Promise<string> {
+    const { failed, stderr } = await this.#run({ args: ["export", "logs", LOGS] });
+    return failed ? stderr : LOGS;
+  }
+
   async #succeed(command: Command): Promise<void> {
     if ((await this.#run(command)).failed) throw new Error("a command failed");
     await this.#expectOneOf([command.apply(this.#state)]);
@@ -105,7 +112,7 @@ export class Soak {
     await this.#succeed({ absent: DELETE, running: START, stopped: STOP }[this.#state.cluster]);
   }
 
-  async #run({ args }: Command, timeout = COMMAND_LIMIT_MS): Promise<Outcome> {
+  async #run({ args }: Pick<Command, "args">, timeout = COMMAND_LIMIT_MS): Promise<Outcome> {
     const line = [...args, "--name", CLUSTER, "--provider", this.#engine];
     const { failed, stderr, timedOut } = await execa("kindred", line, {
       reject: false,
