@@ -5,7 +5,7 @@ import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { KindredError } from "../../src/index.ts";
 import { holderLives, thisHolder } from "../../src/parts/lock/holder.ts";
 import { readClaims, writeClaim } from "../../src/parts/lock/claims.ts";
-import { failureOf, NODE, world } from "../world/world.ts";
+import { failureOf, intercepted, NODE, world } from "../world/world.ts";
 
 vi.mock("../../src/lifecycle/images/send-images.ts", () => ({
   sendImages: ([node], _, options) => node.run({ argv: ["ctr", "import"] }, options),
@@ -147,4 +147,29 @@ describe("no wait goes on for a node that", () => {
     });
     expect(await made.containers()).not.toContain("dev-worker");
   });
+});
+
+test.for([
+  ["a repeat", (made) => made.cluster.addNode({ onEvent: made.onEvent }), [NODE, "dev-worker"]],
+  ["a delete", (made) => made.cluster.delete({ onEvent: made.onEvent }), []],
+])("%s clears a container that the engine makes only after its caller's death", async ([, next, left]) => {
+  const made = await world();
+  await made.create();
+  let finishCreating;
+  const never = new Promise(() => undefined);
+  const dying = intercepted(made.provider, (name, [spec], proceed) => {
+    if (name === "volumes.create") spec.labels["io.kindred.lock.v1.holder"] = "nobody";
+    if (name !== "containers.create") return finishCreating && name !== "volumes.create" ? never : proceed();
+    finishCreating = proceed;
+    return never;
+  });
+  void made.libraryOver(dying).cluster.addNode();
+  await vi.waitUntil(async () => (await readClaims(made.provider, "dev", {}))[0]?.asked, { timeout: 30_000 });
+
+  const following = next(made);
+  await waits(made);
+  await finishCreating();
+  await following;
+  expect(await made.containers()).toEqual(left);
+  expect(made.nodeObjects()).toEqual(expect.arrayContaining(left));
 });

@@ -19,6 +19,8 @@ export interface Call extends Reporting {
   readonly callId: string;
   /** Says that what it makes is complete. If it is killed before this, the next call clears that away. */
   readonly markWhole: () => Promise<void>;
+  /** If it is killed during `create`, the next call waits for that container to appear. */
+  readonly whileCreating: <T>(name: string, create: () => Promise<T>) => Promise<T>;
   /** A create was killed after its cluster was whole, and before it wrote the kubeconfig. */
   readonly followsKilledCreate: boolean;
 }

@@ -1,10 +1,14 @@
 import { KindredError } from "../../base/errors.ts";
+import { sleep } from "../../base/steps/wait.ts";
 import { type CommandName, removeClaim, type StoredClaim } from "../../parts/lock/claims.ts";
 import { discardNodes } from "../membership/discard.ts";
 import { createdBy } from "../provision/placement.ts";
 import { undoNewCluster } from "../provision/undo.ts";
 import { removeContainers } from "../teardown.ts";
 import type { Call } from "./call.ts";
+
+/** For about 20 seconds. The request may never have reached the engine. */
+const LOOKS = { count: 100, intervalMs: 200 };
 
 /**
  * Clears what killed calls left half made. Whatever else they were doing is finished by repeating it. Resolves
@@ -18,6 +22,7 @@ export async function recover(
   const unresolved: StoredClaim[] = [];
   for (const claim of dead) {
     const killed = { ...call, callId: claim.call };
+    await awaitAsked(killed, claim);
     const made = claim.stage === "making" ? await createdBy(killed) : [];
     const isCreate = claim.command === "create cluster";
     // A delete removes it all anyway. If it is killed in turn, these claims must still tell what is half made.
@@ -46,4 +51,18 @@ export async function recover(
     await removeClaim(call.provider, claim);
   }
   return unresolved;
+}
+
+/** An engine goes on creating a container for a caller that has died, and lists it only when it is done. */
+async function awaitAsked(killed: Call, { asked, command }: StoredClaim): Promise<void> {
+  if (!asked) return;
+  const names = asked.split(" ");
+  for (let look = 0; look < LOOKS.count; look++) {
+    if ((await killed.provider.containers.inspect(names, killed)).length === names.length) return;
+    if (look === 0) {
+      const message = `Waiting for the engine to finish what an interrupted \`kindred ${command}\` began ...`;
+      killed.emit({ type: "info", message });
+    }
+    await sleep(LOOKS.intervalMs, killed);
+  }
 }

@@ -41,6 +41,7 @@ export function runOperation(operation: Operation, plan: (call: Call) => Promise
       signal,
       emit,
       markWhole: () => lock.mark("whole"),
+      whileCreating: (name, create) => lock.whileCreating(name, create),
       followsKilledCreate: false,
     };
 

@@ -1,27 +1,20 @@
 import { CALL_LABEL } from "../../contract/names.ts";
-import type {
-  ContainerSpec,
-  ContainerSummary,
-  EngineInfo,
-  Network,
-  Provider,
-} from "../../contract/provider/index.ts";
+import type { ContainerSpec, ContainerSummary, EngineInfo, Network } from "../../contract/provider/index.ts";
 import { subnetsLabel } from "../../parts/network/address-label.ts";
 import { createWithFixedAddress, type FixedAddressOptions } from "../../parts/network/fixed-address.ts";
 import { assignHostPorts } from "../../parts/network/host-ports.ts";
+import type { Call } from "../frame/call.ts";
 import { removeContainers } from "../teardown.ts";
 
 /** Where one call puts its containers. */
-export interface Placement {
-  readonly provider: Provider;
+export interface Placement extends Pick<Call, "provider" | "callId" | "whileCreating"> {
   readonly engine: EngineInfo;
   readonly network: Network;
-  readonly callId: string;
 }
 
 /** Creates a planned container, with its host ports and fixed addresses, and resolves with its ID. */
 export async function createContainer(
-  { provider, engine, network, callId }: Placement,
+  { provider, engine, network, callId, whileCreating }: Placement,
   planned: ContainerSpec,
   options: Pick<FixedAddressOptions, "signal" | "wanted">,
 ): Promise<string> {
@@ -29,7 +22,9 @@ export async function createContainer(
     ...(await assignHostPorts(planned, engine)),
     labels: { ...planned.labels, ...subnetsLabel(network), [CALL_LABEL]: callId },
   };
-  return (await createWithFixedAddress(provider, spec, { ...options, network })).id;
+  return (
+    await whileCreating(spec.name, () => createWithFixedAddress(provider, spec, { ...options, network }))
+  ).id;
 }
 
 export function createdBy({

@@ -3,7 +3,7 @@ import type { Provider } from "../../contract/provider/index.ts";
 
 /** Its value is the cluster's name. Another format of claim would take another label. */
 const LOCK_LABEL = "io.kindred.lock.v1";
-const FIELDS = ["call", "command", "holder", "stage", "beat"] as const;
+const FIELDS = ["call", "command", "holder", "stage", "asked", "beat"] as const;
 
 /** The changing operations, as users type them. */
 export type CommandName =
@@ -32,6 +32,8 @@ export interface Claim {
   readonly holder: string;
   /** `whole` once what the call makes is complete. */
   readonly stage: "making" | "whole";
+  /** The names of containers that the engine was being asked to create, with spaces between them. */
+  readonly asked?: string | undefined;
 }
 
 export interface StoredClaim extends Claim {
@@ -50,7 +52,9 @@ export async function writeClaim(
   cluster: string,
   claim: Claim & { readonly beat: number },
 ): Promise<void> {
-  const fields = Object.fromEntries(FIELDS.map((field) => [`${LOCK_LABEL}.${field}`, String(claim[field])]));
+  const fields = Object.fromEntries(
+    FIELDS.map((field) => [`${LOCK_LABEL}.${field}`, String(claim[field] ?? "")]),
+  );
   await provider.volumes.create({ name: volumeOf(claim), labels: { [LOCK_LABEL]: cluster, ...fields } }, {});
 }
 

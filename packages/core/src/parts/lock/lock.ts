@@ -32,6 +32,7 @@ export class ClusterLock {
   readonly #cluster: string;
   readonly #firstSeen = new Map<string, number>();
   readonly #volumes = new Set<string>();
+  readonly #asked = new Set<string>();
   #claim: Claim;
   #beat = 0;
   #writing: Promise<unknown> = Promise.resolve();
@@ -99,13 +100,24 @@ export class ClusterLock {
   mark(stage = this.#claim.stage): Promise<void> {
     this.#claim = { ...this.#claim, stage };
     return this.#inTurn(async () => {
-      const claim = { ...this.#claim, beat: ++this.#beat };
+      const claim = { ...this.#claim, asked: [...this.#asked].join(" "), beat: ++this.#beat };
       // The beat before this one stays, since an engine's listing may miss a volume that is new.
       const former = [...this.#volumes].slice(0, -1);
       this.#volumes.add(volumeOf(claim));
       await writeClaim(this.#provider, this.#cluster, claim);
       await this.#remove(former);
     });
+  }
+
+  /** Notes a container's creation, which the engine would finish even if this call were killed. */
+  async whileCreating<T>(name: string, create: () => Promise<T>): Promise<T> {
+    this.#asked.add(name);
+    this.mark().catch(() => undefined);
+    try {
+      return await create();
+    } finally {
+      this.#asked.delete(name);
+    }
   }
 
   /** Leaves the claim behind as a dead call's, so that the next call clears what this one could not. */
