@@ -140,7 +140,10 @@ function unreachable(address: string, error: NodeJS.ErrnoException): KindredErro
     ECONNREFUSED: "refuses connections",
   };
   const reason = reasons[error.code ?? ""] ?? `does not answer (${messageOf(error)})`;
-  return new KindredError("ENGINE_UNAVAILABLE", `${withoutCredentials(address)} ${reason}`, { cause: error });
+  return new KindredError("ENGINE_UNAVAILABLE", `${withoutCredentials(address)} ${reason}`, {
+    remedy: "Start the engine, and check that your user may use it.",
+    cause: error,
+  });
 }
 
 const Complaint = z.object({ message: z.string() });
