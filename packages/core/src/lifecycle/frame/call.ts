@@ -9,6 +9,7 @@ import type { Members } from "../../parts/cluster/members.ts";
 import type { ClusterApi } from "../../parts/kubernetes/api.ts";
 import type { CommandName } from "../../parts/lock/claims.ts";
 import type { NodeHandle } from "../../parts/node/handle.ts";
+import type { Placement } from "../provision/placement.ts";
 
 /** One run of an operation on one cluster. */
 export interface Call extends Reporting {
@@ -19,8 +20,7 @@ export interface Call extends Reporting {
   readonly callId: string;
   /** Says that what it makes is complete. If it is killed before this, the next call clears that away. */
   readonly markWhole: () => Promise<void>;
-  /** If it is killed during `create`, the next call waits for that container to appear. */
-  readonly whileCreating: <T>(name: string, create: () => Promise<T>) => Promise<T>;
+  readonly whileCreating: Placement["whileCreating"];
   /** A create was killed after its cluster was whole, and before it wrote the kubeconfig. */
   readonly followsKilledCreate: boolean;
 }

@@ -1,15 +1,24 @@
 import { CALL_LABEL } from "../../contract/names.ts";
-import type { ContainerSpec, ContainerSummary, EngineInfo, Network } from "../../contract/provider/index.ts";
+import type {
+  ContainerSpec,
+  ContainerSummary,
+  EngineInfo,
+  Network,
+  Provider,
+} from "../../contract/provider/index.ts";
 import { subnetsLabel } from "../../parts/network/address-label.ts";
 import { createWithFixedAddress, type FixedAddressOptions } from "../../parts/network/fixed-address.ts";
 import { assignHostPorts } from "../../parts/network/host-ports.ts";
-import type { Call } from "../frame/call.ts";
 import { removeContainers } from "../teardown.ts";
 
 /** Where one call puts its containers. */
-export interface Placement extends Pick<Call, "provider" | "callId" | "whileCreating"> {
+export interface Placement {
+  readonly provider: Provider;
   readonly engine: EngineInfo;
   readonly network: Network;
+  readonly callId: string;
+  /** If the call is killed during `create`, the next one waits for that container to appear. */
+  readonly whileCreating: <T>(name: string, create: () => Promise<T>) => Promise<T>;
 }
 
 /** Creates a planned container, with its host ports and fixed addresses, and resolves with its ID. */
