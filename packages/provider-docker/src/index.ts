@@ -8,7 +8,8 @@ const docker: ProviderFactory = ({ env = process.env } = {}) =>
   cliOrSocket({
     name: "docker",
     env,
-    cli: (options) => besideClient(overCli(env), env, options),
+    cli: () => overCli(env),
+    besideCli: (client, options) => besideClient(client, env, options),
     socket: (options) => overSocket(env, options),
   });
 

@@ -7,8 +7,9 @@ export interface Transports {
   /** The engine's name, which is also its client's. */
   readonly name: string;
   readonly env: NonNullable<ProviderOptions["env"]>;
-  /** Called with the client's path. */
-  readonly cli: (options: Cancel & { readonly path: string }) => Provider | Promise<Provider>;
+  readonly cli: () => Provider;
+  /** Gives a provider to use in place of the client's, such as one that makes some calls a quicker way. */
+  readonly besideCli?: (cli: Provider, options: Cancel & { readonly path: string }) => Promise<Provider>;
   readonly socket: (options: Cancel) => Promise<Provider>;
 }
 
@@ -16,10 +17,11 @@ export interface Transports {
  * A provider that chooses its transport at the first call. The client comes first, since it carries the
  * user's contexts, credential helpers and SSH settings.
  */
-export function cliOrSocket({ name, env, cli, socket }: Transports): Provider {
+export function cliOrSocket({ name, env, cli, besideCli, socket }: Transports): Provider {
   const chosen = remembered(async (options) => {
     const path = findOnPath(name, env);
-    return path === undefined ? socket(options) : cli({ ...options, path });
+    if (path === undefined) return socket(options);
+    return besideCli ? besideCli(cli(), { ...options, path }) : cli();
   });
 
   /** Every call of the contract ends with its options. */
