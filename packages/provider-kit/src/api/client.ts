@@ -4,7 +4,7 @@ import { text } from "node:stream/consumers";
 import { KindredError, messageOf, type Bytes, type Cancel } from "@kindred/core/provider";
 import * as z from "zod/mini";
 import type { ErrorTexts } from "../dialect/error-texts.ts";
-import { engineFailure } from "../dialect/failures.ts";
+import { engineFailure, START_ENGINE } from "../dialect/failures.ts";
 import { parseJson } from "../dialect/json.ts";
 import { withoutCredentials } from "../dialect/secrets.ts";
 import { feed } from "../streams.ts";
@@ -141,7 +141,7 @@ function unreachable(address: string, error: NodeJS.ErrnoException): KindredErro
   };
   const reason = reasons[error.code ?? ""] ?? `does not answer (${messageOf(error)})`;
   return new KindredError("ENGINE_UNAVAILABLE", `${withoutCredentials(address)} ${reason}`, {
-    remedy: "Start the engine, and check that your user may use it.",
+    remedy: START_ENGINE,
     cause: error,
   });
 }

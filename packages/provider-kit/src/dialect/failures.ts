@@ -2,6 +2,8 @@ import { KindredError, type ProviderErrorCode } from "@kindred/core/provider";
 import { DEFAULT_TEXTS, DOCKER_TEXTS, type ErrorTexts } from "./error-texts.ts";
 import { withoutCredentials } from "./secrets.ts";
 
+export const START_ENGINE = "Start the engine, and check that your user may use it.";
+
 /** A registry's ways of saying that it lacks or withholds an image. */
 const WITHHELD =
   /manifest unknown|name unknown|not found|access denied|denied:|access to the resource is denied|unauthorized|authentication required|no basic auth credentials|403 forbidden/i;
@@ -20,7 +22,7 @@ export class NotAnsweringError extends KindredError {
 
   constructor(message: string) {
     super("ENGINE_UNAVAILABLE", message, {
-      remedy: "Start the engine, and check that your user may use it.",
+      remedy: START_ENGINE,
     });
   }
 }
