@@ -164,6 +164,10 @@ describe("the client's settings", () => {
     });
   });
 
+  test("are not certain of a context that they cannot find", async () => {
+    expect((await readClientSettings({ HOME: home(files), DOCKER_CONTEXT: "absent" })).isCertain).toBe(false);
+  });
+
   test("show that a remote engine's ports are not this machine's", async () => {
     const { env } = stubClient("docker", { info: recorded("info") });
     const info = await docker({ env: { ...env, DOCKER_CONFIG: join(home(files), ".docker") } }).info({});
