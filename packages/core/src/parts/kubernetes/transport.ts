@@ -1,7 +1,7 @@
 import { Agent, request as httpsRequest, type RequestOptions } from "node:https";
 import { Duplex, PassThrough } from "node:stream";
 import { text } from "node:stream/consumers";
-import { type ConnectionOptions, createSecureContext, connect as tlsConnect } from "node:tls";
+import { type ConnectionOptions, createSecureContext, connect as tlsConnect, type TLSSocket } from "node:tls";
 import type { Cancel } from "../../base/cancel.ts";
 import { race } from "../../base/steps/concurrency.ts";
 import { poll, sleep } from "../../base/steps/wait.ts";
@@ -32,6 +32,8 @@ export interface HttpReply {
 export type Transport = (request: HttpRequest, options: Cancel) => Promise<HttpReply>;
 
 const CONNECT_TIMEOUT_MS = 3000;
+// As long as kubectl waits. A proxy or a relay may take a connection, and then neither answer nor end it.
+const HANDSHAKE_TIMEOUT_MS = 10_000;
 const LAST_BYTES_MS = 1000;
 // Longer than the API server's own limit of a minute, so that its explanation arrives first.
 const REPLY_TIMEOUT_MS = 70_000;
@@ -115,9 +117,12 @@ function send({ body, ...request }: HttpRequest, options: RequestOptions): Promi
     };
     giveUp(REPLY_TIMEOUT_MS);
     outgoing.once("socket", (socket) => {
-      if (!socket.connecting || !options.agent) return;
-      const timer = giveUp(CONNECT_TIMEOUT_MS);
-      socket.once("connect", () => clearTimeout(timer));
+      const expect = (event: string, ms: number): void => {
+        const timer = giveUp(ms);
+        socket.once(event, () => clearTimeout(timer));
+      };
+      if (socket.connecting && options.agent) expect("connect", CONNECT_TIMEOUT_MS);
+      if (!(socket as TLSSocket).authorized) expect("secureConnect", HANDSHAKE_TIMEOUT_MS);
     });
     outgoing.on("error", reject).end(body);
     // Not on "close", which a tunnelled request may never emit. Its timer would keep the process alive.
