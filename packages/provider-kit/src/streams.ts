@@ -1,4 +1,3 @@
-import { once } from "node:events";
 import type { Writable } from "node:stream";
 import type { Bytes } from "@kindred/core/provider";
 
@@ -30,23 +29,23 @@ export class Output {
       this.#chunks.push(chunk);
       return;
     }
-    const done = new AbortController();
-    const written = new Promise<void>((resolve, reject) => {
+    signal?.throwIfAborted();
+    let interrupt = (): void => undefined;
+    await new Promise<void>((resolve, reject) => {
+      interrupt = () =>
+        reject(
+          (signal?.reason as Error | undefined) ??
+            destination.errored ??
+            new Error("The stream for a command's output was closed early"),
+        );
+      // A stream that is destroyed while it is full never calls back.
+      destination.on("close", interrupt).on("error", interrupt);
+      signal?.addEventListener("abort", interrupt);
       destination.write(chunk, (error) => (error ? reject(destination.errored ?? error) : resolve()));
+    }).finally(() => {
+      destination.off("close", interrupt).off("error", interrupt);
+      signal?.removeEventListener("abort", interrupt);
     });
-    // A stream that is destroyed while it is full never calls back.
-    const closed = once(destination, "close", { signal: done.signal }).then(() => {
-      throw new Error("The stream for a command's output was closed early");
-    });
-    const abort = (): void => done.abort();
-    signal?.addEventListener("abort", abort);
-    if (signal?.aborted) abort();
-    try {
-      await Promise.race([written, closed]);
-    } finally {
-      signal?.removeEventListener("abort", abort);
-      abort();
-    }
   }
 
   get text(): string {
