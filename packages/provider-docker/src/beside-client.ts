@@ -39,7 +39,8 @@ export async function besideClient(
 
 /** The version of the docker daemon that answers, if one does. Asked for `/version`, it would first run other programs. */
 async function greet(host: string, { signal }: Cancel): Promise<string | undefined> {
-  const request = get({ socketPath: host.slice(UNIX.length), path: "/_ping", agent: false, signal });
+  const target = { socketPath: host.slice(UNIX.length), host: "127.0.0.1" };
+  const request = get({ ...target, path: "/_ping", agent: false, signal });
   request.on("error", () => undefined);
   try {
     const [response] = (await once(request, "response")) as [IncomingMessage];

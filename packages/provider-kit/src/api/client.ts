@@ -53,7 +53,8 @@ export function engineApi(address: string, errorTexts?: ErrorTexts): EngineApi {
         signal,
         agent: false,
         headers: {
-          Host: "localhost",
+          // Given a name, Node.js spends milliseconds on making sure that it is no IPv6 address.
+          Host: "127.0.0.1",
           "Content-Type": archive ? "application/x-tar" : "application/json",
           // An engine that refuses an archive then reads on, instead of cutting off its own answer.
           ...(archive && { Connection: "keep-alive" }),
