@@ -48,6 +48,10 @@ test("three control planes survive a stop during which another container joins t
 
   await cluster.kindred(["start", "cluster"]);
   expect(await addressesOf(cluster, CONTROL_PLANES)).toEqual(addresses);
+  const logs = ["logs", "--namespace=kube-system", "--selector=component=etcd", "--tail=-1"];
+  const { stdout: etcdLog } = await eventually(() => cluster.kubectl(logs));
+  expect(etcdLog).toContain("starting etcd server");
+  expect(etcdLog).not.toContain("starting initial corruption check");
   await expectHealthyEtcd(cluster, CONTROL_PLANES);
   await expectNewDeploymentAvailable(cluster, "after-stop");
 });

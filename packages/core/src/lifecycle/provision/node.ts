@@ -148,6 +148,7 @@ async function configure(setup: Provisioning, node: StartedNode, options: Report
   options.emit({ type: "debug", level: 2, message: `kubeadm config of node ${handle.name}:\n${shown}` });
   const prepared = { ...node, version, documents, kubeadmInput, imageFiles };
   const podPatches = podPatchFiles({
+    version,
     isLoneControlPlane: !needsBalancer(record.config.cluster.nodes),
     etcd: setting(prepared, "ClusterConfiguration", "etcd"),
   });

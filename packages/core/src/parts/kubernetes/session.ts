@@ -1,5 +1,6 @@
 import { connect } from "node:http2";
 import { Duplex, PassThrough } from "node:stream";
+import { text } from "node:stream/consumers";
 import { connect as tlsConnect } from "node:tls";
 import type { Cancel } from "../../base/cancel.ts";
 import type { Node } from "../../contract/cluster.ts";
@@ -44,7 +45,7 @@ export function openSession(node: Node, { port, servername, credentials }: Serve
         const stream = session.request(headers, { signal });
         let status: number | undefined;
         stream.once("response", (reply) => (status = reply[":status"])).end(body);
-        const content = Buffer.concat(await stream.toArray()).toString();
+        const content = await text(stream);
         if (status === undefined) throw new Error("the connection ended");
         return { status, body: content };
       } catch (error) {
