@@ -33,7 +33,12 @@ export class Comparison {
 
   constructor(etcd: Etcd, saved: Iterable<Entry>) {
     this.#etcd = etcd;
-    for (const { key, revision } of saved) this.#checked.set(key, revision);
+    for (const entry of saved) this.takeAsRight(entry);
+  }
+
+  /** For a value that is the checkpoint's own. It is read again only if it changes. */
+  takeAsRight({ key, revision }: Entry): void {
+    this.#checked.set(key, revision);
   }
 
   async differences(situation: Situation, options: Cancel): Promise<Differences> {

@@ -42,6 +42,9 @@ export async function rewindInRounds(
   const comparison = new Comparison(etcd, saved.values());
   const tries = new Map<string, number>();
   const isWorthTrying = ({ key }: { readonly key: string }): boolean => (tries.get(key) ?? 0) < TRIES_PER_KEY;
+  const onWritten = (entry: Entry): void => {
+    if (saved.get(entry.key)?.value.equals(entry.value)) comparison.takeAsRight(entry);
+  };
   let podsMoved = true;
 
   for (let round = 0; ;) {
@@ -57,7 +60,7 @@ export async function rewindInRounds(
     // While pods start, their owners rightly say so, and the pods may make things that they need.
     const removals = found.removals.filter((each) => isWorthTrying(each) && (!starting || each.pod));
     const writes = found.writes.filter((each) => isWorthTrying(each) && (!starting || isCreation(each)));
-    const marks = await applyDifferences(etcd, { removals, writes }, options);
+    const marks = await applyDifferences(etcd, { removals, writes }, { signal: options.signal, onWritten });
     const touched = keysOf({ removals, writes });
     for (const key of touched) tries.set(key, (tries.get(key) ?? 0) + 1);
     if (touched.length > 0) options.debug(`Rewound ${touched.length}: ${touched.slice(0, 20).join(" ")}`);

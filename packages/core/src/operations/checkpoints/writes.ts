@@ -1,7 +1,7 @@
 import type { Cancel } from "../../base/cancel.ts";
 import { mapConcurrently } from "../../base/steps/concurrency.ts";
 import { sleep } from "../../base/steps/wait.ts";
-import type { Etcd } from "../../parts/etcd/client.ts";
+import type { Entry, Etcd } from "../../parts/etcd/client.ts";
 import { bodyOf, identityOf, isIn, OBJECT, placeOf, REGISTRY, withField } from "../../parts/etcd/objects.ts";
 import { type Differences, isCreation, type Removal, type Write } from "./differences.ts";
 import { isFleeting, LEASE_SPEC } from "./rules.ts";
@@ -24,7 +24,7 @@ export interface Mark {
 export async function applyDifferences(
   etcd: Etcd,
   { removals, writes }: Differences,
-  options: Cancel,
+  options: Cancel & { readonly onWritten: (entry: Entry) => void },
 ): Promise<Mark[]> {
   const marks = new Map<string, Mark>();
   const mark = (key: string, revision: number | undefined): void => {
@@ -44,6 +44,7 @@ export async function applyDifferences(
       revision = await etcd.put({ ...write, revision: 0 }, { signal });
     }
     mark(write.key, revision);
+    if (revision) options.onWritten({ key: write.key, value: write.value, revision });
   };
 
   await mapConcurrently(inRemovalOrder(removals.filter((each) => !isFleeting(each))), remove, limits);
