@@ -13,7 +13,7 @@ export async function stubApiServer() {
 
   function answer(method, path, body) {
     if (api.refuses(method, path)) return [500, { message: "etcdserver: request timed out" }];
-    if (/^\/(livez|readyz)/.test(path)) return [200, "ok"];
+    if (/^\/(livez|readyz|healthz)/.test(path)) return [200, "ok"];
     if (/^\/(api\/v1|apis\/[^/]+\/[^/]+)$/.test(path)) return [200, { resources }];
     if (path.endsWith("/pods")) return [200, { items: [] }];
     if (method === "POST") api.objects.set(`${path}/${body.metadata.name}`, body);

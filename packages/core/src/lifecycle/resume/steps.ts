@@ -80,7 +80,7 @@ export function resumeSteps(resume: Resume): Step[] {
       title: "Waiting for the API server",
       needs: ["nodes"],
       async run(context) {
-        api.value = await connectApi(members.value, context);
+        api.value = await connectApi(members.value, { ...context, isStarting: true });
         await waitFor([apiReady(api.value)], { ...context, timeoutMs: readyTimeout(resume) });
       },
     },

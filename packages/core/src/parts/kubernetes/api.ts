@@ -8,6 +8,7 @@ import { parseAdminKubeconfig } from "../kubeconfig/admin.ts";
 import { Applier } from "./apply.ts";
 import { directTransport, type HttpReply, type Transport, tunnelTransport } from "./transport.ts";
 
+const PING = "/livez/ping";
 const TUNNEL_RETRY_MS = 2000;
 const BALANCER_LAG_MS = 1000;
 
@@ -29,16 +30,24 @@ export async function connectApi(
   let route: Transport | undefined;
   let nextTunnelTry = options.isStarting ? performance.now() + TUNNEL_RETRY_MS : 0;
 
+  // A balancer admits a server only once it is healthy, which is seconds after its first answer.
+  const awaitsHealth = options.isStarting && members.balancer;
+  const probeTunnel = async (cancel: Cancel): Promise<void> => {
+    const path = awaitsHealth ? "/healthz" : PING;
+    const { status } = await tunnel({ method: "GET", path, headers: {} }, cancel);
+    if (awaitsHealth && status !== 200) throw new Error("it is not healthy yet");
+  };
+
   // The published port is preferred. The tunnel is settled on only once it has shown that the server
   // answers, and the port then still does not.
   const transport: Transport = async (request, cancel) => {
     if (route) return route(request, cancel);
-    const probe = (candidate: Transport): Promise<Transport> =>
-      candidate({ method: "GET", path: "/livez/ping", headers: {} }, cancel).then(() => candidate);
+    const probe = (port: Transport): Promise<Transport> =>
+      port({ method: "GET", path: PING, headers: {} }, cancel).then(() => port);
     const tryTunnel = async (port: Transport, failure: unknown): Promise<Transport> => {
       // Callers poll a server that is starting, and each try costs it the CPU time of an exec.
       if (performance.now() < nextTunnelTry) throw failure;
-      await probe(tunnel).catch((error: unknown) => {
+      await probeTunnel(cancel).catch((error: unknown) => {
         nextTunnelTry = performance.now() + TUNNEL_RETRY_MS;
         throw error;
       });
