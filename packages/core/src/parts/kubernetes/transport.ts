@@ -1,7 +1,7 @@
 import { Agent, request as httpsRequest, type RequestOptions } from "node:https";
 import { Duplex, PassThrough } from "node:stream";
 import { text } from "node:stream/consumers";
-import { type ConnectionOptions, createSecureContext, connect as tlsConnect, type TLSSocket } from "node:tls";
+import { type ConnectionOptions, createSecureContext, connect as tlsConnect, TLSSocket } from "node:tls";
 import type { Cancel } from "../../base/cancel.ts";
 import { race } from "../../base/steps/concurrency.ts";
 import { poll, sleep } from "../../base/steps/wait.ts";
@@ -122,7 +122,7 @@ function send({ body, ...request }: HttpRequest, options: RequestOptions): Promi
         socket.once(event, () => clearTimeout(timer));
       };
       if (socket.connecting && options.agent) expect("connect", CONNECT_TIMEOUT_MS);
-      if (!(socket as TLSSocket).authorized) expect("secureConnect", HANDSHAKE_TIMEOUT_MS);
+      if (socket instanceof TLSSocket && !socket.authorized) expect("secureConnect", HANDSHAKE_TIMEOUT_MS);
     });
     outgoing.on("error", reject).end(body);
     // Not on "close", which a tunnelled request may never emit. Its timer would keep the process alive.
