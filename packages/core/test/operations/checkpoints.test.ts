@@ -1,4 +1,4 @@
-import { beforeEach, expect, test, vi } from "vitest";
+import { beforeEach, describe, expect, test, vi } from "vitest";
 import { custom, memoryEtcd, stored } from "../world/etcd.ts";
 import { failureOf, NODE, world } from "../world/world.ts";
 
@@ -55,6 +55,43 @@ test("a controller that never gives up is named in a warning", async () => {
   etcd.react = (key) => key === widget("new") && etcd.set(key, custom("new"));
   await cluster.rewind({ onEvent });
   expect(said()).toContain("they differ from the checkpoint: widgets default/new.");
+});
+
+describe("a Service's endpoints", () => {
+  const [POD, SLICE] = ["/registry/pods/default/a", "/registry/endpointslices/default/web-x"];
+  // The pod is on a simulated node, so no kubelet is waited for.
+  const pod = (ip) => stored({ 2: { 10: "fake" }, 3: { 2: { 1: "Ready", 2: "True" }, 12: { 1: ip } } });
+  const labels = [
+    { 1: "endpointslice.kubernetes.io/managed-by", 2: "endpointslice-controller.k8s.io" },
+    { 1: "kubernetes.io/service-name", 2: "web" },
+  ];
+  const slice = (ip, isReady = true) =>
+    stored({
+      1: { 3: "default", 11: labels },
+      2: { 1: ip, 2: isReady ? "\x08\x01" : "\x08\x00", 4: { 3: "a" } },
+    });
+
+  test.for([
+    ["put back with an old address", () => etcd.keys.delete(SLICE)],
+    ["not yet ready", () => etcd.set(SLICE, slice("10.0.0.2", false))],
+  ])("are waited for if they are %s", async ([, change]) => {
+    etcd.set("/registry/services/specs/default/web", stored({ 2: { 2: { 1: "app" } } }));
+    etcd.set(POD, pod("10.0.0.1"));
+    etcd.set(SLICE, slice("10.0.0.1"));
+    const { cluster, onEvent, said } = await withCheckpoint();
+    etcd.set(POD, pod("10.0.0.2"));
+    change();
+    // The controller acts only once the rewind has looked at the slice many times.
+    const { read } = etcd;
+    let looks = 0;
+    etcd.read = (keys) => {
+      if (keys.includes(SLICE) && ++looks === 6) etcd.set(SLICE, slice("10.0.0.2"));
+      return read(keys);
+    };
+    await cluster.rewind({ onEvent });
+    expect(etcd.keys.get(SLICE).value).toEqual(slice("10.0.0.2"));
+    expect(said()).not.toContain("do not lead");
+  });
 });
 
 test("keys that expire are deleted if new, and never put back", async () => {

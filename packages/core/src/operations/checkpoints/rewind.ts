@@ -22,6 +22,7 @@ import { requireRunning } from "../../parts/cluster/requirements.ts";
 import { connectEtcd, type Entry, type Etcd } from "../../parts/etcd/client.ts";
 import { isIn, placeOf } from "../../parts/etcd/objects.ts";
 import { rewindBalancers } from "./balancers.ts";
+import { awaitEndpoints } from "./endpoints.ts";
 import { rewindInRounds } from "./rounds.ts";
 import { type ApiServer, connectApiServers } from "./watch-caches.ts";
 import { describeKeys } from "./wording.ts";
@@ -179,7 +180,8 @@ async function rewind(
         },
       ),
   });
-  if (restless.length === 0) return;
+  // The slices of a Service whose objects will not stay may never be right.
+  if (restless.length === 0) return awaitEndpoints(etcd.value, rewinding.saved, context);
   context.emit({
     type: "warning",
     message: `Controllers keep changing these, so they differ from the checkpoint: ${describeKeys(restless)}.`,

@@ -1,10 +1,10 @@
 // What a rewind does with each key. All is put back byte for byte, but for what describes the present.
+import { randomUUID } from "node:crypto";
 import type { Entry } from "../../parts/etcd/client.ts";
 import {
   bodyOf,
   identityOf,
   isIn,
-  lookUp,
   METADATA,
   OBJECT,
   placeOf,
@@ -12,10 +12,10 @@ import {
   withField,
 } from "../../parts/etcd/objects.ts";
 import { type Pod, podOf, unstarted } from "../../parts/etcd/pods.ts";
+import { isManagedSlice } from "../../parts/etcd/slices.ts";
 
 export const LEASE_SPEC = { holder: 1, renewTime: 4 };
 const SERVICE_SELECTOR = 2;
-const SLICE_CONTROLLERS = ["endpointslice-controller.k8s.io", "endpointslicemirroring-controller.k8s.io"];
 
 /** These say where the API servers are, or are signed with tokens that expire. */
 const CONTROL_PLANES_OWN =
@@ -57,13 +57,14 @@ export function repairOf(
 ): Repair | undefined {
   if (current?.equals(value)) return undefined;
   if (isIn("pods", key)) return repairPod(value, current, situation);
+  if (isManagedSlice({ key, value })) return repairSlice(value, current);
   if (!current) return { value, replaces: false };
   // To give a lease back to an earlier holder would make the present one exit.
   if (isIn("leases", key) && bodyOf(current).message(OBJECT.spec).get(LEASE_SPEC.renewTime)) return undefined;
   const replaces = identityOf(value)?.uid !== identityOf(current)?.uid;
   // A Node that has registered anew is the same machine, and the pods of a deleted one would be collected.
   if (isIn("minions", key)) return keepingStatus(value, current);
-  return !replaces && followsPods(key, value, situation) ? undefined : { value, replaces };
+  return !replaces && followsPods(key, situation) ? undefined : { value, replaces };
 }
 
 function repairPod(value: Buffer, current: Buffer | undefined, situation: Situation): Repair | undefined {
@@ -97,15 +98,22 @@ function keepingStatus(value: Buffer, current: Buffer): Repair | undefined {
 }
 
 /**
- * A Service's endpoints hold its pods' present addresses. Their controllers would not mend older ones: one does
- * not watch for that, and the other stalls for good on a generation that has gone down.
+ * Its controller tracks each slice by UID, and stalls for good on one whose generation has gone down, or that it has
+ * deleted. So a slice stays as it is, and one that is gone comes back under a new UID.
  */
-function followsPods(key: string, value: Buffer, { saved }: Situation): boolean {
-  if (isIn("endpointslices", key))
-    return SLICE_CONTROLLERS.includes(
-      lookUp(value, "labels", "endpointslice.kubernetes.io/managed-by") ?? "",
-    );
-  const service =
-    isIn("services/endpoints", key) && saved.get(`${REGISTRY}services/specs/${placeOf(key).name}`);
-  return service ? bodyOf(service.value).message(OBJECT.spec).get(SERVICE_SELECTOR) !== undefined : false;
+function repairSlice(value: Buffer, current: Buffer | undefined): Repair | undefined {
+  if (current) return undefined;
+  const metadata = bodyOf(value).message(OBJECT.metadata).with(METADATA.uid, randomUUID());
+  return { value: withField(value, OBJECT.metadata, metadata.bytes), replaces: false };
+}
+
+/** A Service's Endpoints hold its pods' present addresses, and their controller would not notice older ones. */
+function followsPods(key: string, { saved }: Situation): boolean {
+  return isIn("services/endpoints", key) && selectsPods(placeOf(key).name, saved);
+}
+
+/** The Service is given as `NAMESPACE/NAME`. */
+export function selectsPods(service: string, saved: Situation["saved"]): boolean {
+  const entry = saved.get(`${REGISTRY}services/specs/${service}`);
+  return entry ? bodyOf(entry.value).message(OBJECT.spec).get(SERVICE_SELECTOR) !== undefined : false;
 }

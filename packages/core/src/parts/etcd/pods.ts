@@ -3,11 +3,13 @@ import { Message } from "./protobuf.ts";
 
 const SPEC = { volumes: 1, nodeName: 10 };
 const VOLUME = { name: 1, source: 2 };
-const SOURCE = { claim: 10, ephemeral: 29 };
+const SOURCE = { hostPath: 1, claim: 10, ephemeral: 29 };
 const CLAIM_NAME = 1;
-const STATUS = { phase: 1, conditions: 2, containers: 8, qosClass: 9 };
+const HOST_PATH = 1;
+const STATUS = { phase: 1, conditions: 2, containers: 8, qosClass: 9, podIPs: 12 };
 const CONDITION = { type: 1, status: 2 };
 const CONTAINER_ID = 8;
+const POD_IP = 1;
 
 export interface Pod {
   readonly namespace: string;
@@ -23,7 +25,9 @@ export interface Pod {
   readonly isMirror: boolean;
   /** The names of the PersistentVolumeClaims that it mounts. */
   readonly claims: readonly string[];
+  readonly hostPaths: readonly string[];
   readonly containerIds: readonly string[];
+  readonly addresses: readonly string[];
 }
 
 export function podOf(value: Buffer): Pod {
@@ -50,9 +54,13 @@ export function podOf(value: Buffer): Pod {
       if (source.get(SOURCE.ephemeral)) return `${name}-${volume.text(VOLUME.name)}`;
       return source.message(SOURCE.claim).text(CLAIM_NAME) || [];
     }),
+    hostPaths: spec
+      .messages(SPEC.volumes)
+      .flatMap((volume) => volume.message(VOLUME.source).message(SOURCE.hostPath).text(HOST_PATH) || []),
     containerIds: status
       .messages(STATUS.containers)
       .map((each) => each.text(CONTAINER_ID).replace(/^.*\//, "")),
+    addresses: status.messages(STATUS.podIPs).map((each) => each.text(POD_IP)),
   };
 }
 
