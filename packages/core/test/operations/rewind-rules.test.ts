@@ -4,7 +4,9 @@ import { repairOf } from "../../src/operations/checkpoints/rules.ts";
 import { pathAtMark } from "../../src/operations/checkpoints/watch-caches.ts";
 import { inWaves } from "../../src/operations/checkpoints/writes.ts";
 import { packEntries, unpackEntries } from "../../src/parts/checkpoint-store/store.ts";
-import { volumesToSave } from "../../src/parts/checkpoint-store/volumes.ts";
+import { mayWriteVolumes, volumesToSave } from "../../src/parts/checkpoint-store/volumes.ts";
+import { identityOf } from "../../src/parts/etcd/objects.ts";
+import { podOf } from "../../src/parts/etcd/pods.ts";
 import { Message } from "../../src/parts/etcd/protobuf.ts";
 import { custom, stored } from "../world/etcd.ts";
 
@@ -102,6 +104,33 @@ describe("a repair", () => {
     });
   });
 
+  describe("of an EndpointSlice", () => {
+    const slice = (manager, uid, address = "10.0.0.1") =>
+      stored({
+        1: { 1: "b", 11: { 1: "endpointslice.kubernetes.io/managed-by", 2: manager }, 5: uid },
+        2: { 1: address },
+      });
+    const managers = ["endpointslice-controller.k8s.io", "endpointslicemirroring-controller.k8s.io"];
+
+    test.for(managers)("of %s leaves it, whatever its UID and addresses", (manager) => {
+      const now = slice(manager, "new", "10.0.0.2");
+      expect(repair("endpointslices/a/b", slice(manager, "old"), now)).toBeUndefined();
+    });
+
+    test.for(managers)("of %s that is gone gives it a UID that the controller has not seen", (manager) => {
+      const putBack = () => repair("endpointslices/a/b", slice(manager, "old"), undefined).value;
+      const [first, second] = [putBack(), putBack()];
+      expect(new Set(["old", identityOf(first).uid, identityOf(second).uid]).size).toBe(3);
+      expect(first).toEqual(slice(manager, identityOf(first).uid));
+    });
+
+    test("of the user's own puts it back as it was", () => {
+      const saved = slice("me", "old");
+      expect(repair("endpointslices/a/b", saved, undefined).value).toEqual(saved);
+      expect(repair("endpointslices/a/b", saved, slice("me", "old", "10.0.0.2")).value).toEqual(saved);
+    });
+  });
+
   test("puts an encrypted Secret back without reading it", () => {
     const [before, now] = [Buffer.from("k8s:enc:1"), Buffer.from("k8s:enc:2")];
     expect(repair("secrets/a/b", before, now)).toEqual({ value: before, replaces: false });
@@ -164,4 +193,16 @@ test("the host's files and the node's own are never among the volumes", () => {
     ownsProvisioned: false,
     leftOut: foreign,
   });
+});
+
+test.for([
+  ["a claim", { 10: { 1: "data" } }, true],
+  ["the provisioner's directory", { 1: { 1: "/var/local-path-provisioner/" } }, true],
+  ["a directory in a volume", { 1: { 1: "/data/a/b" } }, true],
+  ["a directory around a volume", { 1: { 1: "/data" } }, true],
+  ["another directory", { 1: { 1: "/data/ab" } }, false],
+  ["an emptyDir", { 2: {} }, false],
+])("whether a pod that mounts %s may write to volumes", ([, source, expected]) => {
+  const pod = podOf(stored({ 2: { 1: { 1: "volume", 2: source } } }));
+  expect(mayWriteVolumes(pod, { volumes: [{ path: "/data/a" }] })).toBe(expected);
 });

@@ -203,6 +203,17 @@ export function checkpointTests(cluster, { rewind, containerOf, expectAsAtCheckp
     await expectAsAtCheckpoint(await rewind("--to", "base"));
   });
 
+  test("a rewind outlasts a restart of containerd", async () => {
+    await cluster.apply(stubbornPod("extra", 8123));
+    await cluster.kubectl(["wait", "--for=condition=Ready", "pod/extra", "--timeout=1m"]);
+    await inNode(
+      cluster,
+      "control-plane",
+      "systemctl stop containerd; systemd-run sh -c 'sleep 3; systemctl start containerd'",
+    );
+    await expectAsAtCheckpoint(await rewind());
+  });
+
   test("there can be several checkpoints, and the latest is the default", async () => {
     const colour = async () => (await cluster.get("configmap", "settings")).data.colour;
     await cluster.apply(object("v1", "ConfigMap", "settings", { data: { colour: "blue" } }));

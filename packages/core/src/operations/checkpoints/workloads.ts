@@ -3,6 +3,7 @@ import { mapConcurrently } from "../../base/steps/concurrency.ts";
 import type { Node } from "../../contract/cluster.ts";
 import { retirePods, sweepNode } from "../../parts/checkpoint-store/node-state.ts";
 import type { Manifest } from "../../parts/checkpoint-store/store.ts";
+import { mayWriteVolumes } from "../../parts/checkpoint-store/volumes.ts";
 import type { Entry, Etcd } from "../../parts/etcd/client.ts";
 import { isIn } from "../../parts/etcd/objects.ts";
 import { type Pod, podOf } from "../../parts/etcd/pods.ts";
@@ -70,12 +71,14 @@ export class Workloads {
     await this.#onEachNode(async (node, name, signal) => {
       const pods = [...this.#pods.values()].filter((pod) => mayBeOn(pod, name));
       const forced = pods.filter(({ namespace }) => isFirstRound && restart.includes(namespace));
-      const mayHaveChanged = isFirstRound || moved.some((pod) => pod.node === name && pod.claims.length > 0);
+      const saved = manifest.nodes.find((each) => each.name === node.name);
       const sweep = {
         checkpoint: manifest.name,
         wanted: pods.map(({ uid }) => uid),
         restart: forced.map(({ uid }) => uid),
-        saved: mayHaveChanged ? manifest.nodes.find((each) => each.name === node.name) : undefined,
+        saved,
+        restoresFiles:
+          isFirstRound || moved.some((pod) => pod.node === name && saved && mayWriteVolumes(pod, saved)),
       };
       for (const { id, uid } of await sweepNode(node, sweep, { signal })) {
         this.#removed.add(id);

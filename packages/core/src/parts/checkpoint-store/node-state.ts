@@ -15,13 +15,15 @@ is_direct() { [[ $(realpath -m -- "$1") == "$1" ]]; }
 cri() { crictl --timeout 60s "$@"; }
 `;
 
-// The kubelet works on the same sandboxes and containers, so a removal may fail and is tried again.
+// The kubelet works on the same sandboxes and containers, so a removal may fail and is tried again. So is a
+// listing, for long enough that systemd can bring back a containerd that has died.
 const REMOVALS = `
 remove_all() {
   local verb=$1 found tries=0
-  while found=$("\${@:2}") || exit; [[ $found ]]; do
-    echo "$found"
-    cri "$verb" --force $(cut -d ' ' -f 1 <<<"$found") >/dev/null || { ((++tries < 50)) && sleep 0.1; } || exit
+  until found=$("\${@:2}") && [[ ! $found ]]; do
+    if [[ $found ]] && echo "$found" && cri "$verb" --force $(cut -d ' ' -f 1 <<<"$found") >/dev/null; then continue; fi
+    ((++tries < 100)) || exit 1
+    sleep 0.1
   done
 }
 sandboxes() {
@@ -118,8 +120,9 @@ export interface Sweep {
   readonly wanted: readonly string[];
   /** The UIDs of pods to restart, even if their files are as they were. */
   readonly restart: readonly string[];
-  /** Without it, the files are left alone. */
   readonly saved: SavedNode | undefined;
+  /** Volumes that were made since are removed in any case. */
+  readonly restoresFiles: boolean;
 }
 
 /** Ends unwanted pods at once, and puts the volumes' files back. Resolves with the containers that it restarted. */
@@ -128,11 +131,12 @@ export async function sweepNode(
   sweep: Sweep,
   options: Cancel,
 ): Promise<{ id: string; uid: string }[]> {
-  const { checkpoint, wanted, restart, saved } = sweep;
+  const { checkpoint, wanted, restart, saved, restoresFiles } = sweep;
+  const volumes = saved && restoresFiles ? saved.volumes : [];
   const args = [
     ...[dataDirectory(checkpoint), wanted.join(" "), restart.join(" ")],
     saved?.ownsProvisioned ? PROVISIONED : "",
-    ...(saved?.volumes.flatMap(({ path, pods }) => [path, pods.join(" ")]) ?? []),
+    ...volumes.flatMap(({ path, pods }) => [path, pods.join(" ")]),
   ];
   const removed = (await bash(node, SWEEP, args, options)).matchAll(/^(\w+) (\S+)$/gm);
   return [...removed].map(([, id = "", uid = ""]) => ({ id, uid }));

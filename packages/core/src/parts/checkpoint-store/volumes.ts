@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import type { Entry } from "../etcd/client.ts";
 import { bodyOf, isIn, OBJECT } from "../etcd/objects.ts";
-import { podOf } from "../etcd/pods.ts";
+import { type Pod, podOf } from "../etcd/pods.ts";
 import { type SavedNode, type SavedVolume, STORE } from "./store.ts";
 
 /** Where the default StorageClass puts its volumes. */
@@ -62,8 +62,7 @@ export function volumesToSave(
   mountPoints: readonly string[],
 ): Omit<SavedNode, "name" | "nodeName"> & { readonly leftOut: string[] } {
   const untouchable = [...SYSTEM_PATHS, ...mountPoints.filter((path) => !OWN_MOUNTS.includes(path))];
-  const isOwn = (path: string): boolean =>
-    !untouchable.some((other) => isWithin(path, other) || isWithin(other, path));
+  const isOwn = (path: string): boolean => !untouchable.some((other) => overlap(path, other));
   const outermost: SavedVolume[] = [];
   const own = volumes.filter(({ path }) => isOwn(path));
   for (const { path, pods } of own.sort((a, b) => a.path.length - b.path.length)) {
@@ -76,6 +75,18 @@ export function volumesToSave(
     ownsProvisioned: isOwn(PROVISIONED),
     leftOut: volumes.map(({ path }) => path).filter((path) => !isOwn(path)),
   };
+}
+
+/** The provisioner's helper pods, which make and delete volumes, mount them by path and have no claim. */
+export function mayWriteVolumes({ claims, hostPaths }: Pod, { volumes }: SavedNode): boolean {
+  const paths = [PROVISIONED, ...volumes.map(({ path }) => path)];
+  return (
+    claims.length > 0 || hostPaths.some((own) => paths.some((path) => overlap(posix.resolve("/", own), path)))
+  );
+}
+
+function overlap(a: string, b: string): boolean {
+  return isWithin(a, b) || isWithin(b, a);
 }
 
 function isWithin(path: string, root: string): boolean {
