@@ -19,6 +19,7 @@ const ROUNDS = Number(process.env.E2E_ROUNDS ?? 50);
 const NODE = "/api/v1/nodes/rounds-control-plane";
 const SHOP = "/api/v1/namespaces/shop";
 const APPS = "/apis/apps/v1/namespaces/shop";
+const SLICES = "/apis/discovery.k8s.io/v1/namespaces/shop/endpointslices";
 const WIDGET = "/apis/rewind.test/v1/namespaces/shop/widgets/kept";
 const inShop = { metadata: { namespace: "shop" } };
 const MIB = 2 ** 20;
@@ -191,16 +192,29 @@ function changesFor(api, chart) {
   };
 }
 
+async function expectEndpointsAtPods(api, message) {
+  const list = async (path) => (await api.request({ path })).items;
+  const slices = await list(`${SLICES}?labelSelector=kubernetes.io/service-name%3Dweb`);
+  const listed = slices.flatMap(({ endpoints }) => endpoints.flatMap(({ addresses }) => addresses));
+  const pods = await list(`${SHOP}/pods?labelSelector=app%3Dweb`);
+  expect(listed.sort(), message).toEqual(pods.map(({ status }) => status.podIP).sort());
+}
+
+/** What the node's services and controllers have complained of. */
+const COMPLAINTS = `journalctl --no-pager --unit=containerd | grep -A 25 -E 'panic:|fatal error:|Main process exited' | head -60
+tail -n 15 /var/log/pods/kube-system_kube-controller-manager-*/*/*.log`;
+
 // etcd keeps five to ten minutes of history, and the kubelet clears the logs of ended pods once a minute.
 const FOOTPRINT = `awk '/^RssAnon/ { sum += $2 } END { print sum * 1024 }' /proc/[0-9]*/status 2>/dev/null || true
 du -sxb --exclude=/var/lib/etcd --exclude=/var/log /var 2>/dev/null | cut -f 1
-stat -c %s /var/lib/etcd/member/snap/db`;
+stat -c %s /var/lib/etcd/member/snap/db
+pgrep --count containerd-shim`;
 
 async function footprint() {
-  const [memory, disk, etcd] = (await inNode(cluster, "control-plane", FOOTPRINT))
+  const [memory, disk, etcd, shims] = (await inNode(cluster, "control-plane", FOOTPRINT))
     .split("\n")
-    .map((bytes) => bytes / MIB);
-  return { memory, disk, etcd };
+    .map(Number);
+  return { memory: memory / MIB, disk: disk / MIB, etcd: etcd / MIB, shims };
 }
 
 test.runIf(inLab)(
@@ -217,6 +231,7 @@ test.runIf(inLab)(
       nodes: await everyNode(handle),
       balancers: await balancers(),
     };
+    const { shims } = await footprint();
     const footprints = [];
 
     for (let round = 1; round <= ROUNDS; round++) {
@@ -232,17 +247,20 @@ test.runIf(inLab)(
       const started = performance.now();
       const onEvent = ({ type, status, message = status }) =>
         message && story.push(`${Math.round(performance.now() - started)} ms ${type}: ${message}`);
-      await handle
-        .rewind({ onEvent })
-        .catch((cause) => Promise.reject(new Error(story.join("\n"), { cause })));
+      const explain = async (cause) => {
+        const complaints = await inNode(cluster, "control-plane", COMPLAINTS).catch(String);
+        throw new Error([...story, complaints].join("\n"), { cause });
+      };
+      await handle.rewind({ onEvent }).catch(explain);
 
       const told = story.join("\n");
       if (process.env.E2E_VERBOSE) console.log(`${told}\ntook ${Math.round(performance.now() - started)} ms`);
       expectSameObjects(await everyObject(api), before.objects, told);
       expect(await everyNode(handle), told).toEqual(before.nodes);
+      await expectEndpointsAtPods(api, told);
       expect(await balancers(), told).toEqual(before.balancers);
       expect(told).not.toContain("warning:");
-      await eventually(() => ask({ host }), 20_000);
+      await eventually(() => ask({ host }), 20_000).catch(explain);
       footprints.push(await footprint());
     }
 
@@ -253,8 +271,9 @@ test.runIf(inLab)(
     const growth = (what) =>
       least(footprints.slice(-span), what) - least(footprints.slice(2 * span, 3 * span), what);
     console.log(
-      `MiB after every tenth round: ${JSON.stringify(footprints.filter((_, index) => index % 10 === 9))}`,
+      `Footprints, in MiB, after every tenth round: ${JSON.stringify(footprints.filter((_, index) => index % 10 === 9))}`,
     );
+    expect(least(footprints.slice(-span), "shims")).toBeLessThanOrEqual(shims);
     expect(growth("memory")).toBeLessThan(50);
     expect(growth("disk")).toBeLessThan(5);
     expect(growth("etcd")).toBeLessThan(10);

@@ -65,6 +65,12 @@ until_forgotten "$@"
 mkdir -p "$@"
 until_forgotten "$@"`;
 
+// If a sandbox is stopped while its container starts, containerd deletes the shim's directory and leaves it running.
+const END_IDLE_SHIMS = `
+for pid in $(find /proc/[0-9]*/cwd -lname '/run/containerd/*/k8s.io/.* (deleted)' 2>/dev/null | cut -d / -f 3); do
+  pgrep --parent "$pid" >/dev/null || kill -KILL "$pid" 2>/dev/null || true
+done`;
+
 // The kubelet is held meanwhile, or it would restart a container on files that are half copied. Containers
 // are removed, not stopped, so that it starts them again with no back-off.
 const SWEEP = `${PRELUDE}${REMOVALS}
@@ -73,6 +79,7 @@ shift 4
 trap 'pkill -CONT -x kubelet || true' EXIT
 trap 'exit 1' HUP INT PIPE TERM
 remove_all rmp sandboxes false "$wanted"
+${END_IDLE_SHIMS}
 if [[ $provisioned ]] && is_direct "$provisioned"; then
   for path in "$provisioned"/*; do
     [[ -e $saved/provisioned/\${path##*/} ]] || rm -rf --one-file-system -- "$path"
