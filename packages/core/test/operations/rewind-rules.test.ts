@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { repairOf } from "../../src/operations/checkpoints/rules.ts";
 import { pathAtMark } from "../../src/operations/checkpoints/watch-caches.ts";
-import { inWaves } from "../../src/operations/checkpoints/writes.ts";
+import { dueNow, inWaves } from "../../src/operations/checkpoints/writes.ts";
 import { packEntries, unpackEntries } from "../../src/parts/checkpoint-store/store.ts";
 import { mayWriteVolumes, volumesToSave } from "../../src/parts/checkpoint-store/volumes.ts";
 import { identityOf } from "../../src/parts/etcd/objects.ts";
@@ -134,6 +134,34 @@ describe("a repair", () => {
   test("puts an encrypted Secret back without reading it", () => {
     const [before, now] = [Buffer.from("k8s:enc:1"), Buffer.from("k8s:enc:2")];
     expect(repair("secrets/a/b", before, now)).toEqual({ value: before, replaces: false });
+  });
+});
+
+describe("what is written in a round", () => {
+  const write = (key, revision, body = {}) => ({
+    key: `/registry/${key}`,
+    revision,
+    replaces: false,
+    value: stored(body),
+  });
+  const mounting = write("pods/a/db", 0, { 2: { 1: { 2: { 10: { 1: "data" } } } } });
+  const [plain, claim] = [write("pods/a/web", 0), write("persistentvolumeclaims/a/data", 7)];
+
+  test("a pod with a claim comes a round after a volume", () => {
+    const volume = write("persistentvolumes/v", 0);
+    expect(dueNow([mounting, plain, volume], { podsAreStarting: false })).toEqual([plain, volume]);
+    expect(dueNow([mounting, claim], { podsAreStarting: true })).toEqual([mounting, claim]);
+  });
+
+  test("owners and slices wait for pods to start", () => {
+    const label = { 1: "endpointslice.kubernetes.io/managed-by", 2: "endpointslice-controller.k8s.io" };
+    const writes = [
+      write("deployments/a/web", 7),
+      write("endpointslices/a/b", 0, { 1: { 11: label } }),
+      plain,
+    ];
+    expect(dueNow(writes, { podsAreStarting: true })).toEqual([plain]);
+    expect(dueNow(writes, { podsAreStarting: false })).toEqual(writes);
   });
 });
 

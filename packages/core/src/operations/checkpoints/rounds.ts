@@ -4,12 +4,11 @@ import { sleep } from "../../base/steps/wait.ts";
 import type { Entry, Etcd } from "../../parts/etcd/client.ts";
 import { isIn } from "../../parts/etcd/objects.ts";
 import { podOf } from "../../parts/etcd/pods.ts";
-import { isManagedSlice } from "../../parts/etcd/slices.ts";
 import { Comparison, type Differences, isCreation, type Write } from "./differences.ts";
 import { isFleeting, needsKubelet, type Situation } from "./rules.ts";
 import { type ApiServer, awaitWatchCaches, pathAtMark } from "./watch-caches.ts";
 import type { Workloads } from "./workloads.ts";
-import { applyDifferences } from "./writes.ts";
+import { applyDifferences, dueNow } from "./writes.ts";
 
 /** How long controllers get to react before the next look. */
 const QUIET_MS = 100;
@@ -60,7 +59,7 @@ export async function rewindInRounds(
 
     // While pods start, their owners rightly say so, and the pods may make things that they need.
     const removals = found.removals.filter((each) => isWorthTrying(each) && (!starting || each.pod));
-    const writes = found.writes.filter((each) => isWorthTrying(each) && (!starting || isUrgent(each)));
+    const writes = dueNow(found.writes.filter(isWorthTrying), { podsAreStarting: starting !== undefined });
     const marks = await applyDifferences(etcd, { removals, writes }, { signal: options.signal, onWritten });
     const touched = keysOf({ removals, writes });
     for (const key of touched) tries.set(key, (tries.get(key) ?? 0) + 1);
@@ -87,14 +86,6 @@ export async function rewindInRounds(
     // Containers that were restarted are still to be waited for, though no object has changed.
     if (touched.length === 0 && !starting && !workloads.hasRestarted) return keysOf(found);
   }
-}
-
-/**
- * Whether it is written while pods start. A claim that was seen before its volume is marked as lost, and holds up
- * its pod. A slice waits until the one that was made in its place can go, or their controller drops one of them.
- */
-function isUrgent(write: Write): boolean {
-  return isCreation(write) ? !isManagedSlice(write) : isIn("persistentvolumeclaims", write.key);
 }
 
 interface Search extends Rewinding {

@@ -3,6 +3,8 @@ import { mapConcurrently } from "../../base/steps/concurrency.ts";
 import { sleep } from "../../base/steps/wait.ts";
 import type { Entry, Etcd } from "../../parts/etcd/client.ts";
 import { bodyOf, identityOf, isIn, OBJECT, placeOf, REGISTRY, withField } from "../../parts/etcd/objects.ts";
+import { podOf } from "../../parts/etcd/pods.ts";
+import { isManagedSlice } from "../../parts/etcd/slices.ts";
 import { type Differences, isCreation, type Removal, type Write } from "./differences.ts";
 import { isFleeting, LEASE_SPEC } from "./rules.ts";
 
@@ -56,6 +58,21 @@ export async function applyDifferences(
   }
   await mapConcurrently(removals.filter(isFleeting), remove, limits);
   return [...marks.values()];
+}
+
+/** Leaves out the writes that are better made in a later round. */
+export function dueNow(
+  writes: readonly Write[],
+  { podsAreStarting }: { readonly podsAreStarting: boolean },
+): Write[] {
+  const makesVolume = writes.some((write) => isIn("persistentvolumes", write.key) && isCreation(write));
+  return writes.filter((write) => {
+    // A claim that is seen before its volume is marked as lost. If a kubelet sees that, it waits half a minute.
+    if (isIn("persistentvolumeclaims", write.key)) return true;
+    if (makesVolume && isIn("pods", write.key) && podOf(write.value).claims.length > 0) return false;
+    // A slice waits until the one that was made in its place can go, or their controller drops one of them.
+    return !podsAreStarting || (isCreation(write) && !isManagedSlice(write));
+  });
 }
 
 /**
