@@ -1,4 +1,5 @@
 import console from "node:console";
+import { clearTimeout, setTimeout } from "node:timers";
 import {
   CustomObjectsApi,
   KubeConfig,
@@ -30,6 +31,17 @@ export async function startOperator() {
   const enqueue = (team) => (work = work.then(() => reconcile(team)).catch(console.error));
   informer.on("add", enqueue);
   informer.on("update", enqueue);
+  // An informer ends at its first error, and the API server turns away the first requests for a new kind.
+  let retry;
+  informer.on("error", (error) => {
+    if (error.name === "AbortError") return;
+    console.error(`Watching Teams again after: ${error.message}`);
+    retry = setTimeout(() => informer.start(), 500);
+  });
   await informer.start();
-  return () => informer.stop().then(() => work);
+  return async () => {
+    clearTimeout(retry);
+    await informer.stop();
+    await work;
+  };
 }
