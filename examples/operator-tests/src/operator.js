@@ -31,15 +31,17 @@ export async function startOperator() {
   const enqueue = (team) => (work = work.then(() => reconcile(team)).catch(console.error));
   informer.on("add", enqueue);
   informer.on("update", enqueue);
-  // An informer ends at its first error, and the API server turns away the first requests for a new kind.
+  // An informer ends at its first error, unless it is started again.
   let retry;
+  let stopped = false;
   informer.on("error", (error) => {
-    if (error.name === "AbortError") return;
+    if (stopped) return;
     console.error(`Watching Teams again after: ${error.message}`);
     retry = setTimeout(() => informer.start(), 500);
   });
   await informer.start();
   return async () => {
+    stopped = true;
     clearTimeout(retry);
     await informer.stop();
     await work;
