@@ -27,6 +27,7 @@ import { removeEtcdMember } from "../parts/node/etcd.ts";
 import type { NodeHandle } from "../parts/node/handle.ts";
 import { nameHost } from "../parts/node/host-name.ts";
 import { joinControlPlane, joinWorker, newBootstrapToken } from "../parts/node/kubeadm.ts";
+import { namedHostPorts } from "../plan/containers.ts";
 import { type OwnSettings, readOwnSettings } from "../plan/own-settings.ts";
 import { checkLimitsFit } from "../plan/node-limits.ts";
 import { configOfNode, nextFreeName } from "../plan/node-template.ts";
@@ -150,6 +151,7 @@ async function checkBeforehand(
     bootTimeoutMs,
     engine,
     network,
+    namedPorts: namedHostPorts(record.config),
     record,
     addonFiles,
     role,

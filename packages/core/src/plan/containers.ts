@@ -56,6 +56,12 @@ export function planBalancerContainer(config: Config): ContainerSpec {
   return { ...planContainer(config, { name, role }), image: BALANCER_IMAGE, ports: [publicApiPort(config)] };
 }
 
+/** The host ports that the config asks for by number. */
+export function namedHostPorts({ cluster }: Config): number[] {
+  const mapped = cluster.nodes.flatMap((node) => node.extraPortMappings.map(({ hostPort }) => hostPort));
+  return [cluster.networking.apiServerPort, ...mapped].filter((port) => port > 0);
+}
+
 function planContainer(
   config: Config,
   { name, role }: { readonly name: string; readonly role: ContainerRole },

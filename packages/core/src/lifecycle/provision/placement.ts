@@ -17,18 +17,20 @@ export interface Placement {
   readonly engine: EngineInfo;
   readonly network: Network;
   readonly callId: string;
+  /** Host ports that containers yet to start ask for by number. None of them is picked for another. */
+  readonly namedPorts?: readonly number[];
   /** If the call is killed during `create`, the next one waits for that container to appear. */
   readonly whileCreating: <T>(name: string, create: () => Promise<T>) => Promise<T>;
 }
 
 /** Creates a planned container, with its host ports and fixed addresses, and resolves with its ID. */
 export async function createContainer(
-  { provider, engine, network, callId, whileCreating }: Placement,
+  { provider, engine, network, callId, namedPorts = [], whileCreating }: Placement,
   planned: ContainerSpec,
   options: Pick<FixedAddressOptions, "signal" | "wanted">,
 ): Promise<string> {
   const spec = {
-    ...(await assignHostPorts(planned, engine)),
+    ...(await assignHostPorts(planned, engine, namedPorts)),
     labels: { ...planned.labels, ...subnetsLabel(network), [CALL_LABEL]: callId },
   };
   return (

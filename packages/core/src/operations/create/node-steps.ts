@@ -13,6 +13,7 @@ import { ensureNetwork, removeIfUnused } from "../../parts/network/ensure.ts";
 import { newBootstrapToken } from "../../parts/node/kubeadm.ts";
 import type { PreparedNode } from "../../parts/node/prepared.ts";
 import { nodeSettings } from "../../plan/addons.ts";
+import { namedHostPorts } from "../../plan/containers.ts";
 import { loopbackProxies, planEnvironment } from "../../plan/environment.ts";
 import { subnetOfFamily } from "../../plan/subnets.ts";
 import { type Creation, membersSoFar } from "./creation.ts";
@@ -120,6 +121,7 @@ async function setUpNetwork(
     ...creation,
     network,
     networkIsNew: isNew,
+    namedPorts: namedHostPorts(config),
     record: { config, env, addonFiles, certificates: creation.certificates },
     token: newBootstrapToken(),
     bootTimeoutMs: creation.options.bootTimeoutMs,

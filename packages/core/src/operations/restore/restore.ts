@@ -21,7 +21,7 @@ import { readArchive, verifyArchives } from "../../parts/snapshot-store/archives
 import type { SavedNode } from "../../parts/snapshot-store/manifest.ts";
 import { deliverArchive, unpackChanges } from "../../parts/snapshot-store/node-files.ts";
 import { openSnapshot, type StoredSnapshot } from "../../parts/snapshot-store/store.ts";
-import { planNodeContainer } from "../../plan/containers.ts";
+import { namedHostPorts, planNodeContainer } from "../../plan/containers.ts";
 import { configOfNode } from "../../plan/node-template.ts";
 import { checkHost, checkImages, checkOptions, savedNodeConfigs } from "./checks.ts";
 import { placeNode, restoreNetwork } from "./network.ts";
@@ -107,7 +107,11 @@ async function restoreNodes(restoration: Restoration, context: StepContext): Pro
   const { manifest } = restoration.snapshot;
   const record = await keepingApiPort(manifest, restoration);
   context.onRollback(() => undoNewCluster(restoration, record));
-  const placement: Placement = { ...restoration, network: await restoreNetwork(provider, manifest, context) };
+  const placement: Placement = {
+    ...restoration,
+    network: await restoreNetwork(provider, manifest, context),
+    namedPorts: [...namedHostPorts(record.config), ...(manifest.ports ?? []).map(({ hostPort }) => hostPort)],
+  };
 
   // One by one, so that of two calls with one name, the one that makes the first container wins.
   const placed: { id: string; node: SavedNode }[] = [];
