@@ -2,8 +2,13 @@ import { beforeEach, describe, expect, test, vi } from "vitest";
 import { custom, memoryEtcd, stored } from "../world/etcd.ts";
 import { failureOf, NODE, world } from "../world/world.ts";
 
-let etcd;
-beforeEach(() => void (etcd = memoryEtcd()));
+let etcd, isImpatient;
+beforeEach(() => void ([etcd, isImpatient] = [memoryEtcd(), false]));
+vi.mock("node:timers/promises", async (original) => {
+  const timers = await original();
+  const setTimeout = (ms, ...rest) => timers.setTimeout(isImpatient && ms === 15_000 ? 1 : ms, ...rest);
+  return { ...timers, setTimeout };
+});
 vi.mock("../../src/parts/etcd/client.ts", () => ({ connectEtcd: async () => etcd }));
 vi.mock(
   "../../src/parts/kubernetes/session.ts",
@@ -71,15 +76,27 @@ describe("a Service's endpoints", () => {
       2: { 1: ip, 2: isReady ? "\x08\x01" : "\x08\x00", 4: { 3: "a" } },
     });
 
+  async function withMovedPod() {
+    etcd.set("/registry/services/specs/default/web", stored({ 2: { 2: { 1: "app" } } }));
+    etcd.set(POD, pod("10.0.0.1"));
+    etcd.set(SLICE, slice("10.0.0.1"));
+    const made = await withCheckpoint();
+    etcd.set(POD, pod("10.0.0.2"));
+    return made;
+  }
+
+  test("are named in a warning if their controller never acts", async () => {
+    const { cluster, onEvent, said } = await withMovedPod();
+    isImpatient = true;
+    await cluster.rewind({ onEvent });
+    expect(said()).toContain("These Services do not lead to all of their pods yet: default/web.");
+  });
+
   test.for([
     ["put back with an old address", () => etcd.keys.delete(SLICE)],
     ["not yet ready", () => etcd.set(SLICE, slice("10.0.0.2", false))],
   ])("are waited for if they are %s", async ([, change]) => {
-    etcd.set("/registry/services/specs/default/web", stored({ 2: { 2: { 1: "app" } } }));
-    etcd.set(POD, pod("10.0.0.1"));
-    etcd.set(SLICE, slice("10.0.0.1"));
-    const { cluster, onEvent, said } = await withCheckpoint();
-    etcd.set(POD, pod("10.0.0.2"));
+    const { cluster, onEvent, said } = await withMovedPod();
     change();
     // The controller acts only once the rewind has looked at the slice many times.
     const { read } = etcd;

@@ -31,6 +31,15 @@ export function within<T>(
   return race<T | undefined>([work, (signal) => sleep(timeoutMs, { signal }).then(() => undefined)], options);
 }
 
+/** As `poll`, but it resolves with `undefined` when time is up. */
+export function pollFor<T>(
+  probe: (signal: AbortSignal) => Promise<T | undefined | false>,
+  options: Cancel & { readonly timeoutMs: number; readonly intervalMs: number },
+): Promise<T | undefined> {
+  const { timeoutMs, intervalMs } = options;
+  return within(timeoutMs, (signal) => poll(() => probe(signal), { signal, intervalMs }), options);
+}
+
 /** Cancels the work when time is up, and rejects with the error that `expired` makes then. */
 export async function withDeadline<T>(
   work: (signal: AbortSignal) => Promise<T>,

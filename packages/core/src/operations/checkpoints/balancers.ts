@@ -1,7 +1,7 @@
 import type { Cancel } from "../../base/cancel.ts";
 import { mapConcurrently } from "../../base/steps/concurrency.ts";
 import type { StepContext } from "../../base/steps/runner.ts";
-import { poll, within } from "../../base/steps/wait.ts";
+import { pollFor } from "../../base/steps/wait.ts";
 import { OWNER_LABEL } from "../../contract/names.ts";
 import type { ContainerSummary } from "../../contract/provider/index.ts";
 import type { Call } from "../../lifecycle/frame/call.ts";
@@ -31,14 +31,7 @@ export async function rewindBalancers(
     return missing.length === 0;
   };
   if (await areAsSaved(context.signal)) return;
-  if (
-    await within(
-      PATIENCE_MS,
-      (signal) => poll(() => areAsSaved(signal), { signal, intervalMs: 200 }),
-      context,
-    )
-  )
-    return;
+  if (await pollFor(areAsSaved, { signal: context.signal, timeoutMs: PATIENCE_MS, intervalMs: 200 })) return;
   context.emit({
     type: "warning",
     message: `These load balancers have not come back: ${missing.join(", ")}.`,

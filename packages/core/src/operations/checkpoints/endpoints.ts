@@ -1,6 +1,6 @@
 import type { Cancel } from "../../base/cancel.ts";
 import type { StepContext } from "../../base/steps/runner.ts";
-import { poll, within } from "../../base/steps/wait.ts";
+import { pollFor } from "../../base/steps/wait.ts";
 import type { Entry, Etcd } from "../../parts/etcd/client.ts";
 import { podOf } from "../../parts/etcd/pods.ts";
 import { type Endpoint, endpointsOf, isManagedSlice } from "../../parts/etcd/slices.ts";
@@ -30,14 +30,7 @@ export async function awaitEndpoints(
     return missing.length === 0;
   };
   if (wanted.length === 0) return;
-  if (
-    await within(
-      PATIENCE_MS,
-      (signal) => poll(() => areAllBack(signal), { signal, intervalMs: 100 }),
-      context,
-    )
-  )
-    return;
+  if (await pollFor(areAllBack, { signal: context.signal, timeoutMs: PATIENCE_MS, intervalMs: 100 })) return;
   context.emit({
     type: "warning",
     message: `These Services do not lead to all of their pods yet: ${[...new Set(missing.map(({ service }) => service))].join(", ")}.`,

@@ -37,6 +37,9 @@ export function podOf(value: Buffer): Pod {
   const status = body.message(OBJECT.status);
   const name = metadata.text(METADATA.name);
   const phase = status.text(STATUS.phase);
+  const volumes = spec
+    .messages(SPEC.volumes)
+    .map((volume) => ({ name: volume.text(VOLUME.name), source: volume.message(VOLUME.source) }));
   return {
     name,
     namespace: metadata.text(METADATA.namespace),
@@ -49,14 +52,11 @@ export function podOf(value: Buffer): Pod {
     hasEnded: phase === "Succeeded" || phase === "Failed",
     isTerminating: metadata.get(METADATA.deletionTimestamp) !== undefined,
     isMirror: lookUp(value, "annotations", "kubernetes.io/config.mirror") !== undefined,
-    claims: spec.messages(SPEC.volumes).flatMap((volume) => {
-      const source = volume.message(VOLUME.source);
-      if (source.get(SOURCE.ephemeral)) return `${name}-${volume.text(VOLUME.name)}`;
+    claims: volumes.flatMap(({ name: volumeName, source }) => {
+      if (source.get(SOURCE.ephemeral)) return `${name}-${volumeName}`;
       return source.message(SOURCE.claim).text(CLAIM_NAME) || [];
     }),
-    hostPaths: spec
-      .messages(SPEC.volumes)
-      .flatMap((volume) => volume.message(VOLUME.source).message(SOURCE.hostPath).text(HOST_PATH) || []),
+    hostPaths: volumes.flatMap(({ source }) => source.message(SOURCE.hostPath).text(HOST_PATH) || []),
     containerIds: status
       .messages(STATUS.containers)
       .map((each) => each.text(CONTAINER_ID).replace(/^.*\//, "")),

@@ -1,7 +1,7 @@
 import { ignoring } from "../../../base/errors.ts";
 import { mapConcurrently } from "../../../base/steps/concurrency.ts";
 import type { Step, StepContext } from "../../../base/steps/runner.ts";
-import { poll, within } from "../../../base/steps/wait.ts";
+import { pollFor } from "../../../base/steps/wait.ts";
 import { firstPodCidrs, writeCniConfig } from "../../../lifecycle/speedups/kindnet.ts";
 import { connectPods } from "../../../lifecycle/speedups/pod-network.ts";
 import { bridgeApiService } from "../../../lifecycle/speedups/service-bridge.ts";
@@ -120,11 +120,7 @@ async function awaitSignedClusterInfo({ api }: Creation, context: StepContext): 
     const { data = {} } = (info ?? {}) as { data?: object };
     return Object.keys(data).some((key) => key.startsWith("jws-"));
   };
-  await within(
-    SIGNATURE_PATIENCE_MS,
-    (signal) => poll(() => isSigned(signal), { signal, intervalMs: 100 }),
-    context,
-  );
+  await pollFor(isSigned, { signal: context.signal, timeoutMs: SIGNATURE_PATIENCE_MS, intervalMs: 100 });
 }
 
 function usesKindnet({ first }: Creation): boolean {
