@@ -40,9 +40,14 @@ export function hostsFiles(all: readonly Route[], cluster: ClusterConfig): NodeF
 /** containerd has two ways to configure registries, and will not start with both. This follows the user's. */
 export function containerdPatch(all: readonly Route[], cluster: ClusterConfig): string {
   const registry = usersChoices(cluster).inline
-    ? { mirrors: Object.fromEntries(all.map((route) => [route.host, { endpoint: [endpoint(route)] }])) }
+    ? { mirrors: Object.fromEntries(all.map((route) => [route.host, inlineMirror(route)])) }
     : { config_path: DEFAULT_HOSTS_DIRECTORY };
   return stringify({ plugins: { [CRI_PLUGIN]: { registry } } });
+}
+
+/** containerd's own fallback is the host over HTTPS, which an upstream may not speak. */
+function inlineMirror(route: Route): { endpoint: string[] } {
+  return { endpoint: [endpoint(route), ...(route.fallback ? [route.fallback] : [])] };
 }
 
 function endpoint({ container }: Route): string {

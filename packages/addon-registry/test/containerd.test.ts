@@ -42,6 +42,10 @@ test.each([
   expect(patched(config).mirrors["localhost:5001"]).toEqual({
     endpoint: ["http://kindred-registry-5001:5000"],
   });
+  expect(patched(config).mirrors["docker.io"].endpoint).toEqual([
+    expect.stringContaining("kindred-cache-"),
+    "https://registry-1.docker.io",
+  ]);
 });
 
 test("the hosts files follow the user's own config_path", () => {
