@@ -24,8 +24,9 @@ describe.runIf(inLab)("snapshots", () => {
   const archive = "mishaps-control-plane.tar";
   const listed = async () =>
     JSON.parse((await unnamed(cluster, ["get", "snapshots", "-o", "json"])).stdout).map(({ name }) => name);
+  // It gives up before the test does, and so says what it was waiting for.
   const restore = (name: string) =>
-    cluster.kindred(["create", "cluster", "--from-snapshot", name, "--ready"], { reject: false });
+    cluster.kindred(["create", "cluster", "--from-snapshot", name, "--ready=3m"], { reject: false });
 
   beforeAll(() => cluster.kindred(["create", "snapshot", "earlier"]));
 
@@ -112,7 +113,8 @@ describe.runIf(inLab)("snapshots", () => {
         await docker(["rm", "--force", "stranger"]);
         await docker(["network", "rm", "kind"]);
       });
-      expect(await restore("earlier")).toMatchObject({ exitCode: 0 });
+      const { exitCode, stderr } = await restore("earlier");
+      expect(exitCode, stderr).toBe(0);
       expect(await inNode(cluster, "control-plane", "cat /kind/old-ipv4")).toMatch(/^172\.29\./);
       await expectDns(cluster);
     });

@@ -135,9 +135,18 @@ async function restoreNodes(restoration: Restoration, context: StepContext): Pro
         { port, image, config: record.config },
       );
   }
-  // Together, so that no node backs off while it waits for another.
-  await mapConcurrently(filled, (node, signal) => node.run({ argv: ["sh", "-c", WAKE] }, { signal }), limits);
+  // Together, so that no node backs off while it waits for another. One that has moved was booted again, and is awake.
+  const dormant = filled.filter((node) => manifest.nodes.some((saved) => isWhereItWas(node, saved)));
+  await mapConcurrently(
+    dormant,
+    (node, signal) => node.run({ argv: ["sh", "-c", WAKE] }, { signal }),
+    limits,
+  );
   restoration.members.value = membersOf(cluster.name, [...filled, ...balancer]);
+}
+
+function isWhereItWas({ name, network }: NodeHandle, saved: SavedNode): boolean {
+  return name === saved.name && network.ipv4 === saved.ipv4 && network.ipv6 === saved.ipv6;
 }
 
 /** Boots a blank node, whose kubelet is dormant, and lays the saved files over it. */
@@ -156,7 +165,7 @@ async function fillNode(
   ];
   await mapConcurrently(tasks, (task, signal) => task(signal), { signal });
   await unpackChanges(handle, node.removed, { signal });
-  if (handle.network.ipv4 === node.ipv4 && handle.network.ipv6 === node.ipv6) return handle;
+  if (isWhereItWas(handle, node)) return handle;
   // The image's entrypoint fits a node's files to new addresses.
   await provider.containers.stop(id, { signal, graceSeconds: 0 });
   return bootNode(provider, id, boot);
