@@ -12,6 +12,7 @@ import {
   ROLE_LABEL,
 } from "../contract/names.ts";
 import type { ContainerSpec, Mount, PortMapping } from "../contract/provider/index.ts";
+import { fixedPorts } from "./fixed-ports.ts";
 import { ownSettingsLabels } from "./own-settings.ts";
 import { limitsOf } from "./node-limits.ts";
 import { configOfNode } from "./node-template.ts";
@@ -56,10 +57,8 @@ export function planBalancerContainer(config: Config): ContainerSpec {
   return { ...planContainer(config, { name, role }), image: BALANCER_IMAGE, ports: [publicApiPort(config)] };
 }
 
-/** The host ports that the config asks for by number. */
 export function namedHostPorts({ cluster }: Config): number[] {
-  const mapped = cluster.nodes.flatMap((node) => node.extraPortMappings.map(({ hostPort }) => hostPort));
-  return [cluster.networking.apiServerPort, ...mapped].filter((port) => port > 0);
+  return fixedPorts(cluster).map(({ port }) => port);
 }
 
 function planContainer(

@@ -5,14 +5,7 @@ import { hasCode } from "../../base/errors.ts";
 import type { ClusterConfig } from "../../contract/config.ts";
 import type { Check } from "../../contract/operations.ts";
 import type { EngineInfo, PortMapping } from "../../contract/provider/index.ts";
-
-export interface FixedPort {
-  readonly address: string;
-  readonly port: number;
-  readonly protocol: "TCP" | "UDP";
-  /** Where the config asks for it. */
-  readonly setting: string;
-}
+import { type FixedPort, fixedPorts } from "../../plan/fixed-ports.ts";
 
 const id = "ports";
 
@@ -23,7 +16,9 @@ export async function checkPorts(
   holds: readonly Pick<PortMapping, "hostPort">[] = [],
   addonKeys: ReadonlyMap<number, string> = new Map(),
 ): Promise<Check[]> {
-  const ports = fixedPorts(cluster).map((fixed) => {
+  // Node.js cannot open an SCTP socket.
+  const testable = fixedPorts(cluster).filter(({ protocol }) => protocol !== "SCTP");
+  const ports = testable.map((fixed) => {
     const key = addonKeys.get(fixed.port);
     return key === undefined ? fixed : { ...fixed, setting: `the ports of "${key}"` };
   });
@@ -56,23 +51,6 @@ export async function checkPort(port: FixedPort, engine: EngineInfo): Promise<Ch
         engine,
       ),
   );
-}
-
-function fixedPorts({ networking, nodes }: ClusterConfig): FixedPort[] {
-  const api: FixedPort = {
-    address: networking.apiServerAddress,
-    port: networking.apiServerPort,
-    protocol: "TCP",
-    setting: "networking.apiServerPort",
-  };
-  const extra = nodes.flatMap(({ extraPortMappings }, node) =>
-    extraPortMappings.flatMap(({ listenAddress: address, hostPort: port, protocol }, index) => {
-      const setting = `nodes[${node}].extraPortMappings[${index}].hostPort`;
-      // Node.js cannot open an SCTP socket.
-      return protocol === "SCTP" ? [] : [{ address, port, protocol, setting }];
-    }),
-  );
-  return [api, ...extra].filter(({ port }) => port > 0);
 }
 
 async function bind({ address, port, protocol }: FixedPort): Promise<void> {
