@@ -19,7 +19,10 @@ export function testContainers(subject: Subject): void {
     const started = await subject.inspect(id);
     expect(started?.running).toBe(true);
     expect(started?.exitCode).toBeUndefined();
-    expect(await containers.processes(id, {})).toContainEqual(expect.stringContaining(IDLE.join(" ")));
+    // The kernel shows no arguments for a process that is still being loaded.
+    await vi.waitFor(async () => {
+      expect(await containers.processes(id, {})).toContainEqual(expect.stringContaining(IDLE.join(" ")));
+    }, PATIENTLY);
 
     await containers.stop(id, { graceSeconds: 0 });
     await containers.stop(id, { graceSeconds: 0 });
