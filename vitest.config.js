@@ -1,8 +1,10 @@
 import { defineConfig } from "vitest/config";
+import { isEmbedded, moduleOf } from "./tools/build/embedded.js";
 
 /** Workspace packages resolve to their source, so tests never run against a stale build. */
 export const fromSource = {
   ssr: { resolve: { conditions: ["@kindred/source", "node"] } },
+  plugins: [{ name: "embedded", transform: (text, path) => (isEmbedded(path) ? moduleOf(text) : undefined) }],
 };
 
 export default defineConfig({

@@ -1,0 +1,6 @@
+/** The endings of the files that are imported as text: programs that run in a node or a container. */
+export const EMBEDDED = [".sh", ".go"];
+
+export const isEmbedded = (path) => EMBEDDED.some((ending) => path.endsWith(ending));
+
+export const moduleOf = (text) => `export default ${JSON.stringify(text)};\n`;
