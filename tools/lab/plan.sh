@@ -26,7 +26,7 @@ build_lab() {
   containerd=$(containerd_stage)
   etcd=$(etcd_stage)
   coredns=$(stage coredns "$coredns_version")
-  crictl=$(stage go:crictl v1.34.0 sigs.k8s.io/cri-tools/cmd/crictl)
+  crictl=$(crictl_stage)
   provisioner=$(stage go:local-path v0.0.30 github.com/rancher/local-path-provisioner)
   policies=$(stage go:network-policies v0.8.0 sigs.k8s.io/kube-network-policies/cmd)
   kind=$(stage go:kind v0.33.0 sigs.k8s.io/kind)

@@ -8,7 +8,7 @@ case $LAB_KUBERNETES in
   1.29) kubernetes_version=1.29.4 node_debian=bookworm containerd_series=1.7 etcd_series=3.5 kindnet_memory=limited ;;
   1.31) kubernetes_version=1.31.4 node_debian=bookworm containerd_series=1.7 etcd_series=3.5 kindnet_memory=limited ;;
   1.34) kubernetes_version=1.34.3 node_debian=trixie containerd_series=2.3 etcd_series=3.6 kindnet_memory=limited ;;
-  1.37) kubernetes_version=1.37.1 node_debian=trixie containerd_series=2.3 etcd_series=3.6 kindnet_memory=unlimited ;;
+  1.37) kubernetes_version=1.37.1 node_debian=trixie containerd_series=2.3 etcd_series=3.7 kindnet_memory=unlimited ;;
   *) die "LAB_KUBERNETES is \"$LAB_KUBERNETES\"; choose 1.25, 1.29, 1.31, 1.34 or 1.37" ;;
 esac
 LAB_NODE_IMAGE=lab.test/node:v$kubernetes_version
@@ -45,6 +45,14 @@ etcd_stage() {
   case $etcd_series in
     3.5) packaged_stage trixie etcd-server 3.5 ;;
     3.6) stage go:etcd v3.6.15 go.etcd.io/etcd/server/v3 ;;
+    3.7) stage go:etcd v3.7.0 go.etcd.io/etcd/server/v3 ;;
+  esac
+}
+
+crictl_stage() {
+  case $LAB_KUBERNETES in
+    1.37) stage go:crictl v1.36.0 sigs.k8s.io/cri-tools/cmd/crictl ;;
+    *) stage go:crictl v1.34.0 sigs.k8s.io/cri-tools/cmd/crictl ;;
   esac
 }
 
