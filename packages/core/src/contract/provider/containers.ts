@@ -97,6 +97,8 @@ export interface PortMapping {
   readonly hostAddress: string;
   /** Absent when the engine is to pick one, or has not yet. */
   readonly hostPort?: number;
+  /** In a report, on a port that is open on every address of another machine: that machine's name or address. */
+  readonly remoteHost?: string;
 }
 
 export type Mount = BindMount | VolumeMount | TmpfsMount;

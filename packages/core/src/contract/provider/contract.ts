@@ -1,6 +1,6 @@
 import type { Cancel } from "../../base/cancel.ts";
 import type { Containers } from "./containers.ts";
-import type { EngineInfo, EngineVersion } from "./engine.ts";
+import type { EngineInfo, EngineLocation, EngineVersion } from "./engine.ts";
 import type { Images, Networks, Volumes } from "./resources.ts";
 
 /** The value that a plugin gives as `kindred.provider.contract` in its package.json. */
@@ -16,6 +16,8 @@ export interface Provider {
    */
   ping(options: Cancel): Promise<EngineVersion>;
   info(options: Cancel): Promise<EngineInfo>;
+  /** It answers from the user's settings, and gives the same answer for as long as the provider lives. */
+  locate?(options: Cancel): Promise<EngineLocation>;
   readonly containers: Containers;
   readonly networks: Networks;
   readonly volumes: Volumes;

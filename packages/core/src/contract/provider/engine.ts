@@ -23,11 +23,21 @@ export interface EngineInfo extends EngineVersion {
   readonly cgroupManager?: string;
   readonly cpus?: number;
   readonly memoryBytes?: number;
+  /** The name or address of the engine's machine, if that is not this one. */
+  readonly host?: string | undefined;
   /** Proxies that the engine's own configuration gives to containers. */
   readonly proxy?: ProxySettings;
   readonly capabilities: Capabilities;
   /** The engine's own report, for exported logs. It must hold no secrets. */
   readonly raw: unknown;
+}
+
+/** Which of several engines of one kind a provider has settled on. */
+export interface EngineLocation {
+  /** Laid over the environment, they lead to this engine whatever becomes the default. An empty one is unset. */
+  readonly variables: Readonly<Record<string, string>>;
+  /** As in `EngineInfo`. */
+  readonly host?: string | undefined;
 }
 
 export interface ProxySettings {
