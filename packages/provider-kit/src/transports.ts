@@ -31,7 +31,7 @@ export function cliOrSocket({ name, env, cli, besideCli, socket }: Transports): 
     return async (...args: A): Promise<R> => pick(await chosen(args.at(-1) as Cancel))(...args);
   }
   function unsupported(): never {
-    throw new KindredError("UNSUPPORTED", `The provider ${name} cannot make or remove images`);
+    throw new KindredError("UNSUPPORTED", `The provider ${name} lacks this call`);
   }
   function stream<A extends [...unknown[], Cancel], R>(
     pick: (provider: Provider) => (...args: A) => AsyncIterable<R>,
@@ -53,6 +53,7 @@ export function cliOrSocket({ name, env, cli, besideCli, socket }: Transports): 
       unpause: async (container, options) => (await chosen(options)).containers.unpause?.(container, options),
       reattach: async (container, attachment, options) =>
         (await chosen(options)).containers.reattach?.(container, attachment, options),
+      rename: call(({ containers }) => containers.rename?.bind(containers) ?? unsupported),
       stop: call(({ containers }) => containers.stop.bind(containers)),
       remove: call(({ containers }) => containers.remove.bind(containers)),
       exec: call(({ containers }) => containers.exec.bind(containers)),

@@ -79,6 +79,12 @@ export function apiContainers(api: EngineApi, createRequest: CreateRequest): Con
       await containers.inspect([container], { signal });
     },
 
+    async rename(container, name, options) {
+      await settled(options, ({ signal }) =>
+        api.json("POST", `${at(container)}/rename`, { query: { name }, signal }),
+      );
+    },
+
     async remove(container, { signal }) {
       const query = { force: "true", v: "true" };
       await removeContainer(() => api.json("DELETE", at(container), { query, signal }));

@@ -83,6 +83,12 @@ export function cliContainers(cli: Program, dialect: ContainerDialect = {}): Con
       await cli.run(["stop", "-t", String(Math.ceil(graceSeconds)), "--", container], { signal });
     },
 
+    async rename(container, name, options) {
+      await settled(options, ({ signal }) =>
+        cli.run(["rename", "--", container, name], { signal, shielded: true }),
+      );
+    },
+
     async remove(container, options) {
       await removeContainer(() =>
         cli.run(["rm", "--force", "--volumes", ...removeFlags, "--", container], options),

@@ -31,6 +31,8 @@ export interface Containers {
    * networks by name at each start does not need it.
    */
   reattach?(container: string, attachment: Attachment, options: Cancel): Promise<void>;
+  /** Renames a stopped container, which keeps its ID, labels and volumes. Rejects with `NAME_IN_USE`. */
+  rename?(container: string, name: string, options: Cancel): Promise<void>;
   /** Kills and removes a container, with its unnamed volumes. Removing one that is gone succeeds. */
   remove(container: string, options: Cancel): Promise<void>;
   /** Resolves with any exit code; a missing program gives 126 or 127. Rejects with `NOT_RUNNING`. */

@@ -127,6 +127,13 @@ export function fakeContainers(state: State, script: FakeOptions, capabilities: 
       state.get(name).exit(options.graceSeconds === 0 ? KILLED : 0);
     },
 
+    async rename(current, name, options) {
+      await beginCall(options);
+      const container = state.get(current);
+      if (state.find(name)) throw new KindredError("NAME_IN_USE", `Container "${name}" exists`);
+      container.spec = { ...container.spec, name };
+    },
+
     async remove(name, options) {
       await beginCall(options);
       const container = state.find(name);
