@@ -3,7 +3,8 @@ import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { isEmbedded, moduleOf } from "./embedded.js";
 
-const filesIn = (folder) => readdirSync(folder, { recursive: true });
+/** @param {string} folder */
+const filesIn = (folder) => readdirSync(folder, { recursive: true, encoding: "utf8" });
 
 for (const file of filesIn("src").filter(isEmbedded)) {
   const target = join("dist", `${file}.js`);

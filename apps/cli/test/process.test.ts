@@ -28,7 +28,11 @@ function plugin(name, list, manifest = {}) {
 }
 
 beforeAll(() => {
-  execFileSync(join(source, "../../scripts/bundle"), [join(app, "dist"), join(source, "src/main.ts")]);
+  execFileSync(process.execPath, [
+    join(source, "../../tools/build/bundle.js"),
+    join(app, "dist"),
+    join(source, "src/main.ts"),
+  ]);
   for (const entry of ["bin", "package.json"])
     cpSync(join(source, entry), join(app, entry), { recursive: true });
   symlinkSync(join(app, "bin/kindred.js"), join(project, "kind"));
