@@ -7,7 +7,7 @@ engine=$1 node_image=$2 busybox_image=$3
 work=$(mktemp -d)
 name=demo-$(printf %04x $RANDOM)
 export KUBECONFIG=$work/kubeconfig KIND_CLUSTER_NAME=$name
-unset "${!KIND_EXPERIMENTAL_@}"
+unset KIND_EXPERIMENTAL_{PROVIDER,DOCKER_NETWORK,PODMAN_NETWORK}
 
 kindred() { node apps/cli/bin/kindred.js "$@"; }
 # Every node has a kubectl, so this machine needs none.

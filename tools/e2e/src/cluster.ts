@@ -55,7 +55,10 @@ export function testCluster(options: ClusterOptions): TestCluster {
   const { provider = process.env.E2E_PROVIDER ?? "docker", image = NODE_IMAGE } = options;
   const kubeconfig = join(scratchDirectory(), "kubeconfig");
   const env = { KUBECONFIG: kubeconfig, KINDRED_PROVIDER: provider, ...options.env };
-  const extensions = inLab ? options.extensions : { network: { name }, ...options.extensions };
+  // The lab's nodes come with busybox. Elsewhere they get the engine's, so that no node has to pull it.
+  const extensions = inLab
+    ? options.extensions
+    : { network: { name }, images: [BUSYBOX_IMAGE], ...options.extensions };
   const withEnv =
     (run: Program, ...trailing: readonly string[]): Program =>
     (args, runOptions) =>
