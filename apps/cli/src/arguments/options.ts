@@ -23,7 +23,7 @@ export const wideOutputOption = () =>
 export const graceOption = () =>
   new Option(
     "--grace <duration>",
-    "how long pods have to exit before they are killed; 3s unless given",
+    "how long pods have to exit; their own grace periods unless given",
   ).argParser(parseDuration);
 
 /** Its value suits the library's `ready`. */

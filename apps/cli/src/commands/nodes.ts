@@ -31,7 +31,7 @@ export function registerNodes(cli: Cli): void {
     .argument("<node>", "the node's name, as `get nodes` prints it")
     .addOption(nameOption())
     .option("--drain-timeout <duration>", "how long its pods may take to leave; 2m unless given", parseLimit)
-    .option("--force", "skip the drain, and kill its pods with it")
+    .option("--force", "skip the drain, and delete its volumes and their claims with it")
     .action(async (node, { name, drainTimeout, force }) => {
       const cluster = await cli.cluster(name, { addons: false });
       await cluster.removeNode(node, { force, drainTimeoutMs: drainTimeout, ...cli.call });

@@ -9,6 +9,9 @@ export const OWNER_LABEL = "io.kindred.owner";
 /** Marks the containers that one call made, so that undoing it touches no others. */
 export const CALL_LABEL = "io.kindred.call";
 
+/** Ends the names of a cluster's containers while a restore is taking its place. */
+export const SET_ASIDE_SUFFIX = ".replaced";
+
 export const DEFAULT_CLUSTER_NAME = "kind";
 export const DEFAULT_NETWORK_NAME = "kind";
 export const API_PORT = 6443;

@@ -60,7 +60,7 @@ export interface AddNodeOptions extends CallOptions, ReadyOptions {
 }
 
 export interface RemoveNodeOptions extends CallOptions {
-  /** Skips the drain, so pods are killed with the node, whatever their disruption budgets say. */
+  /** Skips the drain, whatever disruption budgets say, and deletes the claims whose volumes lie on the node. */
   readonly force?: boolean | undefined;
   /** How long the drain may take. Defaults to 2 minutes. */
   readonly drainTimeoutMs?: number | undefined;
@@ -89,7 +89,7 @@ export interface Terminal {
 export interface NodeOperations {
   /** Adds a node under the next free name. If that fails or is cancelled, nothing of it is left. */
   addNode(options?: AddNodeOptions): Promise<Node>;
-  /** Drains a node, and deletes its Node, container, volume and etcd member. */
+  /** Drains a node, and deletes its Node, container, volume and etcd member. Rejects with `NODE_HOLDS_VOLUMES`. */
   removeNode(name: string, options?: RemoveNodeOptions): Promise<void>;
   /** Stops one node with no drain, as a failure would. Stopping a stopped node succeeds. */
   stopNode(name: string, options?: StopOptions): Promise<void>;
@@ -100,7 +100,7 @@ export interface NodeOperations {
 }
 
 export interface StopOptions extends CallOptions {
-  /** How long pods have to exit before they are killed. Defaults to 3 seconds. */
+  /** How long pods have to exit before they are killed. Defaults to each pod's own grace period. */
   readonly graceMs?: number | undefined;
 }
 

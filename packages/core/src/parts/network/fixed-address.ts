@@ -2,6 +2,7 @@ import { randomInt } from "node:crypto";
 import type { Cancel } from "../../base/cancel.ts";
 import { KindredError } from "../../base/errors.ts";
 import { sleep } from "../../base/steps/wait.ts";
+import { SET_ASIDE_SUFFIX } from "../../contract/names.ts";
 import type { Attachment, ContainerSpec, Network, Provider } from "../../contract/provider/index.ts";
 import { leavesRoomForFixedAddresses, pickAddress, subnetOfFamily } from "../../plan/subnets.ts";
 import { ADDRESS_LABEL, addressLabel, reservedAddresses } from "./address-label.ts";
@@ -40,7 +41,7 @@ export async function createWithFixedAddress(
   const reservedByOthers = async (): Promise<Set<string>> => {
     const containers = await provider.containers.list({ [ADDRESS_LABEL]: "" }, { signal });
     const reserved = containers
-      .filter((other) => other.name !== spec.name)
+      .filter((other) => other.name !== spec.name && other.name !== spec.name + SET_ASIDE_SUFFIX)
       .flatMap(({ labels }) => reservedAddresses(labels) ?? []);
     return new Set(reserved.filter((attachment) => attachment.name === name).flatMap(addressesOf));
   };
