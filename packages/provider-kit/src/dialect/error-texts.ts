@@ -7,6 +7,9 @@ export type ErrorTexts = Readonly<Partial<Record<ProviderErrorCode, RegExp>>>;
 export const DOCKER_TEXTS: ErrorTexts = {
   ENGINE_UNAVAILABLE:
     /(cannot|failed to|unable to|while trying to) connect to the docker|error during connect/i,
+  // Before PORT_IN_USE, since Docker Desktop calls both kinds of port "not available".
+  PORT_DENIED:
+    /\b(listen (tcp|udp)|bind port).*(permission denied|forbidden by its access permissions)|cannot expose privileged port|ports are not available.*(vmnetd|not allowed as current user)/i,
   PORT_IN_USE:
     /port is already allocated|\b(bind|listen)[: ].*address already in use|ports are not available/i,
   ADDRESS_IN_USE: /address already in use/i,

@@ -42,6 +42,7 @@ export type ProviderErrorCode =
   | "NOT_RUNNING"
   | "NAME_IN_USE"
   | "PORT_IN_USE"
+  | "PORT_DENIED"
   | "ADDRESS_IN_USE"
   | "FIXED_ADDRESS_UNSUPPORTED"
   | "SUBNET_IN_USE"

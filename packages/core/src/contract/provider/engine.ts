@@ -15,6 +15,8 @@ export interface EngineVersion {
 export interface EngineInfo extends EngineVersion {
   /** As images name it: `amd64`, `arm64`. */
   readonly architecture: string;
+  /** Its kernel's release. With it, core can tell that the engine is in a virtual machine. */
+  readonly kernel?: string | undefined;
   readonly rootless: boolean;
   readonly cgroupVersion: 1 | 2;
   /** The cgroup controllers that containers can use. Absent if the engine does not say. */
