@@ -1,13 +1,33 @@
 import { HOST_NAME } from "../contract/names.ts";
 
-const OWN_BLOCK = new RegExp(String.raw`^${HOST_NAME.replaceAll(".", "\\.")} \{\n[^]*?^\}\n?`, "m");
+const NAME = HOST_NAME.replaceAll(".", "\\.");
+/** The host's address in hosts-file form, which clusters of earlier releases have in a `hosts` block. */
+const BEFORE_NAME = new RegExp(String.raw`(?<=^[ \t#]*)[\da-f:.]*[:.][\da-f:.]*(?= ${NAME}\s)`, "gm");
+const IN_ANSWER = new RegExp(String.raw`(?<="${NAME}\. \d+ IN A+ )[^"]+`, "g");
 
-/** The host's name gets a server block of its own at the end, so that edits to the main one work as on kind. */
+/**
+ * Has CoreDNS answer for the host. People edit kubeadm's Corefile with sed, so these lines hold none of the words
+ * that such scripts look for, and add no first line, last line or server block. They leave `hosts`, which CoreDNS
+ * allows once in a block, to the user.
+ */
 export function withHostName(corefile: string, address: string): string {
-  const block = `${HOST_NAME} {\n    hosts {\n       ${address} ${HOST_NAME}\n    }\n}\n`;
-  return OWN_BLOCK.test(corefile) ? corefile.replace(OWN_BLOCK, block) : `${corefile.trimEnd()}\n${block}`;
+  if (namesHost(corefile)) return withHostAddress(corefile, address);
+  const type = address.includes(":") ? "AAAA" : "A";
+  const lines = `    # ${address} ${HOST_NAME}
+    template IN ${type} ${HOST_NAME} {
+       answer "${HOST_NAME}. 30 IN ${type} ${address}"
+    }
+    template ANY ANY ${HOST_NAME}
+`;
+  // The second template gives other types of record an empty answer, where a forwarder would deny the name.
+  return corefile.replace(/^(?=[ \t]+prometheus )|^(?=\})/m, lines);
+}
+
+/** Changes the address alone, so a Corefile from which the user took the name stays as it is. */
+export function withHostAddress(corefile: string, address: string): string {
+  return corefile.replace(BEFORE_NAME, address).replace(IN_ANSWER, address);
 }
 
 export function namesHost(corefile: string): boolean {
-  return OWN_BLOCK.test(corefile);
+  return corefile.includes(HOST_NAME);
 }

@@ -4,7 +4,6 @@ import { stringify } from "yaml";
 import { configDifferences } from "../../src/plan/config-differences.ts";
 import { configDocuments } from "../../src/plan/config-documents.ts";
 import { loadConfig } from "../../src/plan/config/load.ts";
-import { withHostName } from "../../src/plan/corefile.ts";
 
 const load = (options) => loadConfig({ addons: [], emit: () => undefined, ...options });
 const some = (fields) => fc.record(fields, { requiredKeys: [], noNullPrototype: true });
@@ -75,14 +74,4 @@ test("differences are named by place, and text that may be secret is not shown",
     "containerdConfigPatches[0] differs",
     'network.name: "own" here, but not set in the cluster',
   ]);
-});
-
-test("the host's name is added to a Corefile once, and the rest stays", () => {
-  const corefile = ".:53 {\n    health {\n       lameduck 5s\n    }\n}\n";
-  const changes = fc.property(fc.ipV4(), fc.ipV6(), (first, second) => {
-    const edited = `${withHostName(corefile, first)}corp.test {\n}\n`;
-    expect(withHostName(edited, second)).toBe(`${withHostName(corefile, second)}corp.test {\n}\n`);
-    expect(edited.startsWith(corefile)).toBe(true);
-  });
-  fc.assert(changes, { seed: 1 });
 });

@@ -1,6 +1,6 @@
 import type { Cancel } from "../../base/cancel.ts";
 import type { KubernetesApi } from "../../contract/cluster.ts";
-import { namesHost, withHostName } from "../../plan/corefile.ts";
+import { withHostAddress, withHostName } from "../../plan/corefile.ts";
 import { readObject } from "./nodes.ts";
 
 const COREDNS = "/api/v1/namespaces/kube-system/configmaps/coredns";
@@ -18,8 +18,8 @@ export async function nameHostInDns(
 ): Promise<void> {
   const found = await readObject<ConfigMap>(api, COREDNS, { signal });
   const before = found?.data?.Corefile;
-  if (!found || before === undefined || (onlyIfNamed && !namesHost(before))) return;
-  const Corefile = withHostName(before, address);
+  if (!found || before === undefined) return;
+  const Corefile = (onlyIfNamed ? withHostAddress : withHostName)(before, address);
   if (Corefile === before) return;
   const body = { metadata: { resourceVersion: found.metadata.resourceVersion }, data: { Corefile } };
   await api.request({ method: "PATCH", path: COREDNS, body }, { signal });

@@ -67,6 +67,12 @@ export async function nameHost(
   return parseAddress(address) && address;
 }
 
+/** The address that a running node has for the host, if it has one. */
+export async function readHostAddress(node: Node, options: Cancel): Promise<string | undefined> {
+  const address = (await node.exec({ argv: ["cat", "/run/kindred-host-address"] }, options)).stdout.trim();
+  return parseAddress(address) && address;
+}
+
 function ownAddress(family: 4 | 6): string | undefined {
   return Object.values(networkInterfaces())
     .flatMap((addresses) => addresses ?? [])
