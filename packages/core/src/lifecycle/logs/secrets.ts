@@ -1,55 +1,96 @@
 import { unescape } from "node:querystring";
-import { isList, isRecord } from "../../base/records.ts";
+import { isDeepStrictEqual } from "node:util";
+import { stringify as stringifyToml } from "smol-toml";
+import { clone, isList, isRecord, type JsonRecord } from "../../base/records.ts";
+import { serializeDocuments } from "../../plan/kubeadm/serialize.ts";
 import { readJsonPatch, readMergePatch, readToml } from "../../plan/patches/read.ts";
 import { toJson } from "../../plan/yaml/scalars.ts";
 
 const SECRET_NAME =
   /(pass(word|wd|phrase)|secret|token|credentials?|authorization|(^|[-_./])(auth|pass)|(api|access|secret|private|certificate).?key)$/i;
-/** Its name is free, so any variable that is given to a plugin may be a secret, unless it is this short. */
+/** A plugin's variable may have any name, so it counts as a secret unless it is short or has one of these. */
+const PLAIN_VARIABLE = /(^|_)(region|profile|file|path|dir|home)$/i;
 const SHORTEST_PLUGIN_SECRET = 8;
 const ASSIGNMENT = /^([\w.-]+)=(.+)$/s;
-const USER_INFO = /:\/\/([^\s/]+)@(?!sha256:)/g;
+const USER_INFO = /(?<=:\/\/)[^\s/]+(?=@(?!sha256:))/g;
+/** A proxy's URL may lack its scheme, and people leave any character of its password unescaped. */
+const PROXY_USER_INFO = /(?<=^\w+:\/\/|^(?!\w+:\/\/)).+(?=@)/s;
+/** A URL's query may be a token that has no telling name. */
+const QUERY = /(?<=^https?:[^?\s]*\?)\S+$/i;
+
+/** Gives what is to stand in a secret's place. `forms` are the ways in which a log might show that secret. */
+type Replace = (secret: string, forms: readonly string[]) => string;
 
 /** The passwords and tokens in a config, an environment or an engine's description of a container. */
-export function secretsIn(value: unknown, name = ""): string[] {
-  if (typeof value === "string") return secretsInText(value, name);
+export function secretsIn(value: unknown): string[] {
+  const found: string[] = [];
+  replaceSecrets(value, "", (secret, forms) => {
+    found.push(...forms);
+    return secret;
+  });
+  return found;
+}
+
+/** A copy with `REDACTED` in the place of each secret. The same text in another place stays as it is. */
+export function hideSecrets<T>(value: T): T {
+  return replaceSecrets(value, "", () => "REDACTED") as T;
+}
+
+function replaceSecrets(value: unknown, name: string, replace: Replace): unknown {
+  if (typeof value === "string") return replaceInPatch(value, name, replace) ?? inText(value, name, replace);
   if (isList(value))
-    return value.flatMap((item) => [...secretsIn(item, name), ...pluginVariable(item, name)]);
-  if (!isRecord(value)) return [];
+    return value.map((item, at) => replaceSecrets(item, flagOf(value[at - 1]) ?? name, replace));
+  // Labels are public, whatever their names.
+  if (!isRecord(value) || name === "labels") return value;
   // Flags, variables and the operations of a JSON patch carry their name beside their value.
   const ownName = [value.name, value.path].find((each) => typeof each === "string");
-  return Object.entries(value).flatMap(([key, item]) =>
-    secretsIn(item, key === "value" ? (ownName ?? key) : key),
+  const nameOf = (key: string): string =>
+    key !== "value" ? key : name === "env" && mayBeSecret(value) ? "secret" : (ownName ?? key);
+  return Object.fromEntries(
+    Object.entries(value).map(([key, item]) => [key, replaceSecrets(item, nameOf(key), replace)]),
   );
 }
 
-function pluginVariable(item: unknown, name: string): string[] {
-  const value = name === "env" && isRecord(item) ? item.value : undefined;
-  return typeof value === "string" && value.length >= SHORTEST_PLUGIN_SECRET ? [value] : [];
+/** In a list of arguments, a flag names the item after it. */
+function flagOf(item: unknown): string | undefined {
+  return typeof item === "string" && /^--?[\w.-]+$/.test(item) ? item : undefined;
 }
 
-function secretsInText(text: string, name: string, isAssigned = false): string[] {
-  const patch = parsePatch(text, name);
-  if (patch !== undefined) return secretsIn(patch);
-  if (SECRET_NAME.test(name) && !/^(true|false|)$/.test(text)) return [text, ...insideCredential(text)];
-  const [, variable, assigned] = ASSIGNMENT.exec(text) ?? [];
-  if (assigned !== undefined && !isAssigned) return secretsInText(assigned, variable ?? "", true);
-  // A proxy's URL may lack its scheme, and people leave any character of its password unescaped.
-  const userInfos = /proxy$/i.test(name)
-    ? (/^(?:\w+:\/\/)?(.+)@/s.exec(text)?.slice(1) ?? [])
-    : Array.from(text.matchAll(USER_INFO), ([, userInfo = ""]) => userInfo);
-  return userInfos.flatMap((userInfo) => [userInfo, unescape(userInfo)]).flatMap(withPassword);
+function mayBeSecret({ name, value }: JsonRecord): boolean {
+  return String(value).length >= SHORTEST_PLUGIN_SECRET && !PLAIN_VARIABLE.test(String(name));
 }
 
-function parsePatch(text: string, name: string): unknown {
+function inText(text: string, name: string, replace: Replace, isAssigned = false): string {
+  const isNextFlag = name.startsWith("-") && text.startsWith("--");
+  if (SECRET_NAME.test(name) && !isNextFlag && !/^(true|false|)$/.test(text))
+    return replace(text, [text, ...insideCredential(text)]);
+  const [, variable = "", assigned] = ASSIGNMENT.exec(text) ?? [];
+  if (assigned !== undefined && !isAssigned)
+    return `${variable}=${inText(assigned, variable, replace, true)}`;
+  return text
+    .replace(/proxy$/i.test(name) ? PROXY_USER_INFO : USER_INFO, (userInfo) =>
+      replace(userInfo, [userInfo, unescape(userInfo)].flatMap(withPassword)),
+    )
+    .replace(QUERY, (query) => replace(query, []));
+}
+
+/** `undefined` unless the text is a patch. One that changes is written anew, and so loses its comments. */
+function replaceInPatch(text: string, name: string, replace: Replace): string | undefined {
+  const rewrite = <T>(patch: T, write: (patch: T) => string): string => {
+    const replaced = replaceSecrets(patch, "", replace) as T;
+    return isDeepStrictEqual(replaced, clone(patch)) ? text : write(replaced);
+  };
   try {
-    if (name === "containerdConfigPatches") return readToml(text);
-    if (name === "kubeadmConfigPatches") return readMergePatch(text).map(toJson);
-    return name === "containerdConfigPatchesJSON6902" || name === "patch" ? readJsonPatch(text) : undefined;
+    if (name === "containerdConfigPatches")
+      return rewrite(readToml(text), (table) => stringifyToml(table, { numbersAsFloat: true }));
+    if (name === "kubeadmConfigPatches")
+      return rewrite(readMergePatch(text).map(toJson) as JsonRecord[], serializeDocuments);
+    if (name === "containerdConfigPatchesJSON6902" || name === "patch")
+      return rewrite(readJsonPatch(text), (operations) => JSON.stringify(operations));
   } catch {
     // It is searched as plain text.
-    return undefined;
   }
+  return undefined;
 }
 
 /** `Bearer TOKEN`, and `user:password` in base64. */
