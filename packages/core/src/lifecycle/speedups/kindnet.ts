@@ -4,13 +4,10 @@ import type { Node } from "../../contract/cluster.ts";
 import { setting } from "../../parts/node/kubeadm-settings.ts";
 import type { PreparedNode } from "../../parts/node/prepared.ts";
 import { POD_PATCHES } from "../../plan/kubeadm/pod-patches.ts";
+import writeCniConfigScript from "./scripts/write-cni-config.sh";
 
 // kindnet looks at the nodes only every ten seconds. These functions do early what its next look would
 // do; it then finds its work done, or replaces it.
-
-const CONFIG = "/etc/cni/net.d/10-kindnet.conflist";
-const WRITE_WITH_MTU =
-  'mkdir -p "${0%/*}" && sed "s/\\"MTU\\"/$(cat /sys/class/net/eth0/mtu)/" >"$0.kindred" && mv "$0.kindred" "$0"';
 
 export interface PodRoutes {
   readonly node: Node;
@@ -49,16 +46,15 @@ export function firstPodCidrs(node: PreparedNode): string[] | undefined {
   return pods.map((range) => `${addressAt(range, 0n)}/${range.family === 4 ? 24 : 64}`);
 }
 
-/** This makes the node Ready. */
+/** Returns at once. The config appears, and makes the node Ready, once kindnet is ready for pods. */
 export async function writeCniConfig(
   node: Node,
   podCidrs: readonly string[],
   options: Cancel,
 ): Promise<void> {
-  await node.run(
-    { argv: ["sh", "-c", WRITE_WITH_MTU, CONFIG], stdin: JSON.stringify(kindnetConfig(podCidrs)) },
-    options,
-  );
+  const programs = podCidrs.map((cidr) => (cidr.includes(":") ? "ip6tables" : "iptables"));
+  const args = ["/", JSON.stringify(kindnetConfig(podCidrs)), ...programs];
+  await node.run({ argv: ["bash", "-c", writeCniConfigScript, "bash", ...args] }, options);
 }
 
 /** Gives a node a route to the pods of each other node. */

@@ -2,14 +2,7 @@ import type { Cancel } from "../../base/cancel.ts";
 import { ignoring } from "../../base/errors.ts";
 import type { KubernetesApi } from "../../contract/cluster.ts";
 import type { NodeHandle } from "../node/handle.ts";
-import {
-  CONTROL_PLANE_TAINT,
-  findNode,
-  type NodeObject,
-  nodePath,
-  NOT_READY_TAINT,
-  reportsReady,
-} from "./nodes.ts";
+import { CONTROL_PLANE_TAINT, findNode, type NodeObject, nodePath } from "./nodes.ts";
 import { readyTimeout, waitFor } from "./readiness.ts";
 
 /** A lone node must run ordinary pods, and back load balancers. */
@@ -23,24 +16,11 @@ export async function admitWorkloads(api: KubernetesApi, node: NodeHandle, optio
   await waitFor([tryOnce], { ...options, timeoutMs: readyTimeout({}) });
 }
 
-/**
- * The controller manager lifts this taint from a Ready node just as it makes the first pods. Those that
- * come a moment too soon wait out the scheduler's back-off.
- */
-export async function liftNotReadyTaint(
-  api: KubernetesApi,
-  node: NodeHandle,
-  { signal }: Cancel,
-): Promise<void> {
-  const object = await findNode(api, node, { signal });
-  if (object && reportsReady(object)) await removeTaint(api, object, { key: NOT_READY_TAINT, signal });
-}
-
 /** Resolves with `false` if the kubelet or a controller changed the node meanwhile. */
 async function removeTaint(
   api: KubernetesApi,
   { metadata: { name, resourceVersion }, spec }: NodeObject,
-  { key, labels, signal }: Cancel & { readonly key: string; readonly labels?: object },
+  { key, labels, signal }: Cancel & { readonly key: string; readonly labels: object },
 ): Promise<boolean> {
   const body = {
     metadata: { resourceVersion, labels },

@@ -6,7 +6,6 @@ import { firstPodCidrs, writeCniConfig } from "../../../lifecycle/speedups/kindn
 import { connectPods } from "../../../lifecycle/speedups/pod-network.ts";
 import { bridgeApiService } from "../../../lifecycle/speedups/service-bridge.ts";
 import { unpackControlPlane, unpackImages } from "../../../lifecycle/speedups/unpack.ts";
-import { liftNotReadyTaint } from "../../../parts/kubernetes/taints.ts";
 import { type Creation, membersSoFar, nodesOf } from "../creation.ts";
 import { phasedInitSteps } from "./phased-init.ts";
 import { rsaKeySteps } from "./rsa-keys.ts";
@@ -78,11 +77,6 @@ export function speedupSteps(creation: Creation): Step[] {
       needs: ["kubeadm-init"],
       before: ["join-control-planes"],
       run: ({ signal }) => creation.api.value.apply(STARTUP_CONFIG_ACCESS, { signal }),
-    },
-    {
-      id: "lift-not-ready-taint",
-      needs: ["kubeadm-init"],
-      run: (context) => liftNotReadyTaint(creation.api.value, creation.first.value.handle, context),
     },
     {
       id: "join-token",
