@@ -23,15 +23,16 @@ export type Typed<Options> = Omit<Options, "config" | "extensions"> & {
 export type ConfigOptions = Typed<core.ConfigOptions>;
 export type CreateOptions = Typed<core.CreateOptions>;
 
-type OptionsOf<Call extends "doctor" | "renderConfig" | "neededImages"> = Typed<
-  NonNullable<Parameters<core.Kindred[Call]>[0]>
->;
+type CallWithConfig = "doctor" | "resolveConfig" | "renderConfig" | "neededImages";
+type OptionsOf<Call extends CallWithConfig> = Typed<NonNullable<Parameters<core.Kindred[Call]>[0]>>;
 
-export interface Kindred extends Omit<core.Kindred, "create" | "doctor" | "renderConfig" | "neededImages"> {
+export interface Kindred extends Omit<core.Kindred, "create" | CallWithConfig> {
   /** Creates a cluster. If that fails or is cancelled, nothing is left, unless `retain` is set. */
   create(options?: CreateOptions): Promise<core.Cluster>;
   /** Checks that the engine's machine suits the cluster that the options describe. It changes and pulls nothing. */
   doctor(options?: OptionsOf<"doctor">): Promise<core.DoctorReport>;
+  /** The config that the options describe, checked, with defaults filled in and paths absolute. It needs no engine. */
+  resolveConfig(options?: OptionsOf<"resolveConfig">): Promise<core.Config>;
   /** The kubeadm documents that each node would get, with placeholder addresses. It needs no engine. */
   renderConfig(options?: OptionsOf<"renderConfig">): Promise<core.RenderedConfig>;
   neededImages(options?: OptionsOf<"neededImages">): Promise<core.NeededImages>;

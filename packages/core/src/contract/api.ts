@@ -3,6 +3,7 @@ import type { Addon } from "./addon.ts";
 import type { CheckpointOperations } from "./checkpoints.ts";
 import type { ClusterAccess } from "./cluster.ts";
 import type { ImageLibrary, NodeImageOperations } from "./images.ts";
+import type { Config } from "./config.ts";
 import type { ContainerRole } from "./names.ts";
 import type {
   ConfigOptions,
@@ -36,6 +37,8 @@ export interface Kindred extends DoctorOperations, ImageLibrary, SnapshotLibrary
   cluster(name?: string): Cluster;
   /** Every cluster on the engine, made by kindred or by kind, sorted by name. `details` takes a moment longer. */
   list(options?: CallOptions & { readonly details?: boolean }): Promise<ClusterSummary[]>;
+  /** The config that the options describe, checked, with defaults filled in and paths absolute. It needs no engine. */
+  resolveConfig(options?: ConfigOptions & CallOptions): Promise<Config>;
   /** The kubeadm documents that each node would get, with placeholder addresses. It needs no engine. */
   renderConfig(
     options?: ConfigOptions & CallOptions & { readonly kubernetesVersion?: string },

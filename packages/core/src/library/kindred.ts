@@ -50,22 +50,18 @@ export function createKindred(options: KindredOptions = {}): Kindred {
       const { createCluster } = await import("../operations/create/create.ts");
       return disposingWith(await createCluster(scope, options, cluster), options);
     },
+    resolveConfig: async (options = {}) =>
+      (await import("../plan/config/load.ts")).loadConfig({ ...options, addons, emit: emitterOf(options) }),
     async renderConfig(options = {}) {
-      const [{ loadConfig }, { renderConfig }] = await Promise.all([
-        import("../plan/config/load.ts"),
-        import("../plan/kubeadm/render.ts"),
-      ]);
-      const input = { ...options, addons, emit: emitterOf(options) };
-      return renderConfig(await loadConfig(input), input);
+      const { renderConfig } = await import("../plan/kubeadm/render.ts");
+      const config = await kindred.resolveConfig(options);
+      return renderConfig(config, { ...options, addons, emit: emitterOf(options) });
     },
     buildNodeImage: async (options = {}) =>
       (await import("../operations/build/build.ts")).buildNodeImage(scope, options),
     async neededImages(options = {}) {
-      const [{ loadConfig }, { neededImages }] = await Promise.all([
-        import("../plan/config/load.ts"),
-        import("../plan/addon-needs.ts"),
-      ]);
-      const config = await loadConfig({ ...options, addons, emit: emitterOf(options) });
+      const { neededImages } = await import("../plan/addon-needs.ts");
+      const config = await kindred.resolveConfig(options);
       return neededImages(addons, config, await (await scope.provider(options)).info(options));
     },
     async configSchema() {

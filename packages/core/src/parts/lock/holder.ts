@@ -27,8 +27,12 @@ function startOf(pid: number): string {
   return fields[0] === "Z" ? "zombie" : (fields[19] ?? "");
 }
 
+export function nameOfProcess(pid: number): string {
+  return [thisMachine(), pid, startOf(pid)].join("/");
+}
+
 export function thisHolder(): string {
-  return [thisMachine(), process.pid, startOf(process.pid)].join("/");
+  return nameOfProcess(process.pid);
 }
 
 /** `undefined` where only its heartbeat can tell: on another machine, or in this very process. */
