@@ -9,15 +9,27 @@ interface Names {
 }
 
 /** A ServiceAccount that may do these things anywhere in the cluster. */
-export function accountWith({ account, role, binding }: Names, rules: readonly object[]): KubernetesObject[] {
+export function accountWith(names: Names, rules: readonly object[]): KubernetesObject[] {
   return [
-    { apiVersion: "v1", kind: "ServiceAccount", metadata: account },
-    { apiVersion: `${RBAC}/v1`, kind: "ClusterRole", metadata: { name: role }, rules },
+    { apiVersion: "v1", kind: "ServiceAccount", metadata: names.account },
+    ...grant("ClusterRole", names, rules),
+  ];
+}
+
+/** A Role holds only in the account's own namespace. */
+export function grant(
+  kind: "Role" | "ClusterRole",
+  { account, role, binding }: Names,
+  rules: readonly object[],
+): KubernetesObject[] {
+  const scope = kind === "Role" && { namespace: account.namespace };
+  return [
+    { apiVersion: `${RBAC}/v1`, kind, metadata: { name: role, ...scope }, rules },
     {
       apiVersion: `${RBAC}/v1`,
-      kind: "ClusterRoleBinding",
-      metadata: { name: binding },
-      roleRef: { apiGroup: RBAC, kind: "ClusterRole", name: role },
+      kind: `${kind}Binding`,
+      metadata: { name: binding, ...scope },
+      roleRef: { apiGroup: RBAC, kind, name: role },
       subjects: [{ kind: "ServiceAccount", ...account }],
     },
   ];

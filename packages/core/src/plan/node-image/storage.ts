@@ -1,6 +1,6 @@
 import type { KubernetesObject } from "../../contract/cluster.ts";
 import { HOST_PATH_STORAGE_CLASS } from "../manifests.ts";
-import { accountWith, fromField } from "./objects.ts";
+import { accountWith, fromField, grant } from "./objects.ts";
 
 const PROVISIONER_IMAGE = "docker.io/kindest/local-path-provisioner:v20260820-69b56db7";
 const HELPER_IMAGE = "docker.io/kindest/local-path-helper:v20260131-7181c60a";
@@ -11,6 +11,8 @@ const ACCOUNT = { name: `${name}-service-account`, namespace };
 const SETTINGS = { name: "local-path-config", namespace };
 const SETTINGS_DIRECTORY = "/etc/config/";
 const READ = ["get", "list", "watch"];
+const WRITE = ["create", "update", "patch", "delete"];
+const NAMES = { account: ACCOUNT, role: `${name}-role`, binding: `${name}-bind` };
 
 const helperPod = {
   apiVersion: "v1",
@@ -38,19 +40,18 @@ const container = {
 /** The default StorageClass of a node image that kindred builds. It has the names that kind's users know. */
 export const STORAGE: readonly KubernetesObject[] = [
   { apiVersion: "v1", kind: "Namespace", metadata: { name: namespace } },
-  ...accountWith({ account: ACCOUNT, role: `${name}-role`, binding: `${name}-bind` }, [
+  ...accountWith(NAMES, [
     {
       apiGroups: [""],
-      resources: ["configmaps", "nodes", "persistentvolumeclaims", "pods/log"],
+      resources: ["configmaps", "nodes", "persistentvolumeclaims", "pods", "pods/log"],
       verbs: READ,
     },
-    {
-      apiGroups: [""],
-      resources: ["events", "persistentvolumes", "pods"],
-      verbs: [...READ, "create", "update", "patch", "delete"],
-    },
+    { apiGroups: [""], resources: ["persistentvolumes"], verbs: [...READ, ...WRITE] },
+    { apiGroups: [""], resources: ["events"], verbs: ["create", "patch"] },
     { apiGroups: ["storage.k8s.io"], resources: ["storageclasses"], verbs: READ },
   ]),
+  // Whoever may make pods in a namespace may use every account there.
+  ...grant("Role", NAMES, [{ apiGroups: [""], resources: ["pods"], verbs: WRITE }]),
   {
     apiVersion: "v1",
     kind: "ConfigMap",
