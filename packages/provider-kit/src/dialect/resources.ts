@@ -51,16 +51,25 @@ const ImageReport = z.object({
   Os: z.string(),
   Architecture: z.string(),
   RootFS: z.nullish(z.object({ Layers: optionalTexts })),
+  Config: z.nullish(
+    z.object({ Entrypoint: optionalTexts, Cmd: optionalTexts, Env: optionalTexts, StopSignal: optionalText }),
+  ),
 });
 
 export function readImage(report: unknown): Image {
-  const { Id, RepoTags, RepoDigests, Os, Architecture, RootFS } = parseReport(ImageReport, report);
+  const { Id, RepoTags, RepoDigests, Os, Architecture, RootFS, Config } = parseReport(ImageReport, report);
   return {
     id: Id.includes(":") ? Id : `sha256:${Id}`,
     names: [...(RepoTags ?? []), ...(RepoDigests ?? [])],
     os: Os,
     architecture: Architecture,
     layers: RootFS?.Layers ?? [],
+    settings: {
+      entrypoint: Config?.Entrypoint ?? [],
+      command: Config?.Cmd ?? [],
+      env: Config?.Env ?? [],
+      stopSignal: present(Config?.StopSignal),
+    },
   };
 }
 
@@ -69,5 +78,9 @@ export type MoreChanges = (image: NewImage) => readonly string[];
 
 /** What a commit changes, as lines of a Dockerfile. The container's own command would otherwise stay. */
 export function commitChanges(image: NewImage, more: MoreChanges = () => []): string[] {
-  return [`ENTRYPOINT ${JSON.stringify(image.entrypoint)}`, "CMD []", ...more(image)];
+  return [
+    `ENTRYPOINT ${JSON.stringify(image.entrypoint)}`,
+    `CMD ${JSON.stringify(image.command ?? [])}`,
+    ...more(image),
+  ];
 }

@@ -62,7 +62,7 @@ export interface Images {
   save(references: readonly string[], options: Cancel & PlatformOption): Bytes;
   /**
    * Makes an image of a stopped container's files, without its volumes. It has the settings of the container's
-   * image, but no command. A short name is completed as docker does. Without this call, no node image is built.
+   * image, but for those given. A short name is completed as docker does. Without this call, no node image is built.
    */
   commit?(container: string, image: NewImage, options: Cancel): Promise<void>;
   /** Removes a name, and the image with its last. Removing one that is gone succeeds. */
@@ -72,6 +72,8 @@ export interface Images {
 export interface NewImage {
   readonly reference: string;
   readonly entrypoint: readonly string[];
+  /** Defaults to none. */
+  readonly command?: readonly string[];
   /** That of the container's image, for an engine that would lose it. */
   readonly stopSignal: string;
 }
@@ -94,4 +96,12 @@ export interface Image {
   readonly architecture: string;
   /** The digest of each uncompressed layer, lowest first. */
   readonly layers: readonly string[];
+  /** How its containers start. Without this, an image that is built from it gets kind's entrypoint. */
+  readonly settings?: {
+    readonly entrypoint: readonly string[];
+    readonly command: readonly string[];
+    /** Each as `NAME=value`. */
+    readonly env: readonly string[];
+    readonly stopSignal?: string | undefined;
+  };
 }

@@ -19,7 +19,8 @@ import { type ServerFiles, tarballFiles } from "./server-files.ts";
 import type { Source } from "./source.ts";
 import { closeWorkshop, openWorkshop, storeOf } from "./workshop.ts";
 
-const BOOTS_SYSTEMD = { entrypoint: ["/usr/local/bin/entrypoint", "/sbin/init"], stopSignal: "SIGRTMIN+3" };
+const KINDS_ENTRYPOINT = ["/usr/local/bin/entrypoint", "/sbin/init"];
+const STOPS_SYSTEMD = "SIGRTMIN+3";
 
 /** One build in progress: its input, and the results of its steps. */
 interface Build extends Omit<Request, "arch">, Target, Pick<Scope, "env"> {
@@ -169,11 +170,20 @@ async function readVersion({ workshop, version, start }: Build, context: StepCon
   version.value = String(content).trim();
 }
 
-async function commit({ provider, workshop, image }: Build, context: StepContext): Promise<void> {
+async function commit(
+  { provider, workshop, start, startsFinished, image }: Build,
+  context: StepContext,
+): Promise<void> {
   const { id } = workshop.value.container;
+  // The workshop has a command of its own, so the start image's must be stated again.
+  const { settings } = (await provider.images.inspect(start, context)) ?? {};
+  const { entrypoint: own = [], command: args = [], stopSignal = STOPS_SYSTEMD } = settings ?? {};
+  // An empty entrypoint would leave the workshop's in place.
+  const [entrypoint, command] =
+    own.length > 0 ? [own, args] : [startsFinished && args.length > 0 ? args : KINDS_ENTRYPOINT, []];
   await pinImages(workshop.value, context);
   await closeWorkshop(provider, workshop.value, context);
   // Not cancellable: an engine would finish it all the same, after the caller was told otherwise.
-  await provider.images.commit?.(id, { reference: image, ...BOOTS_SYSTEMD }, {});
+  await provider.images.commit?.(id, { reference: image, entrypoint, command, stopSignal }, {});
   await provider.containers.remove(id, {});
 }

@@ -9,12 +9,10 @@ import { type NodeStore, surveyStore } from "../../lifecycle/images/node-store.t
 import { inspectContainer, nodeHandle, type NodeHandle } from "../../parts/node/handle.ts";
 
 /** Engines hand their proxies to a container, and these would stay in the image with their passwords. */
-const NO_PROXIES = Object.fromEntries(
-  ["HTTP", "HTTPS", "FTP", "ALL", "NO"].flatMap((scheme) => [
-    [`${scheme}_PROXY`, ""],
-    [`${scheme.toLowerCase()}_proxy`, ""],
-  ]),
-);
+const PROXY_VARIABLES = ["HTTP", "HTTPS", "FTP", "ALL", "NO"].flatMap((scheme) => [
+  `${scheme}_PROXY`,
+  `${scheme.toLowerCase()}_proxy`,
+]);
 /** A killed build's container ends by itself. */
 const LIFETIME = "6h";
 
@@ -45,11 +43,12 @@ export async function openWorkshop(
   const { containers } = provider;
   const name = `kindred-build-${createHash("sha256").update(image).digest("hex").slice(0, 12)}`;
   await containers.remove(name, context);
+  const own = (await provider.images.inspect(start, context))?.settings?.env ?? [];
+  const ownValue = (variable: string): string =>
+    own.find((each) => each.startsWith(`${variable}=`))?.slice(variable.length + 1) ?? "";
+  const env = Object.fromEntries(PROXY_VARIABLES.map((variable) => [variable, ownValue(variable)]));
   // Not cancellable, or the container could appear after its removal.
-  const id = await containers.create(
-    { name, image: start, platform, argv: ["sleep", LIFETIME], env: NO_PROXIES },
-    {},
-  );
+  const id = await containers.create({ name, image: start, platform, argv: ["sleep", LIFETIME], env }, {});
   context.onRollback(() => containers.remove(id, {}));
   await containers.start(id, context);
   const node = nodeHandle(provider, await inspectContainer(provider, id, context), { neverBoots: true });
