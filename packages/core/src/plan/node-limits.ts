@@ -36,16 +36,3 @@ export function checkLimitsFit(config: Config, nodes: readonly NamedNode[], engi
     );
   }
 }
-
-/**
- * The value of the kubelet's `--system-reserved`. A kubelet takes the whole machine for its own, so all beyond
- * the limits is reserved, and what is allocatable is what the engine enforces.
- */
-export function reservation(limits: Limits, { cpus = 0, memoryBytes = 0 }: EngineInfo): string {
-  const beyond = (total: number, limit = total): number => Math.max(total - limit, 0);
-  const cpu = Math.round(beyond(cpus, limits.cpus) * 1000);
-  return `cpu=${cpu}m,memory=${Math.ceil(beyond(memoryBytes, limits.memoryBytes) / 1024)}Ki`;
-}
-
-/** Matches the flag in the form that `reservation` gives, and so not one from a user's patch. */
-export const RESERVATION_FLAG = /(?<=--system-reserved=)cpu=\d+m,memory=\d+Ki\b/;

@@ -33,7 +33,7 @@ import { planKubeadm } from "../../plan/kubeadm/plan.ts";
 import { podPatchFiles } from "../../plan/kubeadm/pod-patches.ts";
 import { serializeDocuments } from "../../plan/kubeadm/serialize.ts";
 import { parseKubernetesVersion } from "../../plan/kubeadm/version.ts";
-import { limitsOf, reservation } from "../../plan/node-limits.ts";
+import { limitsOf } from "../../plan/node-limits.ts";
 import { signServingCertificates } from "../speedups/serving-certificates.ts";
 import { createContainer, type Placement } from "./placement.ts";
 
@@ -135,10 +135,9 @@ async function configure(setup: Provisioning, node: StartedNode, options: Report
     addresses: handle.network,
     rootless: engine.rootless,
     cgroupVersion: engine.cgroupVersion,
-    kubeletArgs: {
-      ...nodeSettings(setup.scope.addons, record.config).kubeletArgs,
-      ...(limits && { "system-reserved": reservation(limits, engine) }),
-    },
+    kubeletArgs: nodeSettings(setup.scope.addons, record.config).kubeletArgs,
+    limited: limits && { limits, machine: engine },
+    engineHost: engine.host,
     plain,
   };
   const { documents, warnings } = planKubeadm(kubeadmInput);

@@ -2,6 +2,7 @@ import { KindredError } from "../../base/errors.ts";
 import type { JsonRecord } from "../../base/records.ts";
 import type { ClusterConfig } from "../../contract/config.ts";
 import { API_PORT, type NamedNode } from "../../contract/names.ts";
+import type { LimitedNode } from "./reservation.ts";
 import { isAtLeast, type KubernetesVersion } from "./version.ts";
 
 export const KUBEADM_V1BETA3 = "kubeadm.k8s.io/v1beta3";
@@ -20,6 +21,9 @@ export interface KubeadmInput {
   readonly cgroupVersion: 1 | 2;
   /** What addons add to the kubelet's arguments. */
   readonly kubeletArgs: Readonly<Record<string, string>>;
+  readonly limited?: LimitedNode | undefined;
+  /** The name by which clients reach an engine on another machine. */
+  readonly engineHost?: string | undefined;
   /** Leaves out kindred's tuning. */
   readonly plain?: boolean | undefined;
 }

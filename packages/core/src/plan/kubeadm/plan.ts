@@ -1,15 +1,19 @@
 import { parseAddress } from "../../base/ip.ts";
-import { getPath, type JsonRecord } from "../../base/records.ts";
+import { getPath, isRecord, type JsonRecord } from "../../base/records.ts";
+import { nameNodes } from "../../contract/names.ts";
 import { applyJsonPatch } from "../patches/json-patch.ts";
 import { CopyBudget } from "../yaml/limits.ts";
-import { generateDocuments, type KubeadmInput } from "./generate.ts";
-import { mergeIntoDocument, normalizeArguments } from "./merge.ts";
+import { generateDocuments, joinPairs, type KubeadmInput } from "./generate.ts";
+import { mergeIntoDocument, normalizeArguments, readFlags } from "./merge.ts";
+import { reservation } from "./reservation.ts";
 import { tuningPatches } from "./tuning.ts";
 import { matches, parseUserPatches } from "./user-patches.ts";
 import { patchWarnings } from "./warnings.ts";
 
 export { serializeDocuments } from "./serialize.ts";
 export type { KubeadmInput };
+
+const DNS_NAME = /^[a-z\d]([a-z\d-]*[a-z\d])?(\.[a-z\d]([a-z\d-]*[a-z\d])?)*$/i;
 
 export interface KubeadmPlan {
   readonly documents: Record<string, unknown>[];
@@ -25,7 +29,7 @@ export function planKubeadm(input: KubeadmInput): KubeadmPlan {
       generated,
       tuning.filter(({ kind }) => kind === generated.kind),
     );
-    const document = withLoopbackName(applyUserPatches(tuned, input), input);
+    const document = withReservation(withDialledNames(applyUserPatches(tuned, input), input), input);
     normalizeArguments(document);
     return document;
   });
@@ -52,10 +56,31 @@ function applyUserPatches(generated: JsonRecord, { cluster, node, version }: Kub
   return { ...document, apiVersion: document.apiVersion ?? generated.apiVersion };
 }
 
-/** An API server that listens on every address is dialled by the loopback one. */
-function withLoopbackName(document: JsonRecord, { cluster }: KubeadmInput): JsonRecord {
+/** An API server that listens on every address is dialled by the loopback one, or by the engine's host. */
+function withDialledNames(document: JsonRecord, { cluster, engineHost = "" }: KubeadmInput): JsonRecord {
   const address = parseAddress(cluster.networking.apiServerAddress);
   if (document.kind !== "ClusterConfiguration" || address?.first !== 0n) return document;
   const loopback = address.family === 4 ? "127.0.0.1" : "::1";
-  return mergeIntoDocument(document, [{ apiServer: { certSANs: [loopback] } }]);
+  // kubeadm refuses any other name, such as one with an underscore.
+  const isValid = parseAddress(engineHost) ?? DNS_NAME.test(engineHost);
+  const certSANs = [loopback, ...(isValid ? [engineHost.toLowerCase()] : [])];
+  return mergeIntoDocument(document, [{ apiServer: { certSANs } }]);
+}
+
+/** The flag replaces all of the kubelet's `systemReserved`, so it must hold what the user reserves either way. */
+function withReservation(document: JsonRecord, input: KubeadmInput): JsonRecord {
+  if (!input.limited || !isRecord(document.nodeRegistration)) return document;
+  const given = readFlags(document.nodeRegistration.kubeletExtraArgs).get("system-reserved");
+  const users = (given?.join(",") ?? configuredReservation(input)).replace(/\s/g, "");
+  const kubeletExtraArgs = { "system-reserved": reservation(input.limited, users) };
+  return mergeIntoDocument(document, [{ nodeRegistration: { kubeletExtraArgs } }]);
+}
+
+/** Every kubelet gets the first control plane's KubeletConfiguration. */
+function configuredReservation(input: KubeadmInput): string {
+  const { name, nodes } = input.cluster;
+  const node = nameNodes(name, nodes).find(({ role }) => role === "control-plane") ?? input.node;
+  const generated = generateDocuments(input).find(({ kind }) => kind === "KubeletConfiguration") ?? {};
+  const { systemReserved } = applyUserPatches(generated, { ...input, node });
+  return isRecord(systemReserved) ? joinPairs(systemReserved as Record<string, string>) : "";
 }

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { loadConfig } from "../../../src/plan/config/load.ts";
 import { formatMemory, parseCpus, parseMemory } from "../../../src/plan/config/quantities.ts";
-import { limitsOf, reservation, RESERVATION_FLAG } from "../../../src/plan/node-limits.ts";
+import { limitsOf } from "../../../src/plan/node-limits.ts";
 
 const GIB = 2 ** 30;
 const load = (resources, warnings = []) =>
@@ -84,12 +84,4 @@ test("limits for a node that is not there draw a warning", async () => {
   const warnings = [];
   await load({ worker7: { cpus: 1 } }, warnings);
   expect(warnings).toEqual([expect.stringContaining('there is no node "dev-worker7"')]);
-});
-
-test("all of the machine beyond the limits is reserved", () => {
-  const machine = { cpus: 8, memoryBytes: 16 * GIB };
-  expect(reservation({ cpus: 0.5 }, machine)).toBe("cpu=7500m,memory=0Ki");
-  expect(reservation({ cpus: 9, memoryBytes: 15 * GIB }, machine)).toBe("cpu=0m,memory=1048576Ki");
-  expect(`--system-reserved=${reservation({ cpus: 1 }, machine)}"`).toMatch(RESERVATION_FLAG);
-  expect("--system-reserved=cpu=500m,memory=1Gi").not.toMatch(RESERVATION_FLAG);
 });
