@@ -58,14 +58,11 @@ test("an image without nft is reported with the flag that cures it, on every try
 });
 
 test("a host port that is taken is replaced by a spare one, unless it was asked for", async () => {
-  const { helpers, listing } = await engine();
-  const open = (service, hostPort) => {
+  const { helpers, listing, provider } = await engine();
+  const open = async (service, hostPort) => {
     const ports = [{ port: 80, protocol: "tcp", hostPort }];
-    return publish(
-      helpers,
-      { service, setup, address: "172.18.90.1", listenAddress: "127.0.0.1", ports },
-      signal,
-    );
+    const where = { address: "172.18.90.1", listenAddress: "127.0.0.1", engine: await provider.info({}) };
+    return (await publish(helpers, { service, setup, ports, ...where }, signal)).open;
   };
   expect(await open("a/web")).toMatchObject([{ hostAddress: "127.0.0.1", hostPort: 80 }]);
   expect((await open("b/web"))[0].hostPort).toBeGreaterThanOrEqual(20_000);

@@ -1,6 +1,7 @@
 // The CLI loads this for many commands, so it must stay small and never import the Kubernetes client.
 import { readFile, rm } from "node:fs/promises";
 import { ignoring, OWNER_LABEL, type Addon, type AddonContext } from "@kindred/core";
+import { withVariables } from "@kindred/core/provider";
 import { SERVICE_LABEL } from "../balancer/labels.ts";
 import { isListening, requestStop } from "./control.ts";
 import { filesOf } from "./files.ts";
@@ -56,7 +57,9 @@ async function start(context: AddonContext<Settings>): Promise<void> {
     ...(listenAddress ? [`--lb-listen-address=${listenAddress}`] : []),
     ...(image ? [`--lb-image=${image}`] : []),
   ];
-  await startManager(await filesOf(context), args, context);
+  // The manager keeps to this engine, whatever becomes the user's default.
+  const env = withVariables(context.env, (await provider.locate?.(context))?.variables);
+  await startManager(await filesOf(context), args, { ...context, env });
 }
 
 /** The balancers stop too, which frees their host ports. The next manager starts them. */

@@ -25,6 +25,8 @@ interface Known {
   readonly container: Container;
   /** The digest of the ruleset that it was last given. */
   loaded?: string | undefined;
+  /** The host ports that have been seen to lead to it. */
+  readonly traced: Set<string>;
   /** The engine must be asked again. */
   stale?: boolean;
 }
@@ -101,6 +103,11 @@ export class Helpers {
     return previous !== undefined;
   }
 
+  /** The caller adds to this set, which lasts for as long as the container runs. */
+  tracedPorts({ name }: Container): Set<string> {
+    return this.#known.get(name)?.traced ?? new Set();
+  }
+
   async remove(role: Role, service: string, signal: AbortSignal): Promise<void> {
     const name = this.#name(role, service);
     await this.provider.containers.remove(name, { signal });
@@ -111,10 +118,14 @@ export class Helpers {
   async #inspect(role: Role, service: string, signal: AbortSignal): Promise<Container | undefined> {
     const name = this.#name(role, service);
     const [container] = await this.provider.containers.inspect([name], { signal });
-    const { container: before, loaded } = this.#known.get(name) ?? {};
+    const before = this.#known.get(name);
     if (container) {
-      const sameRun = before?.id === container.id && before.startedAt === container.startedAt;
-      this.#known.set(name, { container, loaded: sameRun ? loaded : undefined });
+      const sameRun =
+        before?.container.id === container.id && before.container.startedAt === container.startedAt;
+      this.#known.set(
+        name,
+        sameRun ? { ...before, container, stale: false } : { container, traced: new Set() },
+      );
     } else {
       this.#known.delete(name);
       this.#listed.delete(name);

@@ -54,7 +54,7 @@ export async function startControllers(scope: ControllerScope): Promise<Controll
     record: createRecorder({ api, log, kind: "Node", component: "cloud-node-controller" }),
   };
   const serviceScope: ServiceScope = {
-    ...{ api, services, slices, nodes, machines, helpers, setup, publishesAll },
+    ...{ api, services, slices, nodes, machines, helpers, setup, engine, publishesAll },
     record: createRecorder({ api, log, kind: "Service", component: "service-controller" }),
     balancers: new Balancers(helpers),
     rival: () => rival,

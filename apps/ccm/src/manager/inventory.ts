@@ -1,4 +1,5 @@
 import { CLUSTER_LABEL, OWNER_LABEL, type ContainerSummary } from "@kindred/core";
+import { SET_ASIDE_SUFFIX } from "@kindred/core/addon";
 import { SERVICE_LABEL } from "../balancer/labels.ts";
 import { CLOUD_PROVIDER_KIND_LABEL } from "../services/rivals.ts";
 
@@ -21,7 +22,8 @@ export function takeInventory(containers: readonly ContainerSummary[]): Map<stri
     clusters.set(cluster, inventory);
   };
   for (const container of containers) {
-    const { labels } = container;
+    const { labels, name } = container;
+    if (name.endsWith(SET_ASIDE_SUFFIX)) continue;
     // An image that was committed from a node hands that node's labels down to a helper.
     if (SERVICE_LABEL in labels) file(labels[OWNER_LABEL], "helpers", container);
     else file(labels[CLUSTER_LABEL], "nodes", container);

@@ -1,8 +1,8 @@
-import { hasCode, ignoring, KindredError, type KubernetesApi } from "@kindred/core";
+import { hasCode, ignoring, KindredError, type EngineInfo, type KubernetesApi } from "@kindred/core";
 import type { Addresses } from "../balancer/addresses.ts";
 import { addressesOf, type Balancers } from "../balancer/balancers.ts";
 import type { Helpers, HelperSetup } from "../balancer/helpers.ts";
-import { publish } from "../balancer/publishers.ts";
+import { publish, type Published } from "../balancer/publishers.ts";
 import { INVALID_OBJECT } from "../control/queue.ts";
 import { explain } from "../explain.ts";
 import type { Cache } from "../kubernetes/cache.ts";
@@ -29,6 +29,7 @@ export interface ServiceScope {
   readonly helpers: Helpers;
   readonly balancers: Balancers;
   readonly setup: HelperSetup;
+  readonly engine: EngineInfo;
   readonly rival: () => Rival | undefined;
   /** Whether every Service's ports are published on the host, and not only those that ask. */
   readonly publishesAll: boolean;
@@ -109,10 +110,10 @@ async function serve(task: Task): Promise<void> {
 }
 
 async function syncPublished(task: Task, settings: Settings, { ipv4 }: Addresses): Promise<void> {
-  const { key, service, signal, helpers, setup, listenAddress } = task;
+  const { key, service, signal, helpers, setup, engine, listenAddress } = task;
   const asked = service.metadata?.annotations?.[HOST_PORTS_ANNOTATION];
   if (!task.publishesAll && asked === undefined) return unpublish(task);
-  let published: string;
+  let published: Published;
   try {
     if (!settings.families.includes("ipv4") || ipv4 === undefined) {
       throw new KindredError(INVALID_OBJECT, "a Service without IPv4 cannot be published on the host", {
@@ -122,23 +123,30 @@ async function syncPublished(task: Task, settings: Settings, { ipv4 }: Addresses
     const request = {
       service: key,
       setup,
+      engine,
       address: ipv4,
       listenAddress,
       ports: readHostPorts(asked, settings.ports),
     };
-    published = describePublished(settings, await publish(helpers, request, signal));
+    published = await publish(helpers, request, signal);
   } catch (error) {
     // The annotation must not name ports that have closed. One that still works outlives an engine's hiccup.
     if (hasCode(error, INVALID_OBJECT) || !helpers.has("ports", key)) await unpublish(task);
     throw error;
   }
-  if (published === service.metadata?.annotations?.[PUBLISHED_ANNOTATION]) return;
-  await writesTo(task.api, service, signal).setPublished(published);
-  task.record(service, {
-    type: "Normal",
-    reason: "PublishedPorts",
-    message: `Published on the host: ${published}`,
-  });
+  await announce(task, describePublished(settings, published.open));
+  if (published.fault) throw published.fault;
+}
+
+async function announce({ api, service, signal, record }: Task, published: string): Promise<void> {
+  if (published === (service.metadata?.annotations?.[PUBLISHED_ANNOTATION] ?? "")) return;
+  await writesTo(api, service, signal).setPublished(published || null);
+  if (published)
+    record(service, {
+      type: "Normal",
+      reason: "PublishedPorts",
+      message: `Published on the host: ${published}`,
+    });
 }
 
 async function unpublish({ api, helpers, key, service, signal }: Task): Promise<void> {

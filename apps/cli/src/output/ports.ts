@@ -5,6 +5,11 @@ export function hostSide({ address, hostPort, protocol }: PublishedPort): string
 }
 
 export function portTable(ports: readonly PublishedPort[]): string[][] {
-  const rows = ports.map((port) => [hostSide(port), port.node, String(port.nodePort), port.origin]);
-  return [["HOST PORT", "NODE", "NODE PORT", "FROM"], ...rows];
+  const rows = ports.map((port) => [
+    hostSide(port),
+    port.service ?? port.node,
+    String(port.nodePort),
+    port.origin,
+  ]);
+  return [["HOST PORT", "LEADS TO", "PORT", "FROM"], ...rows];
 }

@@ -6,6 +6,8 @@ export const CLUSTER_LABEL = "io.x-k8s.kind.cluster";
 export const ROLE_LABEL = "io.x-k8s.kind.role";
 /** Names the cluster that a helper container, volume or network is deleted with. */
 export const OWNER_LABEL = "io.kindred.owner";
+/** `NAMESPACE/NAME` of the Service that a container of the cloud controller manager serves. */
+export const SERVICE_LABEL = "io.kindred.ccm.service";
 /** Marks the containers that one call made, so that undoing it touches no others. */
 export const CALL_LABEL = "io.kindred.call";
 

@@ -1,14 +1,18 @@
 import type { CallOptions } from "../base/events.ts";
 
-/** A port of the host that leads to a port of a node. */
+/** A port of the host that leads to a port of a node, or of a Service. */
 export interface PublishedPort {
   readonly address: string;
   readonly hostPort: number;
   readonly protocol: "tcp" | "udp" | "sctp";
+  /** Empty for a Service's port. */
   readonly node: string;
+  /** `NAMESPACE/NAME`, for a Service's port. */
+  readonly service?: string;
+  /** The node's port, or the Service's. */
   readonly nodePort: number;
-  /** The API server's, one that the cluster was created with, or one from `addPort`. */
-  readonly origin: "api" | "config" | "added";
+  /** The API server's, one that the cluster was created with, one from `addPort`, or a LoadBalancer Service's. */
+  readonly origin: "api" | "config" | "added" | "service";
 }
 
 export interface AddPortOptions extends CallOptions {

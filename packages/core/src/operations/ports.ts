@@ -11,19 +11,21 @@ import type { EngineInfo } from "../contract/provider/index.ts";
 import type { Scope } from "../contract/scope.ts";
 import type { Call } from "../lifecycle/frame/call.ts";
 import { runOperation } from "../lifecycle/frame/run.ts";
-import { publishedPorts } from "../lifecycle/ports/list.ts";
+import { confirmPorts } from "../lifecycle/ports/confirm.ts";
+import { listOpenings } from "../lifecycle/ports/list.ts";
 import {
   type AddedPort,
   createPublisher,
   describePort,
-  listPublishers,
   startPublisher,
 } from "../lifecycle/ports/publishers.ts";
 import { removeCreated } from "../lifecycle/provision/placement.ts";
+import { removeContainers } from "../lifecycle/teardown.ts";
 import { findMembers, requireMember } from "../parts/cluster/members.ts";
 import { readRecord } from "../parts/cluster/record.ts";
 import { requireRunning } from "../parts/cluster/requirements.ts";
 import { emitWarnings, throwFailures } from "../parts/host/check.ts";
+import { forwardsPorts, whenClosed } from "../parts/host/port-forwarding.ts";
 import { checkPort } from "../parts/host/ports.ts";
 
 type Selection = Pick<AddPortOptions, "hostPort" | "protocol" | "address">;
@@ -31,7 +33,7 @@ type Selection = Pick<AddPortOptions, "hostPort" | "protocol" | "address">;
 export async function listPorts(cluster: ClusterAccess, { signal }: CallOptions): Promise<PublishedPort[]> {
   const provider = await cluster.provider({ signal });
   const members = await findMembers(provider, cluster.name, { signal });
-  return publishedPorts(members, await listPublishers({ provider, cluster, signal }));
+  return (await listOpenings({ provider, cluster, signal }, members)).map(({ port }) => port);
 }
 
 export async function addPort(
@@ -48,11 +50,11 @@ export async function addPort(
     const name = options.node ?? members.controlPlanes[0]?.name ?? "";
     const node = await requireMember(cluster.name, members, { ...call, name });
     requireRunning(cluster.name, [node]);
-    const [record, engine, network, publishers] = await Promise.all([
+    const [record, engine, network, openings] = await Promise.all([
       readRecord(node, call),
       provider.info(call),
       provider.networks.inspect(node.network.name, call),
-      listPublishers(call),
+      listOpenings(call, members),
     ]);
     if (!network) throw new KindredError("NOT_FOUND", `network "${node.network.name}" no longer exists`);
     const config = record?.config;
@@ -64,8 +66,9 @@ export async function addPort(
       node: node.name,
       nodePort,
     });
-    const existing = publishers.find((publisher) => isDeepStrictEqual(publisher.port, port));
-    if (!existing) await checkFree(call, port, { engine, own: publishedPorts(members, publishers) });
+    const isThis = (other: PublishedPort): boolean => isDeepStrictEqual(other, { ...port, origin: "added" });
+    const existing = openings.find((opening) => isThis(opening.port));
+    if (!existing) await checkFree(call, port, { engine, own: openings.map((opening) => opening.port) });
 
     const publish: Step = {
       id: "publish",
@@ -82,6 +85,7 @@ export async function addPort(
           const remedy = `Stop the program or cluster that holds port ${hostPort}, or choose another.`;
           throw new KindredError("PORT_IN_USE", `${describePort(port)} is already in use`, { remedy, cause });
         }
+        await confirmPorts(placement, isThis);
         await call.markWhole();
       },
     };
@@ -103,8 +107,14 @@ export async function removePort(
   const removed: PublishedPort[] = [];
   await runOperation({ command: "delete port", scope, cluster, options }, async (call) => {
     const members = await findMembers(call.provider, cluster.name, call);
-    const publishers = (await listPublishers(call)).filter(({ port }) => matches(port));
-    const fixed = publishedPorts(members, []).find(matches);
+    const openings = (await listOpenings(call, members)).filter(({ port }) => matches(port));
+    const publishers = openings.filter(({ port }) => port.origin === "added");
+    const fixed = openings[0]?.port;
+    if (fixed?.service && publishers.length === 0) {
+      throw new KindredError("PORT_FIXED", `${describePort(fixed)} belongs to Service ${fixed.service}`, {
+        remedy: "Delete the Service, or give it another host port with the annotation kindred/host-ports.",
+      });
+    }
     if (fixed && publishers.length === 0) {
       throw new KindredError(
         "PORT_FIXED",
@@ -118,8 +128,10 @@ export async function removePort(
     const steps = publishers.map(({ port, container }): Step => ({
       id: container.name,
       async run(context) {
-        await call.provider.containers.remove(container.id, context);
-        removed.push({ ...port, origin: "added" });
+        await removeContainers(call.provider, [container], context);
+        removed.push(port);
+        if (container.running && forwardsPorts(await call.provider.info(context)))
+          await whenClosed(port, context);
       },
     }));
     return { steps, oneAtATime: true };
@@ -140,10 +152,11 @@ async function checkFree(
     (other) => other.hostPort === hostPort && other.protocol === protocol && meets(other.address),
   );
   if (rival) {
+    const target = rival.service ? `Service ${rival.service}` : `node "${rival.node}"`;
     const deletion = `, or first run \`kindred delete port ${hostPort}/${protocol} --name ${cluster.name}\``;
     throw new KindredError(
       "PORT_IN_USE",
-      `${describePort(rival)} already leads to port ${rival.nodePort} of node "${rival.node}"`,
+      `${describePort(rival)} already leads to port ${rival.nodePort} of ${target}`,
       { remedy: `Choose another host port${rival.origin === "added" ? deletion : ""}.` },
     );
   }

@@ -7,7 +7,8 @@ import type { Node } from "../../contract/cluster.ts";
 import type { Config } from "../../contract/config.ts";
 import { OWNER_LABEL } from "../../contract/names.ts";
 import type { PublishedPort } from "../../contract/ports.ts";
-import type { ContainerSummary, Provider } from "../../contract/provider/index.ts";
+import type { ContainerSummary, Labels, Provider } from "../../contract/provider/index.ts";
+import { isSetAside } from "../../parts/cluster/set-aside.ts";
 import { startContainer } from "../../parts/node/start.ts";
 import { forwardingRuleset } from "../../parts/router/forwarding.ts";
 import { loadRuleset, routerSpec } from "../../parts/router/ruleset.ts";
@@ -16,14 +17,14 @@ import { createContainer, type Placement } from "../provision/placement.ts";
 /** `ADDRESS/HOST_PORT/PROTOCOL/NODE/NODE_PORT`. Another format would take another label. */
 const PORT_LABEL = "io.kindred.port.v1";
 
-export type AddedPort = Omit<PublishedPort, "origin">;
+export type AddedPort = Omit<PublishedPort, "origin" | "service">;
 
 export interface Publisher {
   readonly port: AddedPort;
   readonly container: ContainerSummary;
 }
 
-interface Owner extends Cancel {
+export interface Owner extends Cancel {
   readonly provider: Provider;
   readonly cluster: { readonly name: string };
 }
@@ -33,12 +34,18 @@ export async function listPublishers({ provider, cluster, signal }: Owner): Prom
     { [OWNER_LABEL]: cluster.name, [PORT_LABEL]: "" },
     { signal },
   );
-  return containers.map((container) => {
-    const [address = "", hostPort, protocol, node = "", nodePort] =
-      container.labels[PORT_LABEL]?.split("/") ?? [];
-    const port = { address, hostPort: Number(hostPort), protocol, node, nodePort: Number(nodePort) };
-    return { port: port as AddedPort, container };
+  return containers.flatMap((container) => {
+    const port = portOf(container.labels);
+    return port && !isSetAside(container) ? { port, container } : [];
   });
+}
+
+/** The port that a publisher with these labels opens. */
+export function portOf(labels: Labels): AddedPort | undefined {
+  const label = labels[PORT_LABEL];
+  if (label === undefined) return undefined;
+  const [address = "", hostPort, protocol, node = "", nodePort] = label.split("/");
+  return { address, hostPort: Number(hostPort), protocol, node, nodePort: Number(nodePort) } as AddedPort;
 }
 
 /** Creates it stopped. `image` is its node's, so there is nothing to pull. */
@@ -87,6 +94,4 @@ export async function startPublisher(
   await loadRuleset(provider, { id: container.id, name: container.name }, { ruleset, signal });
 }
 
-export function describePort({ address, hostPort, protocol }: AddedPort): string {
-  return `${isIPv6(address) ? `[${address}]` : address}:${hostPort}/${protocol}`;
-}
+export { describePort } from "../../parts/host/port-forwarding.ts";

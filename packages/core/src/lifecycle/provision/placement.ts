@@ -30,7 +30,7 @@ export async function createContainer(
   options: Pick<FixedAddressOptions, "signal" | "wanted">,
 ): Promise<string> {
   const spec = {
-    ...(await assignHostPorts(planned, engine, namedPorts)),
+    ...(await assignHostPorts(planned, { provider, engine, namedPorts, signal: options.signal })),
     labels: { ...planned.labels, ...subnetsLabel(network), [CALL_LABEL]: callId },
   };
   return (

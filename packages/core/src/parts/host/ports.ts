@@ -1,13 +1,17 @@
 import { createSocket } from "node:dgram";
 import { once } from "node:events";
-import { connect, createServer, isIPv6 } from "node:net";
+import { createServer, isIPv6 } from "node:net";
 import { hasCode } from "../../base/errors.ts";
+import { pollFor } from "../../base/steps/wait.ts";
 import type { ClusterConfig } from "../../contract/config.ts";
 import type { Check } from "../../contract/operations.ts";
 import type { EngineInfo, PortMapping } from "../../contract/provider/index.ts";
 import { type FixedPort, fixedPorts } from "../../plan/fixed-ports.ts";
+import { forwardsPorts, hangsUp, knock } from "./port-forwarding.ts";
 
 const id = "ports";
+/** How long a forwarder may still hold the port of a container that is gone. */
+const LINGERING_MS = 8000;
 
 /** Tries each host port that the config names, apart from those that the cluster itself `holds`. */
 export async function checkPorts(
@@ -41,16 +45,19 @@ export async function checkPorts(
 /** Resolves with what keeps the engine from opening a port, as far as this machine can tell. */
 export async function checkPort(port: FixedPort, engine: EngineInfo): Promise<Check | undefined> {
   if (!engine.capabilities.publishesLocally) return undefined;
-  return bind(port).then(
-    () => undefined,
-    // A port that is too low for this user gives EACCES even when it is taken.
-    async (error: unknown) =>
-      explain(
-        hasCode(error, "EACCES") && (await answers(port)) ? { code: "EADDRINUSE" } : error,
-        port,
-        engine,
-      ),
-  );
+  const isForwarded = forwardsPorts(engine);
+  const tcp = { address: port.address, hostPort: port.port, protocol: "tcp" } as const;
+  const refusal = (): Promise<unknown> => bind(port).catch((error: unknown) => error);
+  if (isForwarded) {
+    const lingers = async (): Promise<boolean> =>
+      port.protocol === "TCP" ? hangsUp(tcp) : hasCode(await refusal(), "EADDRINUSE");
+    await pollFor(async () => !(await lingers()), { timeoutMs: LINGERING_MS, intervalMs: 200 });
+  }
+  const error = await refusal();
+  // A port that is too low for this user gives EACCES even when it is taken. And macOS lets a bind to one
+  // address pass while another program listens on all.
+  const mayBeTaken = port.protocol === "TCP" && (hasCode(error, "EACCES") || (isForwarded && !error));
+  return explain(mayBeTaken && (await knock(tcp)) ? { code: "EADDRINUSE" } : error, port, engine);
 }
 
 async function bind({ address, port, protocol }: FixedPort): Promise<void> {
@@ -64,18 +71,6 @@ async function bind({ address, port, protocol }: FixedPort): Promise<void> {
   } finally {
     await new Promise((resolve) => socket.close(() => resolve(undefined)));
   }
-}
-
-async function answers({ address, port, protocol }: FixedPort): Promise<boolean> {
-  if (protocol !== "TCP") return false;
-  const socket = connect({ host: address, port });
-  const connected = once(socket, "connect", { signal: AbortSignal.timeout(500) });
-  return connected
-    .then(
-      () => true,
-      () => false,
-    )
-    .finally(() => socket.destroy());
 }
 
 function explain(error: unknown, fixed: FixedPort, engine: EngineInfo): Check | undefined {

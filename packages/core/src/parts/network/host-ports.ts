@@ -1,8 +1,11 @@
 import { randomInt } from "node:crypto";
 import { createServer } from "node:net";
+import type { Cancel } from "../../base/cancel.ts";
 import { hasCode, KindredError } from "../../base/errors.ts";
-import type { ContainerSpec, EngineInfo, PortMapping } from "../../contract/provider/index.ts";
+import { CLUSTER_LABEL, OWNER_LABEL } from "../../contract/names.ts";
+import type { ContainerSpec, EngineInfo, PortMapping, Provider } from "../../contract/provider/index.ts";
 import { ANY_STABLE_PORT } from "../../plan/containers.ts";
+import { isSetAside } from "../cluster/set-aside.ts";
 
 // Below the ephemeral range, where an outgoing connection could take the port first, and below NodePorts.
 const PORTS = { from: 20_000, count: 10_000 };
@@ -13,25 +16,41 @@ const ATTEMPTS = 200;
 // A port is bound only once its container starts, and looks free until then. Counting on never gives one out twice.
 let turn = randomInt(PORTS.count);
 
+interface Picking extends Cancel {
+  readonly provider: Provider;
+  readonly engine: EngineInfo;
+  /** Ports that containers yet to be created ask for by number. */
+  readonly namedPorts?: readonly number[] | undefined;
+}
+
 /** Gives a number to each host port that is planned without one, unless the engine is to pick it. */
 export async function assignHostPorts(
   spec: ContainerSpec,
-  engine: EngineInfo,
-  namedPorts: readonly number[],
+  { provider, engine, namedPorts = [], signal }: Picking,
 ): Promise<ContainerSpec> {
+  const isOpen = ({ hostPort }: PortMapping): boolean =>
+    hostPort === undefined ? !engine.capabilities.picksHostPorts : hostPort === ANY_STABLE_PORT;
+  if (!spec.ports?.some(isOpen)) return { ...spec, ports: spec.ports ?? [] };
+  const avoided = [...namedPorts, ...(await portsOfClusters(provider, { signal }))];
   const ports: PortMapping[] = [];
-  for (const port of spec.ports ?? []) {
-    const open =
-      port.hostPort === undefined ? !engine.capabilities.picksHostPorts : port.hostPort === ANY_STABLE_PORT;
-    ports.push(open ? { ...port, hostPort: await freePort(port.hostAddress, namedPorts) } : port);
-  }
+  for (const port of spec.ports)
+    ports.push(isOpen(port) ? { ...port, hostPort: await freePort(port.hostAddress, avoided) } : port);
   return { ...spec, ports };
 }
 
-async function freePort(address: string, namedPorts: readonly number[]): Promise<number> {
+/** The host ports of every cluster on the engine. A stopped cluster's look free, but it needs them to start. */
+export async function portsOfClusters(provider: Provider, options: Cancel): Promise<number[]> {
+  const ids = (await provider.containers.list({}, options))
+    .filter((each) => (CLUSTER_LABEL in each.labels || OWNER_LABEL in each.labels) && !isSetAside(each))
+    .map(({ id }) => id);
+  const containers = ids.length === 0 ? [] : await provider.containers.inspect(ids, options);
+  return containers.flatMap(({ ports }) => ports.flatMap(({ hostPort }) => hostPort ?? []));
+}
+
+async function freePort(address: string, avoided: readonly number[]): Promise<number> {
   for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
     const port = PORTS.from + ((turn++ * STRIDE) % PORTS.count);
-    if (!namedPorts.includes(port) && !(await isTaken(address, port))) return port;
+    if (!avoided.includes(port) && !(await isTaken(address, port))) return port;
   }
   throw new KindredError("PORT_IN_USE", `found no free port on ${address}`, {
     remedy: "Set the port in the config.",

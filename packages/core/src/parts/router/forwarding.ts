@@ -27,5 +27,8 @@ export function forwardingRuleset(
       rules: ["ct status dnat masquerade"],
     },
   ]);
-  return { table, steps: [] };
+  const steps = ports.map(
+    ({ protocol, port }) => `forward ipv${target.family} ${addressAt(target)} ${protocol} ${port}`,
+  );
+  return { table, steps };
 }

@@ -2,12 +2,13 @@
 import type { Cancel } from "../../base/cancel.ts";
 import { KindredError } from "../../base/errors.ts";
 import type { ContainerSpec, ContainerSummary, Provider } from "../../contract/provider/index.ts";
+import script from "./scripts/router.sh";
 
 /** All that the kernel of a router is told. */
 export interface Ruleset {
   /** For nft. */
   readonly table: string;
-  /** For `APPLY`: `route FAMILY NODE MARK` or `address FAMILY ADDRESS`. */
+  /** For router.sh: `route FAMILY NODE MARK`, `address FAMILY ADDRESS` or `forward FAMILY TARGET PROTOCOL PORT`. */
   readonly steps: readonly string[];
 }
 
@@ -35,44 +36,7 @@ export function rulesetTable(chains: readonly Chain[], maps: readonly string[] =
   return `add table inet kindred\nflush table inet kindred\ntable inet kindred {\n${lines}}\n`;
 }
 
-const LOCK = "mkdir -p /etc/kindred && cd /etc/kindred && exec 9<. && flock 9";
-
-// Routes are only ever added, since established connections may still use those of former nodes.
-const APPLY = `
-while read -r step family address mark; do
-  ip=(ip "-\${family#ipv}")
-  if [[ $step == route ]]; then
-    if [[ $("\${ip[@]}" rule show pref 0) ]]; then
-      # Marks must count before the rule that delivers the container's own address to itself.
-      "\${ip[@]}" rule add pref 100 table local
-      "\${ip[@]}" rule delete pref 0
-    fi
-    # In IPVS mode a node holds the Service's address too, and ignores ARP requests from it. These come from another.
-    [[ $family == ipv6 ]] || ip address replace 169.254.0.1 peer "$address" scope link dev eth0
-    "\${ip[@]}" route replace default via "$address" table "$mark"
-    [[ $("\${ip[@]}" rule show table "$mark") ]] || "\${ip[@]}" rule add pref 50 fwmark "$mark" table "$mark"
-  elif [[ $step == address ]]; then
-    "\${ip[@]}" address replace "$address" dev eth0
-  fi
-done <steps
-nft --file ruleset
-if [[ ! -e /dev/shm/announced ]]; then
-  # Neighbours may remember an earlier container. Setting the hardware address, even to itself, corrects them.
-  ip link set eth0 address "$(</sys/class/net/eth0/address)" || true
-  touch /dev/shm/announced
-fi
-`;
-
-/** It restores its last ruleset, so a restart needs no controller. */
-const IDLE_ARGV: readonly string[] = [
-  "bash",
-  "-c",
-  `trap 'exit 0' TERM RTMIN+3
-(set -e; ${LOCK}; [[ -e ruleset ]] || exit 0; ${APPLY})
-sleep infinity & wait`,
-];
-
-/** Makes a container a router. Its image needs bash, ip, nft and flock, as a node image has. */
+/** Makes a container a router. Its image needs bash, ip, flock and nft. For `forwardingRuleset`, iptables can stand in for nft. */
 export function routerSpec(spec: ContainerSpec): ContainerSpec {
   const sysctls = {
     "net.ipv4.ip_forward": "1",
@@ -81,7 +45,7 @@ export function routerSpec(spec: ContainerSpec): ContainerSpec {
     "net.ipv4.conf.default.send_redirects": "0",
     ...spec.sysctls,
   };
-  return { ...spec, argv: IDLE_ARGV, capabilities: ["NET_ADMIN"], sysctls };
+  return { ...spec, argv: ["bash", "-c", script, "router", "idle"], capabilities: ["NET_ADMIN"], sysctls };
 }
 
 /** Stores a ruleset in a running router, and puts it into effect. Rejects with `COMMAND_FAILED`. */
@@ -91,8 +55,7 @@ export async function loadRuleset(
   { ruleset, signal }: Cancel & { readonly ruleset: Ruleset },
 ): Promise<void> {
   if (router.paused) await provider.containers.unpause?.(router.id, { signal });
-  const script = `set -e; ${LOCK}; cat >next; printf '%s\\n' "$@" >steps; mv next ruleset; ${APPLY}`;
-  const command = { argv: ["bash", "-c", script, "load", ...ruleset.steps], stdin: ruleset.table };
+  const command = { argv: ["bash", "-c", script, "router", "load", ...ruleset.steps], stdin: ruleset.table };
   const { exitCode, stdout, stderr } = await provider.containers.exec(router.id, command, { signal });
   if (exitCode === 0) return;
   throw new KindredError(
