@@ -164,6 +164,19 @@ describe("config", () => {
     expect(names(await cli(line, { stdin, env: { KIND_CLUSTER_NAME: "env" } }))[0]).toBe("env-control-plane");
   });
 
+  test("KINDRED_DEFAULT_IMAGE is for the nodes whose image neither the config nor a flag names", async () => {
+    const [stdin, env] = [
+      `${HEADER}nodes: [{}, { role: worker, image: "file:1" }]`,
+      { KINDRED_DEFAULT_IMAGE: "env:1" },
+    ];
+    const images = async (flags) =>
+      (await cli(`config images --engine --config=- ${flags}`.trim(), { stdin, env })).stdout
+        .trim()
+        .split("\n");
+    expect(await images("")).toEqual(["env:1", "file:1"]);
+    expect(await images("--image flag:1")).toEqual(["flag:1"]);
+  });
+
   test("render prints the same documents as YAML, for the version asked", async () => {
     const line = "config render --kubernetes-version v1.30.0";
     const documents = parseAllDocuments((await cli(line)).stdout).map((document) => document.toJS());

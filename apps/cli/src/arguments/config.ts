@@ -35,6 +35,7 @@ export async function configOptions(flags: ConfigFlags, cli: Cli): Promise<Confi
   return {
     name,
     image,
+    defaultImage: [cli.host.env.KINDRED_DEFAULT_IMAGE].find(Boolean),
     workers,
     controlPlanes,
     config: flags.config === undefined ? undefined : await configSource(flags.config, cli),

@@ -144,6 +144,8 @@ export interface ConfigOptions {
   readonly name?: string;
   /** Replaces every node's image. */
   readonly image?: string;
+  /** The image of the nodes for which nothing else names one. */
+  readonly defaultImage?: string;
   readonly workers?: number;
   readonly controlPlanes?: number;
   /** Keys of the Extensions document, merged over those in the config. */

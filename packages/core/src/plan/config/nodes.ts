@@ -24,13 +24,15 @@ export function resolveNodes(
 
   const image = options.image === "" ? undefined : options.image;
   if (image !== undefined) checkImage(image, unplaced.at("image"));
+  const { defaultImage = DEFAULT_NODE_IMAGE } = options;
+  checkImage(defaultImage, unplaced.at("defaultImage"));
   return nodes.map((node) => {
     const labels = node.labels ?? {};
     if (!replacesLabels(cluster) && !replacesLabels(node)) checkLabels(labels, node.place.at("labels"));
     if (image === undefined && node.image !== undefined) checkImage(node.image, node.place.at("image"));
     return {
       role: roleOf(node),
-      image: image ?? node.image ?? DEFAULT_NODE_IMAGE,
+      image: image ?? node.image ?? defaultImage,
       labels,
       extraMounts: resolveMounts(node.extraMounts ?? []),
       extraPortMappings: (node.extraPortMappings ?? []).map((mapping) =>
