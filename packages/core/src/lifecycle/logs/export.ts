@@ -3,20 +3,32 @@ import { basename, join } from "node:path";
 import { ignoring, KindredError, messageOf } from "../../base/errors.ts";
 import { type CallOptions, emitterOf } from "../../base/events.ts";
 import { mapConcurrently } from "../../base/steps/concurrency.ts";
+import { within } from "../../base/steps/wait.ts";
 import { VERSION } from "../../base/version.ts";
 import type { ClusterAccess } from "../../contract/cluster.ts";
 import type { Scope } from "../../contract/scope.ts";
 import { runHooks } from "../../parts/addon-hooks.ts";
 import { clusterNotFound } from "../../parts/cluster/discovery.ts";
-import { listContainers } from "../../parts/cluster/members.ts";
+import { listContainers, membersOf } from "../../parts/cluster/members.ts";
 import { readRecord } from "../../parts/cluster/record.ts";
+import { connectApi } from "../../parts/kubernetes/api.ts";
 import { isKnownBooted } from "../../parts/node/boot-gate.ts";
 import { CONTAINERD_CONFIG } from "../../parts/node/containerd.ts";
-import { type Collector, engineCollectors, nodeCollectors } from "./node-logs.ts";
+import { clusterSecrets } from "./cluster-secrets.ts";
+import {
+  type Collector,
+  engineCollectors,
+  isWorkloadLog,
+  type LogFilter,
+  nodeCollectors,
+} from "./node-logs.ts";
 import { Redactor } from "./redact.ts";
 import { secretsIn } from "./secrets.ts";
 
 const COLLECTORS_AT_ONCE = 12;
+const SECRETS_LIMIT_MS = 30_000;
+/** A failed operation has little time for all of its logs. */
+const SECRETS_LIMIT_AFTER_FAILURE_MS = 4000;
 
 export async function exportLogs(
   cluster: ClusterAccess,
@@ -58,14 +70,24 @@ export async function exportLogs(
       node.readFile(CONTAINERD_CONFIG, { signal }).then(String, ignoring("NOT_FOUND")).catch(noteFailure),
     { signal, limit: COLLECTORS_AT_ONCE },
   );
-  const redactor = new Redactor(
-    secretsIn([
+  const readSecrets = async (signal: AbortSignal): Promise<string[]> =>
+    clusterSecrets(await connectApi(membersOf(cluster.name, reachable), { signal }), { signal });
+  const limitMs = options.skipUnbooted ? SECRETS_LIMIT_AFTER_FAILURE_MS : SECRETS_LIMIT_MS;
+  const ofCluster = await within(limitMs, readSecrets, { signal }).catch(() => void signal?.throwIfAborted());
+  const isSafe: LogFilter = (path) => {
+    if (ofCluster || !isWorkloadLog(path)) return true;
+    failures.add("those of your own pods, since the API server did not say which Secrets to hide in them");
+    return false;
+  };
+  const redactor = new Redactor([
+    ...(ofCluster ?? []),
+    ...secretsIn([
       record,
       { containerdConfigPatches: containerdConfigs },
       nodes.map(({ container }) => container.raw),
       Object.fromEntries(Object.entries(scope.env).filter(([name]) => /_proxy$/i.test(name))),
     ]),
-  );
+  ]);
 
   const addonLogs: Collector = async (signal) => {
     if (!record) return;
@@ -82,7 +104,7 @@ export async function exportLogs(
     },
     addonLogs,
     ...nodes.flatMap((node) => engineCollectors(node, join(directory, node.name), redactor)),
-    ...reachable.flatMap((node) => nodeCollectors(node, join(directory, node.name), redactor)),
+    ...reachable.flatMap((node) => nodeCollectors(node, join(directory, node.name), redactor, isSafe)),
   ];
 
   await mapConcurrently(collectors, (collect, signal) => collect(signal).catch(noteFailure), {

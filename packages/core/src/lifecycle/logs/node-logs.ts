@@ -36,8 +36,16 @@ export function engineCollectors(node: NodeHandle, directory: string, redactor: 
   ];
 }
 
+/** Decides on a file of /var/log, by its path there. */
+export type LogFilter = (path: string) => boolean;
+
 /** What only a running node can tell. */
-export function nodeCollectors(node: NodeHandle, directory: string, redactor: Redactor): Collector[] {
+export function nodeCollectors(
+  node: NodeHandle,
+  directory: string,
+  redactor: Redactor,
+  isWanted: LogFilter,
+): Collector[] {
   const streaming =
     (argv: readonly string[], consume: (output: PassThrough) => Promise<void>): Collector =>
     async (signal) => {
@@ -54,14 +62,19 @@ export function nodeCollectors(node: NodeHandle, directory: string, redactor: Re
         pipeline(redactor.stream(output), createWriteStream(join(directory, file))),
       ),
     ),
-    streaming(VAR_LOG, (output) => extractFiles(output, directory, redactor)),
+    streaming(VAR_LOG, (output) => extractFiles(output, directory, redactor, isWanted)),
   ];
 }
 
 /** Only regular files are written, and only inside the directory, whatever the archive says. */
-export async function extractFiles(archive: Bytes, directory: string, redactor: Redactor): Promise<void> {
+export async function extractFiles(
+  archive: Bytes,
+  directory: string,
+  redactor: Redactor,
+  isWanted: LogFilter = () => true,
+): Promise<void> {
   for await (const { name, isFile, content } of archiveEntries(archive)) {
-    if (!isFile) continue;
+    if (!isFile || !isWanted(name)) continue;
     const path = join(directory, posix.resolve("/", name.replaceAll("\\", "/")));
     await mkdir(dirname(path), { recursive: true });
     const redact = (plain: Bytes): Bytes => redactor.stream(plain);
@@ -77,4 +90,10 @@ export async function extractFiles(archive: Bytes, directory: string, redactor: 
         file,
       );
   }
+}
+
+/** Whether a path in /var/log is the log of a pod outside the namespaces that a new cluster has pods in. */
+export function isWorkloadLog(path: string): boolean {
+  const namespace = /^(?:\.\/)?(?:pods\/|containers\/[^_]+_)([^_]+)_/.exec(path)?.[1];
+  return namespace !== undefined && !["kube-system", "local-path-storage"].includes(namespace);
 }

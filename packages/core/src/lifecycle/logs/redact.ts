@@ -9,23 +9,30 @@ const LONGEST_MATCH = 8192;
 /** A shorter secret counts only as a whole word, or little of a log would be left. */
 const SHORTEST_IN_A_WORD = 4;
 const SHORTEST_LINE = 8;
+const CLUE_LENGTH = 4;
+const WORDS = new RegExp(String.raw`\w{${CLUE_LENGTH},}`, "g");
 
 /** Takes secrets out of logs, however often they were escaped on their way there. */
 export class Redactor {
-  /** For bytes that were read as Latin-1, since logs need not be valid text. */
-  readonly #pattern: RegExp;
+  /**
+   * The pieces of the secrets, each under a clue: a few of its letters and digits, which no escaping changes, or else "".
+   * A cluster's Secrets are too many for one pattern, so a text is searched only for the pieces whose clue it holds.
+   */
+  readonly #piecesByClue = new Map<string, string[]>();
 
   constructor(secrets: readonly string[]) {
-    const pieces = [...new Set(secrets)]
-      .flatMap((secret) => [...linesOf(secret), ...base64Forms(secret)])
-      .flatMap(piecesOf)
-      .sort((a, b) => b.length - a.length);
-    this.#pattern = new RegExp([USER_INFO, ...new Set(pieces.map(patternOf))].join("|"), "g");
+    const forms = [...new Set(secrets)].flatMap((secret) => [...linesOf(secret), ...base64Forms(secret)]);
+    for (const piece of new Set(forms.flatMap(piecesOf))) {
+      const clue = piece.match(WORDS)?.at(-1)?.slice(-CLUE_LENGTH) ?? "";
+      const pieces = this.#piecesByClue.get(clue) ?? [];
+      pieces.push(piece);
+      this.#piecesByClue.set(clue, pieces);
+    }
   }
 
   text(text: string): string {
-    const redacted = Buffer.from(text).toString("latin1").replace(this.#pattern, MASK);
-    return Buffer.from(redacted, "latin1").toString();
+    const bytes = Buffer.from(text).toString("latin1");
+    return this.#redact(bytes, 0, bytes.length).output.toString();
   }
 
   json(value: unknown): string {
@@ -51,7 +58,7 @@ export class Redactor {
     let output = "";
     let end = from;
     if (to <= from) return { output: Buffer.alloc(0), end };
-    const pattern = new RegExp(this.#pattern);
+    const pattern = this.#patternFor(text);
     pattern.lastIndex = from;
     for (const { index, 0: match } of text.matchAll(pattern)) {
       if (index >= to) break;
@@ -59,6 +66,22 @@ export class Redactor {
       end = index + match.length;
     }
     return { output: Buffer.from(output + text.slice(end, to), "latin1"), end: Math.max(end, to) };
+  }
+
+  /** The text is bytes that were read as Latin-1, since logs need not be valid text. */
+  #patternFor(text: string): RegExp {
+    const clues = new Set([""]);
+    for (const word of new Set(text.match(WORDS))) {
+      for (let end = CLUE_LENGTH; end <= word.length; end++) {
+        const clue = word.slice(end - CLUE_LENGTH, end);
+        if (this.#piecesByClue.has(clue)) clues.add(clue);
+      }
+    }
+    const pieces = [...clues].flatMap((clue) => this.#piecesByClue.get(clue) ?? []);
+    return new RegExp(
+      [USER_INFO, ...pieces.sort((a, b) => b.length - a.length).map(patternOf)].join("|"),
+      "g",
+    );
   }
 }
 
@@ -79,14 +102,17 @@ function base64Forms(secret: string): string[] {
   return [bytes.toString("base64"), ...embedded].filter(({ length }) => length >= SHORTEST_IN_A_WORD);
 }
 
-function piecesOf(text: string): string[][] {
+function piecesOf(text: string): string[] {
   const characters = Array.from(text);
   const count = Math.ceil(characters.length / LONGEST_PIECE);
   const boundary = (index: number): number => Math.floor((index * characters.length) / count);
-  return Array.from({ length: count }, (_, index) => characters.slice(boundary(index), boundary(index + 1)));
+  return Array.from({ length: count }, (_, index) =>
+    characters.slice(boundary(index), boundary(index + 1)).join(""),
+  );
 }
 
-function patternOf(characters: readonly string[]): string {
+function patternOf(piece: string): string {
+  const characters = Array.from(piece);
   const pattern = characters
     .filter((character, index) => character !== "\\" || characters[index - 1] !== "\\")
     .map(spellingsOf)
