@@ -16,9 +16,12 @@ export const ERROR_CODES = {
   CHECKS_FAILED: "A check of `doctor` failed.",
   CHECKSUM_MISMATCH: "A download is not the file that its checksum stands for.",
   CLOUD_PROVIDER_FAILED: "The cloud controller manager did not start.",
+  CLUSTER_AMBIGUOUS: "No cluster was named, and kubectl points at another than the default.",
   CLUSTER_BUSY: "Another command is changing the cluster. The message names it.",
   CLUSTER_DELETED: "`delete cluster` took the cluster away from this command.",
   CLUSTER_EXISTS: "A cluster of that name exists, or is being created.",
+  CLUSTER_LOST:
+    "A cluster's containers are gone, and cannot be made again. Its volumes were left as they are.",
   CLUSTER_NOT_FOUND: "There is no cluster of that name.",
   COMMAND_FAILED: "A command in a node exited with a failure.",
   CONFIG_DIFFERS: "`--if-missing` found the cluster with another config. The message says where.",
@@ -94,11 +97,13 @@ export const ERROR_CODES = {
   PORT_DENIED: "The system does not let the user open a host port, such as one below 1024.",
   PORT_FIXED: "The port to delete came with its node, and lasts as long as that does.",
   PORT_IN_USE: "A host port is taken.",
-  PORT_NOT_FORWARDED: "The engine is in a virtual machine, and a port that it published did not open on this machine.",
+  PORT_NOT_FORWARDED:
+    "The engine is in a virtual machine, and a port that it published did not open on this machine.",
   PROVIDER_NOT_FOUND: "No such provider is installed.",
   PULL_FAILED: "An image could not be pulled.",
   REGISTRY_CONFLICT: "A registry on that port exists with other settings.",
   REGISTRY_FAILED: "The registry or a cache did not start.",
+  REWIND_INCOMPLETE: "Something keeps changing objects that a rewind puts back.",
   SHIM_FAILED: "The `kind` shim could not be written.",
   SHIM_REFUSED: "Another program named `kind` is in the shim's place.",
   SNAPSHOT_DAMAGED: "A snapshot's files are not as they were written.",
@@ -121,6 +126,7 @@ export const ERROR_CODES = {
   UNSUPPORTED_VERSION: "The Kubernetes version is older than kindred supports.",
   USAGE: "The command line is wrong.",
   VOLUME_IN_USE: "A volume cannot be removed, as a container uses it.",
+  VOLUME_MOVED: "A mount or a link has put other files where a checkpoint has a volume.",
   WRONG_PLATFORM: "An image or a tarball is for another operating system or architecture.",
 };
 
