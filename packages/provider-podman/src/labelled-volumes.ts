@@ -2,6 +2,8 @@ import { randomBytes } from "node:crypto";
 import { ignoring, settled, type Containers, type Mount, type Volumes } from "@kindred/provider-kit";
 
 const PREFIX = "kindred-unnamed-";
+/** The volumes with that prefix that a container mounts by name, with spaces between them. They outlive it. */
+const BORROWED_LABEL = "io.kindred.borrowed-volumes";
 
 /**
  * podman cannot label an unnamed volume, and a prune leaves it behind for good. So one with labels is made as a
@@ -19,6 +21,11 @@ export function labellingVolumes(containers: Containers, volumes: Volumes): Cont
     async create(spec, options) {
       const made: string[] = [];
       const mounts: Mount[] = [];
+      const borrowed = (spec.mounts ?? []).flatMap((mount) =>
+        mount.type === "volume" && mount.name?.startsWith(PREFIX) ? [mount.name] : [],
+      );
+      const labels =
+        borrowed.length > 0 ? { ...spec.labels, [BORROWED_LABEL]: borrowed.join(" ") } : spec.labels;
       try {
         for (const mount of spec.mounts ?? []) {
           if (mount.type !== "volume" || mount.name !== undefined || !mount.labels) {
@@ -33,7 +40,7 @@ export function labellingVolumes(containers: Containers, volumes: Volumes): Cont
           );
           mounts.push({ type: "volume", name, target: mount.target });
         }
-        return await containers.create({ ...spec, mounts }, options);
+        return await containers.create({ ...spec, labels, mounts }, options);
       } catch (error) {
         await removeAll(made);
         throw error;
@@ -43,8 +50,11 @@ export function labellingVolumes(containers: Containers, volumes: Volumes): Cont
     async remove(container, options) {
       const [found] = await containers.inspect([container], options);
       await containers.remove(container, options);
+      const borrowed = found?.labels[BORROWED_LABEL]?.split(" ") ?? [];
       await removeAll(
-        (found?.volumes ?? []).map(({ name }) => name).filter((name) => name.startsWith(PREFIX)),
+        (found?.volumes ?? [])
+          .map(({ name }) => name)
+          .filter((name) => name.startsWith(PREFIX) && !borrowed.includes(name)),
       );
     },
   };

@@ -18,6 +18,7 @@ const Inspection = z.object({
   Id: z.string(),
   Name: z.string(),
   Image: z.string(),
+  Created: optionalText,
   Config: z.nullish(z.object({ Image: optionalText, Labels: optionalMap })),
   State: z.nullish(
     z.object({
@@ -36,7 +37,7 @@ const Inspection = z.object({
 
 /** Reads one entry of `container inspect`. */
 export function readContainer(report: unknown): Container {
-  const { Id, Name, Image, Config, State, HostConfig, NetworkSettings, Mounts } = parseReport(
+  const { Id, Name, Image, Created, Config, State, HostConfig, NetworkSettings, Mounts } = parseReport(
     Inspection,
     report,
   );
@@ -50,6 +51,7 @@ export function readContainer(report: unknown): Container {
     labels,
     ...state,
     image: present(Config?.Image) ?? Image,
+    createdAt: present(Created),
     // Go writes an unset time as the year 1.
     startedAt: State?.StartedAt?.startsWith("0001") ? undefined : present(State?.StartedAt),
     exitCode: state.running || neverRan ? undefined : State?.ExitCode,

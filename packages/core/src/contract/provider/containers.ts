@@ -33,7 +33,10 @@ export interface Containers {
   reattach?(container: string, attachment: Attachment, options: Cancel): Promise<void>;
   /** Renames a stopped container, which keeps its ID, labels and volumes. Rejects with `NAME_IN_USE`. */
   rename?(container: string, name: string, options: Cancel): Promise<void>;
-  /** Kills and removes a container, with its unnamed volumes. Removing one that is gone succeeds. */
+  /**
+   * Kills and removes a container, with the unnamed volumes that were made for it and that no other container
+   * mounts. Removing one that is gone succeeds.
+   */
   remove(container: string, options: Cancel): Promise<void>;
   /** Resolves with any exit code; a missing program gives 126 or 127. Rejects with `NOT_RUNNING`. */
   exec(container: string, command: Command, options: Cancel): Promise<CommandResult>;
@@ -140,6 +143,8 @@ export interface ContainerSummary {
 
 export interface Container extends ContainerSummary {
   readonly image: string;
+  /** When it was created, by the engine's clock, in RFC 3339 form. */
+  readonly createdAt?: string;
   /** When it last started, by the engine's clock, in RFC 3339 form. */
   readonly startedAt?: string;
   /** Set once it has run and stopped. */

@@ -50,6 +50,22 @@ export function testVolumes(subject: Subject): void {
     expect(labelled).toMatchObject([{ name: volume?.name, labels }]);
   });
 
+  test.concurrent(
+    "an unnamed volume stays if another container mounts it by name",
+    async ({ expect, skip }) => {
+      const labels = { ...subject.labels, [`io.kindred.${subject.name()}`]: "borrowed" };
+      const owner = await subject.created({ mounts: [{ type: "volume", target: "/data", labels }] });
+      const [volume] = await volumes.list(labels, {});
+      skip(!volume, "The engine cannot label an unnamed volume");
+      const borrower = await subject.created({
+        mounts: [{ type: "volume", name: volume?.name, target: "/data" }],
+      });
+      await containers.remove(owner, {});
+      await containers.remove(borrower, {});
+      expect(await volumes.list(labels, {})).toEqual([volume]);
+    },
+  );
+
   test.concurrent("lists volumes while others come and go", async ({ expect }) => {
     const labels = { ...subject.labels, [`io.kindred.${subject.name()}`]: "busy" };
     const steady = subject.name();

@@ -140,7 +140,9 @@ export function fakeContainers(state: State, script: FakeOptions, capabilities: 
       if (!container) return;
       container.exit(KILLED);
       state.containers.delete(container);
-      for (const volume of container.volumes) if (volume.unnamed) state.volumes.delete(volume.name);
+      const inUse = [...state.containers].flatMap(({ volumes }) => volumes.map((volume) => volume.name));
+      for (const volume of container.volumes)
+        if (volume.unnamed && !inUse.includes(volume.name)) state.volumes.delete(volume.name);
     },
 
     async exec(name, { argv, stdin = "", stdout }, { signal }) {
@@ -212,6 +214,7 @@ function describe({
   spec,
   running,
   paused,
+  createdAt,
   startedAt,
   exitCode,
   attachment,
@@ -225,6 +228,7 @@ function describe({
     running,
     ...(paused && { paused }),
     image: spec.image,
+    createdAt,
     startedAt,
     exitCode,
     networks: attachment ? [attachment] : [],

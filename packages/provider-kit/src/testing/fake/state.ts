@@ -32,6 +32,7 @@ export class State {
 
 export class StoredContainer implements FakeContainer {
   readonly id = newId();
+  readonly createdAt = new Date(now()).toISOString();
   spec: ContainerSpec;
   readonly files = new Files();
   readonly volumes: { name: string; target: string; unnamed: boolean }[] = [];
