@@ -1,6 +1,6 @@
 import { randomInt } from "node:crypto";
 import type { Cancel } from "../../base/cancel.ts";
-import { ignoring, KindredError } from "../../base/errors.ts";
+import { hasCode, KindredError, messageOf } from "../../base/errors.ts";
 import type { Reporting } from "../../base/events.ts";
 import { sleep } from "../../base/steps/wait.ts";
 import type { Provider } from "../../contract/provider/index.ts";
@@ -15,6 +15,7 @@ const BEAT_MS = 4000;
 /** By our own clock, since we saw the claim's last beat. */
 const SILENCE_MS = 15_000;
 const NOBODY = "nobody";
+const DISK_FULL = /no space left|quota exceeded|disk is full/i;
 
 interface Survey {
   readonly isOwnThere: boolean;
@@ -49,8 +50,9 @@ export class ClusterLock {
     const deadline = performance.now() + (isDelete ? DELETE_WAIT_MS : WAIT_MS);
     let hasSpoken = false;
     for (;;) {
-      // An engine whose disk is full can make no volume, and a delete is the cure for that.
-      await this.mark("making").catch(isDelete ? ignoring("ENGINE_ERROR") : undefined);
+      await this.mark("making").catch((error: unknown) => {
+        if (!this.#goesOnUnclaimed(error)) throw error;
+      });
       let { rivals, dead } = await this.#survey({ signal });
       if (!rivals[0]) return dead;
       if (!isDelete) await this.release();
@@ -128,6 +130,13 @@ export class ClusterLock {
 
   release(): Promise<void> {
     return this.#inTurn(() => this.#remove([...this.#volumes]));
+  }
+
+  /** An engine whose disk is full can make no volume. What frees space, or stops pods from taking it, must still work. */
+  #goesOnUnclaimed(error: unknown): boolean {
+    const { command } = this.#claim;
+    if (command === "delete cluster" && hasCode(error, "ENGINE_ERROR")) return true;
+    return /^(delete|stop) /.test(command) && DISK_FULL.test(messageOf(error));
   }
 
   async #remove(volumes: readonly string[]): Promise<void> {
