@@ -1,28 +1,24 @@
 import { randomUUID } from "node:crypto";
+import { PassThrough } from "node:stream";
 import { KindredError } from "../base/errors.ts";
-import { mapConcurrently, withChildSignal } from "../base/steps/concurrency.ts";
+import { withChildSignal } from "../base/steps/concurrency.ts";
+import { within } from "../base/steps/wait.ts";
 import type { ClusterAccess, Node } from "../contract/cluster.ts";
 import type { ShellOptions, Terminal } from "../contract/operations.ts";
 import type { Bytes } from "../contract/provider/index.ts";
 import type { Scope } from "../contract/scope.ts";
 import { findMembers, requireMember } from "../parts/cluster/members.ts";
 import { requireRunning } from "../parts/cluster/requirements.ts";
+import inTerminalScript from "./scripts/in-terminal.sh";
+import runCommand from "./scripts/run-command.sh";
+import watchCommand from "./scripts/watch-command.sh";
 
-// All of this rides on a plain exec, so it works alike on every provider, through a client or a socket.
+// All of this rides on plain execs, so it works alike on every provider, through a client or a socket.
 // In each script, $0 is a path of this call's own.
 
-/** `script` makes the terminal. It takes one string, so bash quotes the arguments for it. */
-const IN_TERMINAL = `read -r
-trap 'rm -f "$0"' EXIT
-export SHELL=/bin/bash TERM=$1
-tput longname &>/dev/null || TERM=xterm
-printf -v command '%q ' "\${@:4}"
-script --quiet --return --flush --command "tty >$0; stty echo rows $2 cols $3; exec $command" /dev/null`;
 const RESIZE = 'stty --file="$(cat "$0")" rows "$1" cols "$2"';
-
-/** An exec streams only one output, so the errors go through a pipe to a second exec. */
-const WITH_ERRORS_ASIDE = 'read -r; mkfifo -m 600 "$0" 2>/dev/null; exec 2>"$0"; rm "$0"; exec env -- "$@"';
-const READ_ERRORS = 'mkfifo -m 600 "$0" 2>/dev/null; exec cat "$0"';
+/** How long a command that is cut short may take to end. */
+const HANG_UP_MS = 5000;
 
 export async function runShell(cluster: ClusterAccess, scope: Scope, options: ShellOptions): Promise<number> {
   const { signal, terminal } = options;
@@ -59,21 +55,42 @@ async function* afterOneLine(stdin: Bytes | undefined): Bytes {
   if (stdin) yield* stdin;
 }
 
-async function withStreams({ node, command, stdin, stdout, stderr, path, signal }: Session): Promise<number> {
-  const execs = [
-    { argv: ["bash", "-c", WITH_ERRORS_ASIDE, path, ...command], stdin, stdout },
-    { argv: ["bash", "-c", READ_ERRORS, path], stdout: stderr },
-  ];
-  const [result] = await mapConcurrently(execs, (exec, signal) => node.exec(exec, { signal }), { signal });
-  return result?.exitCode ?? 1;
+/** An engine lets a command run on when its caller has gone. A second exec ends it then, and carries its errors. */
+function withStreams({ node, command, stdin, stdout, stderr, path, signal }: Session): Promise<number> {
+  return withChildSignal({ signal }, async (running) => {
+    const lifeline = new PassThrough().on("error", () => undefined);
+    lifeline.write("\n");
+    const watching = new AbortController();
+    const watch = { argv: ["bash", "-c", watchCommand, path], stdin: lifeline, stdout: stderr };
+    const watched = node
+      .exec(watch, { signal: watching.signal })
+      .catch((error: unknown) => running.abort(error));
+    const watchEnded = (signal: AbortSignal): Promise<unknown> => {
+      signal.addEventListener("abort", () => watching.abort(signal.reason));
+      return watched;
+    };
+    try {
+      const argv = ["bash", "-c", runCommand, path, ...command];
+      const { exitCode } = await node.exec({ argv, stdin, stdout }, { signal: running.signal });
+      lifeline.end("ended\n");
+      await watchEnded(running.signal);
+      running.signal.throwIfAborted();
+      return exitCode;
+    } catch (error) {
+      lifeline.end();
+      await within(HANG_UP_MS, watchEnded, {});
+      throw error;
+    }
+  });
 }
 
 async function inTerminal(session: Session, terminal: Terminal, type: string): Promise<number> {
-  const { node, command, stdin, stdout, path } = session;
+  const { node } = session;
+  const path = `${session.path}.tty`;
   const size = (): string[] =>
     [terminal.rows, terminal.columns].map((count) => String(Math.trunc(count) || 0));
   let shown = size();
-  const argv = ["bash", "-c", IN_TERMINAL, path, type, ...shown, ...command];
+  const command = ["bash", "-c", inTerminalScript, path, type, ...shown, ...session.command];
   // One exec at a time, so that dragging a window does not start dozens, and the last size is the one that stays.
   let resizing = Promise.resolve();
   return withChildSignal(session, async (ended) => {
@@ -87,9 +104,7 @@ async function inTerminal(session: Session, terminal: Terminal, type: string): P
     const onResize = (): void => void (resizing = resizing.then(resize));
     terminal.on("resize", onResize);
     try {
-      const { exitCode, stderr } = await node.exec({ argv, stdin, stdout }, { signal: ended.signal });
-      session.stderr.write(stderr);
-      return exitCode;
+      return await withStreams({ ...session, command, signal: ended.signal });
     } finally {
       terminal.off("resize", onResize);
       ended.abort();
