@@ -1,3 +1,4 @@
+import type { Cancel } from "../base/cancel.ts";
 import { hasCode, KindredError, messageOf } from "../base/errors.ts";
 import type { Step, StepContext } from "../base/steps/runner.ts";
 import type { ClusterAccess, KubernetesApi, Node } from "../contract/cluster.ts";
@@ -19,6 +20,7 @@ import {
 import { readRecord } from "../parts/cluster/record.ts";
 import { requireRunning } from "../parts/cluster/requirements.ts";
 import { connectApi } from "../parts/kubernetes/api.ts";
+import { type ClaimOnNode, claimsOnNode } from "../parts/kubernetes/node-volumes.ts";
 import {
   CONTROL_PLANE_TAINT,
   findNode,
@@ -27,6 +29,7 @@ import {
   nodePath,
   readObject,
 } from "../parts/kubernetes/nodes.ts";
+import { configOfNode } from "../plan/node-template.ts";
 
 const DEFAULT_DRAIN_TIMEOUT_MS = 120_000;
 
@@ -56,6 +59,21 @@ export function removeNode(
         : undefined;
     if (!node && !object) throw nodeNotFound(cluster.name, all, name);
     const nodeName = object?.metadata.name ?? name;
+    const config =
+      record &&
+      configOfNode(record.config.cluster, { name, role: role === "worker" ? role : "control-plane" });
+    const leaving = {
+      name: nodeName,
+      handle: node,
+      mounts: config?.extraMounts ?? [],
+      others: members.nodes,
+    };
+    const refuseToLoseClaims = async (options: Cancel): Promise<void> => {
+      const claims = force ? [] : await claimsOnNode(api, leaving, options);
+      if (claims.length > 0) throw holdsVolumes(name, claims);
+    };
+    await refuseToLoseClaims(call);
+    const claims = force ? await claimsOnNode(api, leaving, call) : [];
     const steps: Step[] = [
       {
         id: "drain",
@@ -70,6 +88,8 @@ export function removeNode(
           return drain(members.controlPlane, nodeName, { ...context, timeoutMs: drainTimeoutMs });
         },
       },
+      // A claim may have been bound before the node was cordoned.
+      { id: "check-claims", run: refuseToLoseClaims },
       {
         id: "leave-etcd",
         title: "Removing its etcd member",
@@ -81,11 +101,17 @@ export function removeNode(
         title: `Deleting node ${name}`,
         run: async (context) => {
           const publishers = (await listPublishers(call)).filter(({ port }) => port.node === name);
-          for (const { container } of publishers) await provider.containers.remove(container.id, context);
+          await removeContainers(
+            provider,
+            publishers.map(({ container }) => container),
+            context,
+          );
           // The container goes first, or its kubelet could register the Node again.
           await (node
             ? removeContainers(provider, [node.container], context)
             : removeKindVolumes(provider, [{ name }], context));
+          // The claims go before their pods, so that a StatefulSet makes new ones.
+          for (const claim of claims) if (!claim.isAlsoElsewhere) await deleteClaim(api, claim, context);
           await deleteNodeObject(api, nodeName, context);
           await warnIfNothingSchedules(api, members, context);
         },
@@ -125,6 +151,33 @@ export function membersWithout(cluster: string, members: Members, name: string):
 function roleInName(cluster: string, name: string): string | undefined {
   if (!name.startsWith(`${cluster}-`)) return undefined;
   return /^(control-plane|worker)\d*$/.exec(name.slice(cluster.length + 1))?.[1];
+}
+
+function holdsVolumes(node: string, claims: readonly ClaimOnNode[]): KindredError {
+  const lines = claims.map(({ namespace, name }) => `\n  ${namespace}/${name}`);
+  return new KindredError(
+    "NODE_HOLDS_VOLUMES",
+    `node "${node}" holds the data of these claims, so it was kept:${lines.join("")}`,
+    {
+      remedy: "Copy what you need and delete the claims, or pass --force to delete them with the node.",
+    },
+  );
+}
+
+/** Their finalizers wait for a kubelet and a provisioner that can no longer reach the data. */
+async function deleteClaim(
+  api: KubernetesApi,
+  { namespace, name, volume }: ClaimOnNode,
+  context: StepContext,
+): Promise<void> {
+  for (const path of [
+    `/api/v1/namespaces/${namespace}/persistentvolumeclaims/${name}`,
+    `/api/v1/persistentvolumes/${volume}`,
+  ]) {
+    await requestWithRetry(api, { method: "DELETE", path }, context);
+    await requestWithRetry(api, { method: "PATCH", path, body: { metadata: { finalizers: null } } }, context);
+  }
+  context.emit({ type: "info", message: `Deleted claim ${namespace}/${name}, whose data was on the node` });
 }
 
 async function drain(
