@@ -76,7 +76,7 @@ export interface CreateOptions extends ConfigOptions, KubeconfigOptions, ReadyOp
   readonly kubernetesVersion?: string;
   /** Restores this snapshot, under the name of the cluster that it was taken from. */
   readonly fromSnapshot?: string;
-  /** With `fromSnapshot`, deletes a cluster of that name once the snapshot has passed all its checks. */
+  /** With `fromSnapshot`, takes the place of a cluster of that name, which comes back if the restore fails. */
   readonly replace?: boolean;
   /** If the cluster exists, starts it if need be. Rejects with `CONFIG_DIFFERS` if it has another config. */
   readonly ifMissing?: boolean;
@@ -92,7 +92,7 @@ export interface CreateOptions extends ConfigOptions, KubeconfigOptions, ReadyOp
   readonly nodeEnv?: Readonly<Record<string, string>>;
 }
 
-/** Disposing of it deletes the cluster. */
+/** Disposing of it deletes the cluster, but only if it comes from the `create` that made that cluster. */
 export interface Cluster
   extends
     ClusterAccess,

@@ -80,9 +80,8 @@ export function clusterHandle(scope: Scope, name: string): Cluster {
         options,
       );
     },
-    async [Symbol.asyncDispose]() {
-      await cluster.delete();
-    },
+    // Only the call that made a cluster may delete it at the end of a scope.
+    [Symbol.asyncDispose]: () => Promise.resolve(),
   };
   return cluster;
 }

@@ -1,7 +1,7 @@
 import { KindredError } from "../base/errors.ts";
 import { emitterOf } from "../base/events.ts";
 import type { Cluster, Kindred, KindredOptions } from "../contract/api.ts";
-import { DEFAULT_CLUSTER_NAME } from "../contract/names.ts";
+import { CALL_LABEL, CLUSTER_LABEL, DEFAULT_CLUSTER_NAME } from "../contract/names.ts";
 import type { KubeconfigOptions } from "../contract/operations.ts";
 import type { Scope } from "../contract/scope.ts";
 import { listClusters } from "../parts/cluster/discovery.ts";
@@ -39,16 +39,17 @@ export function createKindred(options: KindredOptions = {}): Kindred {
         throw new KindredError("INVALID_ARGUMENT", `--replace ${problem}`);
       }
       if (ifMissing)
-        return disposingWith(
+        return inKubeconfig(
           await (await import("./if-missing.ts")).createIfMissing(kindred, scope, options),
           options,
         );
+      const call = { ...options, callId: crypto.randomUUID() };
       if (fromSnapshot !== undefined) {
         const { restoreCluster } = await import("../operations/restore/restore.ts");
-        return disposingWith(await restoreCluster(scope, { ...options, fromSnapshot }, cluster), options);
+        return madeBy(await restoreCluster(scope, { ...call, fromSnapshot }, cluster), call);
       }
       const { createCluster } = await import("../operations/create/create.ts");
-      return disposingWith(await createCluster(scope, options, cluster), options);
+      return madeBy(await createCluster(scope, call, cluster), call);
     },
     resolveConfig: async (options = {}) =>
       (await import("../plan/config/load.ts")).loadConfig({ ...options, addons, emit: emitterOf(options) }),
@@ -73,9 +74,19 @@ export function createKindred(options: KindredOptions = {}): Kindred {
 }
 
 /** A created cluster takes its entries out of the same kubeconfig that it put them in. */
-function disposingWith(cluster: Cluster, { kubeconfig }: KubeconfigOptions): Cluster {
-  const remove: Cluster["delete"] = (options) => cluster.delete({ kubeconfig, ...options });
-  return { ...cluster, delete: remove, [Symbol.asyncDispose]: () => remove().then(() => undefined) };
+function inKubeconfig(cluster: Cluster, { kubeconfig }: KubeconfigOptions): Cluster {
+  return { ...cluster, delete: (options) => cluster.delete({ kubeconfig, ...options }) };
+}
+
+/** The end of a scope deletes the cluster that this call made, but not one that has taken its name since. */
+function madeBy(made: Cluster, options: KubeconfigOptions & { readonly callId: string }): Cluster {
+  const cluster = inKubeconfig(made, options);
+  const dispose = async (): Promise<void> => {
+    const nodes = await (await cluster.provider()).containers.list({ [CLUSTER_LABEL]: cluster.name }, {});
+    if (nodes.length === 0 || nodes.some(({ labels }) => labels[CALL_LABEL] === options.callId))
+      await cluster.delete();
+  };
+  return { ...cluster, [Symbol.asyncDispose]: dispose };
 }
 
 function scopeOf({ provider, addons = [], env = process.env }: KindredOptions): Scope {

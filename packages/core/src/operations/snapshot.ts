@@ -1,9 +1,10 @@
 import type { Cancel } from "../base/cancel.ts";
+import { KindredError } from "../base/errors.ts";
 import type { CallOptions } from "../base/events.ts";
 import { mapConcurrently } from "../base/steps/concurrency.ts";
 import { StepResult } from "../base/steps/result.ts";
 import type { Step } from "../base/steps/runner.ts";
-import type { ClusterAccess } from "../contract/cluster.ts";
+import type { ClusterAccess, ClusterRecord } from "../contract/cluster.ts";
 import type { NodeRole } from "../contract/config.ts";
 import { CALL_LABEL, OWNER_LABEL } from "../contract/names.ts";
 import type { Scope } from "../contract/scope.ts";
@@ -15,7 +16,9 @@ import { apiEndpoint } from "../parts/cluster/credentials.ts";
 import { findMembers } from "../parts/cluster/members.ts";
 import { requireRecord, requireRunning } from "../parts/cluster/requirements.ts";
 import type { NodeHandle } from "../parts/node/handle.ts";
+import { discardMemoryFiles, etcdDataFolder, saveMemoryFiles } from "../parts/node/memory-files.ts";
 import { whilePaused } from "../parts/node/pause.ts";
+import { liesInMount } from "../parts/node/user-mounts.ts";
 import { writeArchive } from "../parts/snapshot-store/archives.ts";
 import type { Listing } from "../parts/snapshot-store/changes.ts";
 import type { Manifest, SavedNode } from "../parts/snapshot-store/manifest.ts";
@@ -52,6 +55,7 @@ export async function takeSnapshot(
       purpose: "rebuild it from a snapshot",
     });
     requireRunning(cluster.name, nodes);
+    for (const node of members.controlPlanes) await requireOwnEtcd(node, record, call);
     const network = await provider.networks.inspect(members.controlPlane.network.name, call);
     const subnets = network?.subnets.map(({ cidr }) => cidr) ?? [];
     // The image that a restore will make a node from.
@@ -102,18 +106,33 @@ export async function takeSnapshot(
   return summarize(stored.value);
 }
 
+/** A snapshot leaves out the user's mounts, and must not leave out the cluster's objects. */
+async function requireOwnEtcd(node: NodeHandle, { config }: ClusterRecord, options: Cancel): Promise<void> {
+  const { extraMounts } = configOfNode(config.cluster, { name: node.name, role: "control-plane" });
+  const folder = extraMounts.length > 0 ? await etcdDataFolder(node, options) : undefined;
+  if (folder === undefined || !liesInMount(folder, extraMounts)) return;
+  throw new KindredError(
+    "SNAPSHOT_FAILED",
+    `node "${node.name}" keeps etcd's data in ${folder}, which is mounted from the host, so a snapshot would hold no objects`,
+    {
+      remedy: "Create the cluster without that mount. To have etcd in memory, set its dataDir to /tmp/etcd.",
+    },
+  );
+}
+
 async function saveNode(
   node: NodeHandle,
   { directory, listing, layers, signal }: Baseline & Cancel & { readonly directory: string },
 ): Promise<SavedNode> {
   const { ipv4, ipv6 } = node.network;
   const removed: string[] = [];
+  await saveMemoryFiles(node, { signal });
   const digest = await writeArchive(
     { directory, node: node.name },
     async (output, signal) =>
       void removed.push(...(await packChanges(node, { image: listing, output }, { signal }))),
     { signal },
-  );
+  ).finally(() => discardMemoryFiles(node, {}));
   return {
     name: node.name,
     role: node.role as NodeRole,

@@ -29,7 +29,11 @@ export interface Operation {
   readonly command: CommandName;
   readonly scope: Scope;
   readonly cluster: ClusterAccess;
-  readonly options: CallOptions & Pick<CreateOptions, "kubeconfig" | "retain">;
+  readonly options: CallOptions &
+    Pick<CreateOptions, "kubeconfig" | "retain"> & {
+      /** Given by a caller that wants to know the call's containers later. */
+      readonly callId?: string;
+    };
   /** What becomes of the cluster's kubeconfig entries, once all else has succeeded. */
   readonly kubeconfig?: "add" | "remove" | undefined;
 }
@@ -42,6 +46,8 @@ export interface Plan {
   readonly live?: LiveCluster;
   /** If one of these stops or goes, the steps end at once rather than wait for it. */
   readonly mustKeepRunning?: () => readonly NodeHandle[];
+  /** Removes the cluster that the call has replaced. That cannot be undone, so it runs once all else has succeeded. */
+  readonly removeReplaced?: (() => Promise<void>) | undefined;
 }
 
 /** A cluster whose nodes have booted. Steps fill it in. */

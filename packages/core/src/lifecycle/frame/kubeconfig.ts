@@ -1,6 +1,5 @@
 import type { Cancel } from "../../base/cancel.ts";
-import type { Emit } from "../../base/events.ts";
-import type { Step } from "../../base/steps/runner.ts";
+import type { Emit, Reporting } from "../../base/events.ts";
 import { apiEndpoint, clusterKubeconfig, serverUrl } from "../../parts/cluster/credentials.ts";
 import { checkKubeconfig, mergeKubeconfig, removeFromKubeconfigs } from "../../parts/kubeconfig/files.ts";
 import type { KubeconfigTarget } from "../../parts/kubeconfig/paths.ts";
@@ -19,19 +18,17 @@ export async function checkKubeconfigOf(operation: Operation, options: Cancel): 
  * It comes last. So a create that fails never takes the user's current context away, and a kubeconfig that
  * cannot be changed does not keep a deleted cluster's nodes alive.
  */
-export function kubeconfigStep(operation: Operation, { live }: Plan): Step {
+export async function changeKubeconfig(
+  operation: Operation,
+  { live }: Plan,
+  context: Reporting,
+): Promise<void> {
   const { name } = operation.cluster;
   const target = targetOf(operation);
-  return {
-    id: "kubeconfig",
-    async run(context) {
-      if (target && operation.kubeconfig === "remove") await removeFromKubeconfigs(name, target, context);
-      if (!target || operation.kubeconfig !== "add" || !live) return;
-      await mergeKubeconfig(await clusterKubeconfig(name, live.members.value, context), target, context);
-      context.onRollback(() => removeFromKubeconfigs(name, target, {}));
-      warnIfOutOfReach(live, context.emit);
-    },
-  };
+  if (target && operation.kubeconfig === "remove") await removeFromKubeconfigs(name, target, context);
+  if (!target || operation.kubeconfig !== "add" || !live) return;
+  await mergeKubeconfig(await clusterKubeconfig(name, live.members.value, context), target, context);
+  warnIfOutOfReach(live, context.emit);
 }
 
 function warnIfOutOfReach({ members, api }: LiveCluster, emit: Emit): void {

@@ -2,14 +2,14 @@ import { randomUUID } from "node:crypto";
 import { hasCode } from "../../base/errors.ts";
 import { withoutRepeatedWarnings } from "../../base/events.ts";
 import { withChildSignal } from "../../base/steps/concurrency.ts";
-import { followedBy, runSteps } from "../../base/steps/runner.ts";
+import { followedBy, runSteps, type Step } from "../../base/steps/runner.ts";
 import { CLUSTER_LABEL } from "../../contract/names.ts";
 import { removeClaim } from "../../parts/lock/claims.ts";
 import { ClusterLock } from "../../parts/lock/lock.ts";
 import { keepLogsOfFailure } from "../logs/failure.ts";
 import { createdBy } from "../provision/placement.ts";
 import type { Call, Operation, Plan } from "./call.ts";
-import { checkKubeconfigOf, kubeconfigStep } from "./kubeconfig.ts";
+import { changeKubeconfig, checkKubeconfigOf } from "./kubeconfig.ts";
 import { watchContainers } from "./watch.ts";
 
 /**
@@ -31,7 +31,7 @@ export function runOperation(operation: Operation, plan: (call: Call) => Promise
     });
     await checkKubeconfigOf(operation, { signal });
     const provider = await scope.provider({ signal, onEvent: emit });
-    const callId = randomUUID();
+    const { callId = randomUUID() } = options;
     const lock = new ClusterLock(provider, cluster.name, { call: callId, command });
     const call: Call = {
       scope,
@@ -53,14 +53,35 @@ export function runOperation(operation: Operation, plan: (call: Call) => Promise
       const unresolved =
         dead.length > 0 ? await (await import("./recovery.ts")).recover(call, command, dead) : [];
       const planned = await plan({ ...call, followsKilledCreate: unresolved.length > 0 });
-      await runSteps(followedBy(planned.steps, [kubeconfigStep(operation, planned)]), {
+      // With the kubeconfig the call is done, and a cancellation that comes meanwhile is too late.
+      const progress = { isDone: false };
+      const last: Step = {
+        id: "kubeconfig",
+        run: (context) => changeKubeconfig(operation, planned, context).then(() => (progress.isDone = true)),
+      };
+      const shouldUndo = async (error: unknown): Promise<boolean> => {
+        // A delete is waiting to remove all there is.
+        if (progress.isDone || hasCode(error, "CLUSTER_DELETED")) return false;
+        const undoes = await reviewFailure(call, { lock, planned, retain: options.retain });
+        if (!undoes && planned.removeReplaced) leftovers.exist = true;
+        return undoes;
+      };
+      await runSteps(followedBy(planned.steps, [last]), {
         signal,
         emit,
         oneAtATime: planned.oneAtATime,
         watch: (signal) => watchContainers(call, planned, { signal }),
-        beforeRollback: (error) => reviewFailure(call, { error, lock, retain: options.retain }),
+        beforeRollback: shouldUndo,
         onRollbackFailure: () => (leftovers.exist = true),
+      }).catch((error: unknown) => {
+        if (!progress.isDone || hasCode(error, "CLUSTER_DELETED")) throw error;
       });
+      if (planned.removeReplaced) {
+        leftovers.exist = true;
+        await lock.mark("whole");
+        await planned.removeReplaced();
+        leftovers.exist = false;
+      }
       for (const claim of unresolved) await removeClaim(provider, claim);
     } finally {
       holding.abort();
@@ -75,18 +96,20 @@ export function runOperation(operation: Operation, plan: (call: Call) => Promise
 async function reviewFailure(
   call: Call,
   {
-    error,
     lock,
+    planned,
     retain,
-  }: { readonly error: unknown; readonly lock: ClusterLock; readonly retain: boolean | undefined },
+  }: { readonly lock: ClusterLock; readonly planned: Plan; readonly retain: boolean | undefined },
 ): Promise<boolean> {
-  // The delete is waiting to remove all there is.
-  if (hasCode(error, "CLUSTER_DELETED")) return false;
-  const made = await createdBy(call).catch(() => []);
-  if (!made.some(({ labels }) => labels[CLUSTER_LABEL])) return true;
-  if (!call.signal.aborted) await keepLogsOfFailure(call);
+  // If the engine does not tell, there may be nodes.
+  const made = await createdBy(call).catch(() => undefined);
+  if (made?.every(({ labels }) => !labels[CLUSTER_LABEL])) return true;
+  if (made && !call.signal.aborted) await keepLogsOfFailure(call);
   if (retain) {
-    const message = `Kept the nodes. Remove them with \`kindred delete cluster --name ${call.cluster.name}\`.`;
+    const { name } = call.cluster;
+    const message = planned.removeReplaced
+      ? `Kept the nodes. \`kindred start cluster --name ${name}\` removes them, and brings the old cluster back.`
+      : `Kept the nodes. Remove them with \`kindred delete cluster --name ${name}\`.`;
     call.emit({ type: "info", message });
     return false;
   }

@@ -6,6 +6,7 @@ import type { EngineInfo, Provider } from "../../contract/provider/index.ts";
 import type { Call } from "../../lifecycle/frame/call.ts";
 import { checkNewCluster } from "../../lifecycle/new-cluster.ts";
 import { requireAddons } from "../../parts/addon-hooks.ts";
+import { checkPort } from "../../parts/host/ports.ts";
 import type { Manifest } from "../../parts/snapshot-store/manifest.ts";
 import type { StoredSnapshot } from "../../parts/snapshot-store/store.ts";
 import { configOfNode } from "../../plan/node-template.ts";
@@ -63,6 +64,17 @@ export async function checkHost(
     nodes: savedNodeConfigs(manifest),
     replaced: replaced?.ports,
   });
+  for (const { address, hostPort: port, protocol } of manifest.ports ?? []) {
+    if (protocol === "sctp" || replaced?.ports.some(({ hostPort }) => hostPort === port)) continue;
+    const problem = await checkPort(
+      { address, port, protocol: protocol === "udp" ? "UDP" : "TCP", setting: "" },
+      engine,
+    );
+    if (problem?.status !== "failed") continue;
+    throw new KindredError("PORT_IN_USE", problem.message, {
+      remedy: "The snapshot has that port, so free it first.",
+    });
+  }
   return engine;
 }
 

@@ -22,7 +22,7 @@ export async function restoreNetwork(
   return (await ensureNetwork(provider, config, options)).network;
 }
 
-/** Creates a node's container at its former addresses if it can. Only etcd's peers must have theirs. */
+/** Creates a node's container at its former addresses if it can. */
 export async function placeNode(
   placement: Placement,
   {
@@ -32,7 +32,24 @@ export async function placeNode(
   }: { readonly manifest: Manifest; readonly node: SavedNode; readonly spec: ContainerSpec },
   { signal }: Cancel,
 ): Promise<string> {
-  const { network, engine } = placement;
+  const placed = createContainer(placement, spec, {
+    signal,
+    wanted: formerAddresses(placement, manifest, node),
+  });
+  if (isEtcdPeer(manifest, node)) return placed;
+  return (await placed.catch(ignoring("ADDRESS_IN_USE"))) ?? createContainer(placement, spec, { signal });
+}
+
+function isEtcdPeer({ nodes }: Manifest, { role }: SavedNode): boolean {
+  return role === "control-plane" && nodes.filter((node) => node.role === role).length > 1;
+}
+
+/** Those that the network can give a node again. It throws for one of etcd's peers, which must have its own. */
+export function formerAddresses(
+  { network, engine }: Pick<Placement, "network" | "engine">,
+  manifest: Manifest,
+  node: SavedNode,
+): Pick<SavedNode, "ipv4" | "ipv6"> {
   const isStillThere = (family: 4 | 6): boolean =>
     suitsFixedAddresses(network) &&
     engine.capabilities.fixedAddresses &&
@@ -44,15 +61,9 @@ export async function placeNode(
     ipv6: isStillThere(6) ? node.ipv6 : undefined,
   };
 
-  const isPeer = ({ role }: SavedNode): boolean => role === "control-plane";
-  if (!isPeer(node) || manifest.nodes.filter(isPeer).length === 1) {
-    const id = await createContainer(placement, spec, { signal, wanted }).catch(ignoring("ADDRESS_IN_USE"));
-    return id ?? createContainer(placement, spec, { signal });
-  }
   const { ipFamily } = manifest.record.config.cluster.networking;
-  if ((ipFamily === "ipv6" || wanted.ipv4) && (ipFamily === "ipv4" || wanted.ipv6)) {
-    return createContainer(placement, spec, { signal, wanted });
-  }
+  const hasAll = (ipFamily === "ipv6" || wanted.ipv4) && (ipFamily === "ipv4" || wanted.ipv6);
+  if (hasAll || !isEtcdPeer(manifest, node)) return wanted;
   throw new KindredError(
     "ADDRESSES_MOVED",
     `the snapshot's control planes know each other by addresses in ${manifest.subnets.join(", ")}, ` +

@@ -1,33 +1,48 @@
+import { KindredError } from "../../base/errors.ts";
 import type { Step } from "../../base/steps/runner.ts";
 import type { ClusterRecord } from "../../contract/cluster.ts";
+import { CALL_LABEL, OWNER_LABEL } from "../../contract/names.ts";
 import type { EngineInfo } from "../../contract/provider/index.ts";
 import type { Call } from "../../lifecycle/frame/call.ts";
+import { putBackReplaced, removeReplaced } from "../../lifecycle/frame/replaced.ts";
 import { listPublishers } from "../../lifecycle/ports/publishers.ts";
-import { removeAddons, removeContainers, removeOwned } from "../../lifecycle/teardown.ts";
+import { stopStep } from "../../lifecycle/stop-step.ts";
+import { removeAddons, removeContainers } from "../../lifecycle/teardown.ts";
 import { publishedEndpoint } from "../../parts/cluster/credentials.ts";
 import { listContainers } from "../../parts/cluster/members.ts";
 import { recordIfReadable } from "../../parts/cluster/record.ts";
+import { setAsideName } from "../../parts/cluster/set-aside.ts";
 import { checkPort } from "../../parts/host/ports.ts";
+import { removeIfUnused } from "../../parts/network/ensure.ts";
 import type { NodeHandle } from "../../parts/node/handle.ts";
 import type { Manifest } from "../../parts/snapshot-store/manifest.ts";
 
-/** The cluster that a restore takes the place of. It may have no containers. */
+/** The cluster that a restore takes the place of. */
 export interface Replaced {
+  readonly record: ClusterRecord | undefined;
   readonly containers: readonly NodeHandle[];
   /** The host ports that it holds, and that will be free. */
   readonly ports: readonly { readonly hostPort?: number }[];
   readonly apiPort: number | undefined;
 }
 
-export async function findReplaced(call: Call): Promise<Replaced> {
+export async function findReplaced(call: Call): Promise<Replaced | undefined> {
   const [containers, publishers] = await Promise.all([
     listContainers(call.provider, call.cluster.name, call),
     listPublishers(call),
   ]);
+  if (containers.length === 0) return undefined;
+  if (!call.provider.containers.rename) {
+    const message = `${call.provider.name} cannot rename containers, so the cluster could not come back if the restore failed`;
+    throw new KindredError("UNSUPPORTED", message, {
+      remedy: `Run \`kindred delete cluster --name ${call.cluster.name}\` first.`,
+    });
+  }
   const front = ["external-load-balancer", "control-plane"].flatMap((wanted) =>
     containers.filter(({ role }) => role === wanted),
   )[0];
   return {
+    record: await recordIfReadable(containers, call),
     containers,
     ports: [
       ...containers.flatMap(({ container }) => (container.running ? container.ports : [])),
@@ -37,25 +52,46 @@ export async function findReplaced(call: Call): Promise<Replaced> {
   };
 }
 
-export function deleteReplacedStep(call: Call, replaced: Replaced | undefined): Step {
+/** Stops the old cluster as `stop cluster` does, and frees its containers' names. */
+export function setAsideStep(call: Call, { containers }: Replaced, onBack: () => void): Step {
   const { provider, cluster } = call;
-  const nodes = replaced?.containers ?? [];
+  const stop = stopStep(call, { title: "Setting the old cluster aside", containers, isWholeCluster: true });
   return {
-    id: "delete-replaced",
-    title: "Deleting the cluster that it replaces",
-    skip: nodes.length === 0,
+    id: "set-aside",
+    title: stop.title,
     async run(context) {
-      const record = await recordIfReadable(nodes, context);
-      if (record) await removeAddons({ ...call, ...context, record });
-      // The nodes go last, since a repeat finds the rest by them.
-      await removeOwned(provider, { cluster: cluster.name, network: undefined }, context);
-      await removeContainers(
-        provider,
-        nodes.map(({ container }) => container),
-        context,
-      );
+      context.onRollback(() => putBackReplaced(call).then(onBack));
+      await stop.run?.(context);
+      const old = [
+        ...(await listPublishers(call)),
+        ...(await listContainers(provider, cluster.name, context)),
+      ];
+      // Not cancellable, or a container could get its new name after the undo.
+      for (const { container } of old)
+        await provider.containers.rename?.(container.id, setAsideName(container), {});
     },
   };
+}
+
+/** Removes the old cluster, with its network and its addons unless the restored one has those too. */
+export async function removeOldCluster(
+  call: Call,
+  { containers, record }: Replaced,
+  { config }: ClusterRecord,
+): Promise<void> {
+  const { provider, cluster, scope } = call;
+  await removeReplaced(call);
+  const isDropped = (key: string): boolean => !(key in config.extensions.addons);
+  if (record && Object.keys(record.config.extensions.addons).some(isDropped)) {
+    const addons = scope.addons.filter(({ key }) => isDropped(key));
+    await removeAddons({ ...call, signal: undefined, scope: { ...scope, addons }, record });
+    // The other addons have started the helpers that they still want.
+    const helpers = await provider.containers.list({ [OWNER_LABEL]: cluster.name }, {});
+    const unwanted = helpers.filter(({ running, labels }) => !running && labels[CALL_LABEL] !== call.callId);
+    await removeContainers(provider, unwanted, {});
+  }
+  const network = await provider.networks.inspect(containers[0]?.network.name ?? "", {});
+  if (network?.labels[OWNER_LABEL]) await removeIfUnused(provider, network, {});
 }
 
 /** The record to plan containers from. It has the former API port if that is free, so old kubeconfigs still work. */

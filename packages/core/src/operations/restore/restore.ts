@@ -1,10 +1,13 @@
-import { hasCode, KindredError } from "../../base/errors.ts";
+import { hasCode, KindredError, messageOf } from "../../base/errors.ts";
+import { emitterOf } from "../../base/events.ts";
 import { mapConcurrently } from "../../base/steps/concurrency.ts";
+import { StepResult } from "../../base/steps/result.ts";
 import type { Step, StepContext } from "../../base/steps/runner.ts";
 import type { CreateOptions } from "../../contract/api.ts";
 import type { ClusterAccess } from "../../contract/cluster.ts";
 import { needsBalancer } from "../../contract/names.ts";
-import type { EngineInfo } from "../../contract/provider/index.ts";
+import type { PowerOperations } from "../../contract/operations.ts";
+import type { EngineInfo, Network } from "../../contract/provider/index.ts";
 import type { Scope } from "../../contract/scope.ts";
 import { provisionBalancer } from "../../lifecycle/api-balancer/provision.ts";
 import { bootedContainers, newLiveCluster } from "../../lifecycle/frame/call.ts";
@@ -15,17 +18,16 @@ import type { Placement } from "../../lifecycle/provision/placement.ts";
 import { undoNewCluster } from "../../lifecycle/provision/undo.ts";
 import { type Resume, resumeSteps } from "../../lifecycle/resume/steps.ts";
 import { membersOf } from "../../parts/cluster/members.ts";
-import { waitForBoot } from "../../parts/node/boot-gate.ts";
-import { bootNode, inspectContainer, nodeHandle, type NodeHandle } from "../../parts/node/handle.ts";
+import { bootNode, type NodeHandle } from "../../parts/node/handle.ts";
 import { readArchive, verifyArchives } from "../../parts/snapshot-store/archives.ts";
 import type { SavedNode } from "../../parts/snapshot-store/manifest.ts";
-import { deliverArchive, unpackChanges } from "../../parts/snapshot-store/node-files.ts";
+import { unpackChanges } from "../../parts/snapshot-store/node-files.ts";
 import { openSnapshot, type StoredSnapshot } from "../../parts/snapshot-store/store.ts";
 import { namedHostPorts, planNodeContainer } from "../../plan/containers.ts";
 import { configOfNode } from "../../plan/node-template.ts";
 import { checkHost, checkImages, checkOptions, savedNodeConfigs } from "./checks.ts";
-import { placeNode, restoreNetwork } from "./network.ts";
-import { deleteReplacedStep, findReplaced, keepingApiPort, type Replaced } from "./replace.ts";
+import { formerAddresses, placeNode, restoreNetwork } from "./network.ts";
+import { findReplaced, keepingApiPort, removeOldCluster, type Replaced, setAsideStep } from "./replace.ts";
 
 const NODES_AT_ONCE = 8;
 const WAKE = "systemctl daemon-reload && systemctl start --no-block containerd kubelet multi-user.target";
@@ -35,18 +37,21 @@ interface Restoration extends Resume {
   readonly options: CreateOptions;
   readonly engine: EngineInfo;
   readonly replaced: Replaced | undefined;
+  readonly network: StepResult<Network>;
 }
 
-export async function restoreCluster<Cluster extends ClusterAccess>(
+export async function restoreCluster<Cluster extends ClusterAccess & PowerOperations>(
   scope: Scope,
   options: CreateOptions & { readonly fromSnapshot: string },
   clusterNamed: (name: string) => Cluster,
 ): Promise<Cluster> {
   const snapshot = await openSnapshot(scope.env, options.fromSnapshot);
   checkOptions(snapshot, options);
-  const { config } = snapshot.manifest.record;
+  const { record } = snapshot.manifest;
+  const { config } = record;
   const cluster = clusterNamed(config.cluster.name);
   const operation = { command: "create cluster", scope, cluster, options, kubeconfig: "add" } as const;
+  const old = { needsStart: false };
   await runOperation(operation, async (call) => {
     const finishing = options.replace ? undefined : await planToFinish(call, config, options);
     if (finishing) return finishing;
@@ -60,6 +65,7 @@ export async function restoreCluster<Cluster extends ClusterAccess>(
       snapshot,
       engine,
       replaced,
+      network: new StepResult<Network>(),
       ready: options.ready,
       stillRunning: [],
     };
@@ -75,14 +81,29 @@ export async function restoreCluster<Cluster extends ClusterAccess>(
         needs: ["images"],
         run: (context) => checkImages(call.provider, snapshot, context),
       },
-      { ...deleteReplacedStep(call, replaced), needs: ["verify", "check-images"] },
+      {
+        id: "network",
+        needs: ["verify", "check-images"],
+        run: (context) => prepareNetwork(restoration, context),
+      },
+      {
+        ...(replaced
+          ? setAsideStep(
+              call,
+              replaced,
+              () => (old.needsStart = replaced.containers.some(({ running }) => running)),
+            )
+          : { id: "set-aside" }),
+        needs: ["network"],
+      },
       {
         id: "nodes",
         title: "Restoring nodes",
-        needs: ["delete-replaced"],
+        needs: ["set-aside"],
         run: (context) => restoreNodes(restoration, context),
       },
-      { id: "whole", needs: ["nodes"], run: call.markWhole },
+      // In the place of another cluster, it is whole only once it works.
+      { id: "whole", needs: ["nodes"], skip: replaced !== undefined, run: call.markWhole },
       ...resumeSteps(restoration),
       { ...waitStep(restoration, options.waitMs), needs: ["api"] },
     ];
@@ -90,9 +111,29 @@ export async function restoreCluster<Cluster extends ClusterAccess>(
       steps,
       live: restoration,
       mustKeepRunning: () => bootedContainers(restoration),
+      removeReplaced: replaced && (() => removeOldCluster(call, replaced, record)),
     };
+  }).catch(async (error: unknown) => {
+    if (old.needsStart) await startAgain(cluster, options);
+    throw error;
   });
   return cluster;
+}
+
+/** Like any undo, it cannot be cancelled. */
+async function startAgain(
+  cluster: ClusterAccess & PowerOperations,
+  { onEvent }: CreateOptions,
+): Promise<void> {
+  const emit = emitterOf({ onEvent });
+  emit({
+    type: "info",
+    message: `The restore did not finish, so the old cluster "${cluster.name}" is started again ...`,
+  });
+  await cluster.start({ onEvent }).catch((error: unknown) => {
+    const remedy = `It has all its data. Run \`kindred start cluster --name ${cluster.name}\`.`;
+    emit({ type: "warning", message: `The old cluster did not start: ${messageOf(error)}`, remedy });
+  });
 }
 
 function offeringReplace(error: unknown): never {
@@ -102,14 +143,21 @@ function offeringReplace(error: unknown): never {
   });
 }
 
+async function prepareNetwork(restoration: Restoration, context: StepContext): Promise<void> {
+  const { provider, engine } = restoration;
+  const { manifest } = restoration.snapshot;
+  if (!restoration.replaced) context.onRollback(() => undoNewCluster(restoration, manifest.record));
+  const network = (restoration.network.value = await restoreNetwork(provider, manifest, context));
+  for (const node of manifest.nodes) formerAddresses({ network, engine }, manifest, node);
+}
+
 async function restoreNodes(restoration: Restoration, context: StepContext): Promise<void> {
-  const { provider, cluster } = restoration;
+  const { cluster } = restoration;
   const { manifest } = restoration.snapshot;
   const record = await keepingApiPort(manifest, restoration);
-  context.onRollback(() => undoNewCluster(restoration, record));
   const placement: Placement = {
     ...restoration,
-    network: await restoreNetwork(provider, manifest, context),
+    network: restoration.network.value,
     namedPorts: [...namedHostPorts(record.config), ...(manifest.ports ?? []).map(({ hostPort }) => hostPort)],
   };
 
@@ -156,15 +204,12 @@ async function fillNode(
   signal: AbortSignal,
 ): Promise<NodeHandle> {
   const boot = { signal, timeoutMs: options.bootTimeoutMs };
-  await provider.containers.start(id, { signal });
-  const handle = nodeHandle(provider, await inspectContainer(provider, id, { signal }));
-  const tasks = [
-    (signal: AbortSignal) => waitForBoot(provider, handle.container, { ...boot, signal }),
-    (signal: AbortSignal) =>
-      deliverArchive(provider, id, { ...node, archive: readArchive(snapshot, node.name), signal }),
-  ];
-  await mapConcurrently(tasks, (task, signal) => task(signal), { signal });
-  await unpackChanges(handle, node.removed, { signal });
+  const handle = await bootNode(provider, id, boot);
+  await unpackChanges(
+    handle,
+    { archive: readArchive(snapshot, node.name), removed: node.removed },
+    { signal },
+  );
   if (isWhereItWas(handle, node)) return handle;
   // The image's entrypoint fits a node's files to new addresses.
   await provider.containers.stop(id, { signal, graceSeconds: 0 });

@@ -8,11 +8,9 @@ import { nodeHandle } from "./handle.ts";
 const PATIENCE_MS = 3000;
 const NODES_AT_ONCE = 16;
 
-/** For a shell in a node on cgroup v1. */
-export const END_RUNC_AND_THAW = `pkill -KILL -x runc
-  echo THAWED | find /sys/fs/cgroup/freezer/kubelet* -name freezer.state -exec tee {} +`;
 const HALT_AND_THAW = `pkill -STOP -x 'kubelet|containerd|containerd-shim'
-  ${END_RUNC_AND_THAW}`;
+  pkill -KILL -x runc
+  echo THAWED | find /sys/fs/cgroup/freezer/kubelet* -name freezer.state -exec tee {} +`;
 
 /**
  * Makes nodes safe to kill. On cgroup v1, runc freezes a container for a moment as it starts it, and a

@@ -16,6 +16,7 @@ const REMADE = [
   "/etc/machine-id",
   "/etc/alternatives",
   "/var/lib/dpkg/alternatives",
+  "/var/lib/kindred-node",
   "/var/log/journal",
   "/var/lib/etcd/member/wal/0.tmp",
 ];

@@ -1,7 +1,6 @@
 import { randomBytes } from "node:crypto";
-import { PassThrough, pipeline, Readable, type Writable } from "node:stream";
+import { PassThrough, Readable, type Writable } from "node:stream";
 import { buffer } from "node:stream/consumers";
-import tar from "tar-stream";
 import type { Cancel } from "../../base/cancel.ts";
 import { KindredError } from "../../base/errors.ts";
 import type { Node } from "../../contract/cluster.ts";
@@ -15,19 +14,12 @@ import {
   parseListing,
 } from "./changes.ts";
 import { RESTORE_LAYERS, withLayerList, withoutLayers } from "./layers.ts";
+import unpack from "./scripts/unpack.sh";
 
 type Exec = (command: Command) => Promise<CommandResult>;
 
 // The node's own tar does the work, since an engine's copy loses the attributes that overlayfs relies on.
-const TAR = [
-  "tar",
-  "--directory=/",
-  "--numeric-owner",
-  "--xattrs",
-  "--xattrs-include=*",
-  "--xattrs-exclude=security.selinux",
-];
-const DELIVERY = "kindred-snapshot.tar";
+const TAR = ["tar", "--numeric-owner", "--xattrs", "--xattrs-include=*", "--xattrs-exclude=security.selinux"];
 /** Of a container that is left behind by a killed call. */
 const READER_LIFETIME_SECONDS = "600";
 
@@ -70,7 +62,15 @@ async function packAllBut(
 ): Promise<readonly string[]> {
   const { listing, foreign } = await list((command) => node.exec(command, options), `node "${node.name}"`);
   const { changed, removed } = changesBetween(image, listing, foreign);
-  const argv = [...TAR, "--create", "--file=-", "--format=posix", "--sparse", "--blocking-factor=256"];
+  const argv = [
+    ...TAR,
+    "--directory=/",
+    "--create",
+    "--file=-",
+    "--format=posix",
+    "--sparse",
+    "--blocking-factor=256",
+  ];
   const selection = ["--no-recursion", "--null", "--files-from=-"];
   const stdin = Readable.from([nullSeparated(withoutLayers(changed, listing, layers))]);
   const result = await node.exec({ argv: [...argv, ...selection], stdin, stdout: output }, options);
@@ -79,39 +79,23 @@ async function packAllBut(
   return removed;
 }
 
-/** Puts an archive in a node as one file. That needs no boot, and costs an engine half of what a command's input does. */
-export async function deliverArchive(
-  provider: Provider,
-  container: string,
-  { archive, sizeBytes, signal }: Cancel & { readonly archive: Bytes; readonly sizeBytes: number },
+/**
+ * Turns the files of a node that is fresh from the image into those of the archive. That travels as a command's
+ * input, since an engine's copy fails on some of the mounts that a node may have.
+ */
+export async function unpackChanges(
+  node: Node,
+  { archive, removed }: { readonly archive: Bytes; readonly removed: readonly string[] },
+  options: Cancel,
 ): Promise<void> {
-  const pack = tar.pack();
-  const entry = pack.entry({ name: DELIVERY, size: sizeBytes, mode: 0o600, uid: 0, gid: 0 });
-  const source = Readable.from(archive, { highWaterMark: 1 });
-  pipeline(source, entry as unknown as Writable, (error) => (error ? pack.destroy(error) : pack.finalize()));
-  // The same failure reaches the provider, if it is still reading.
-  pack.on("error", () => undefined);
-  await provider.containers
-    .copyIn(container, "/var", pack as Bytes, { signal })
-    .finally(() => source.destroy());
-}
-
-/** Turns the files of a node that is fresh from the image into those of the delivered archive. */
-export async function unpackChanges(node: Node, removed: readonly string[], options: Cancel): Promise<void> {
-  const script = `systemctl stop containerd kubelet
-cd /
-xargs -0 -r rm -rf --one-file-system
-"$@" --file=/var/${DELIVERY}
-rm /var/${DELIVERY}
-${RESTORE_LAYERS}`;
-  const extraction = [
-    "--extract",
-    "--preserve-permissions",
-    "--warning=no-timestamp",
-    "--blocking-factor=256",
-  ];
-  const stdin = Readable.from([nullSeparated(removed)]);
-  await node.run({ argv: ["sh", "-ec", script, "sh", ...TAR, ...extraction], stdin }, options);
+  const list = nullSeparated(removed);
+  async function* input(): Bytes {
+    yield list;
+    yield* archive;
+  }
+  const argv = ["bash", "-c", unpack, "unpack", "/", String(list.length), ...TAR];
+  await node.run({ argv, stdin: input() }, options);
+  await node.run({ argv: ["sh", "-ec", RESTORE_LAYERS] }, options);
 }
 
 async function list(exec: Exec, subject: string): Promise<{ listing: Listing; foreign: string[] }> {
