@@ -51,7 +51,7 @@ build_lab() {
 
   store=$(stage store "$engines" "$node" "$busybox" "$haproxy" "$registry" "$nodejs" "$kwok_image")
   # A guest's disk is written for each call, so guests go without what builds need.
-  if [[ $LAB_HOST == native ]]; then
+  if ! is_guest; then
     for_builds=$(stage build-images "$LAB_BASE_IMAGE" "$node" "$control_plane" "$network" "$storage")
     stage store-more "$engines" "$store" "$traefik" "$for_builds"
     stage server-tarball "$LAB_SERVER_TARBALL" "$kubernetes" "$control_plane" "$network"
@@ -63,7 +63,11 @@ build_lab() {
   stage programs "$kubernetes/bin/kubectl" "$kind/bin/kind" "$nerdctl/bin/nerdctl" "$kwok"/bin/* "$helm/bin/helm"
   stage gateway-api "$gateway_api"
   [[ $LAB_DOCKER == 26 ]] || stage docker 28.5.2
-  if [[ $LAB_EXTRAS == 1 ]]; then
+  if [[ $LAB_HOST == windows ]]; then
+    # shellcheck source=/dev/null
+    source "$LAB_SOURCE/windows/plan.sh"
+    windows_layers "$engines"
+  elif [[ $LAB_EXTRAS == 1 ]]; then
     stage gateway-conformance "$gateway_api" "$coredns_version"
     browser=$(stage debian:chromium chromium libnss3-tools)
     stage chromium "$browser"

@@ -3,10 +3,16 @@
 
 check_choice_of_host() {
   case $LAB_HOST in
-    native) ;;
+    native | windows) ;;
+    desktop | lima) unshare --map-root-user true || die "LAB_HOST=$LAB_HOST needs a machine that allows user namespaces" ;;
     cgroup2 | rootless) [[ ${LAB_DOCKER:-26} == 26 ]] || die "LAB_HOST=$LAB_HOST has only docker 26; unset LAB_DOCKER" ;;
-    *) die "LAB_HOST must be native, cgroup2 or rootless, not \"$LAB_HOST\"" ;;
+    *) die "LAB_HOST must be native, cgroup2, rootless, desktop, lima or windows, not \"$LAB_HOST\"" ;;
   esac
+}
+
+# The other hosts all run in the sandbox.
+is_guest() {
+  [[ $LAB_HOST == cgroup2 || $LAB_HOST == rootless ]]
 }
 
 # Needed by every run.
