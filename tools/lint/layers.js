@@ -31,6 +31,7 @@ const LAYERS = {
     "membership",
     "logs",
     "frame",
+    "remake",
     "resume",
     "new-cluster",
   ],

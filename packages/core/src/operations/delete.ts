@@ -2,14 +2,16 @@ import { KindredError } from "../base/errors.ts";
 import type { CallOptions } from "../base/events.ts";
 import type { Step } from "../base/steps/runner.ts";
 import type { ClusterAccess } from "../contract/cluster.ts";
+import { CLUSTER_LABEL } from "../contract/names.ts";
 import type { KubeconfigOptions } from "../contract/operations.ts";
 import type { Provider } from "../contract/provider/index.ts";
 import type { Scope } from "../contract/scope.ts";
 import { runOperation } from "../lifecycle/frame/run.ts";
-import { removeAddons, removeContainers, removeOwned } from "../lifecycle/teardown.ts";
+import { discardPruned, removeAddons, removeContainers, removeOwned } from "../lifecycle/teardown.ts";
 import { listContainers } from "../parts/cluster/members.ts";
+import { prunedContainers } from "../parts/cluster/notes.ts";
 import { recordIfReadable } from "../parts/cluster/record.ts";
-import type { NodeHandle } from "../parts/node/handle.ts";
+import { isSetAside, listSetAside } from "../parts/cluster/set-aside.ts";
 import { silentEnginesBefore } from "../parts/plugins/providers.ts";
 
 export async function deleteCluster(
@@ -17,23 +19,32 @@ export async function deleteCluster(
   scope: Scope,
   options: CallOptions & KubeconfigOptions,
 ): Promise<string[]> {
-  let nodes: NodeHandle[] = [];
+  let names: string[] = [];
   const operation = { command: "delete cluster", scope, cluster, options, kubeconfig: "remove" } as const;
   await runOperation(operation, async (call) => {
     const { provider } = call;
-    nodes = await listContainers(provider, cluster.name, call);
-    if (nodes.length === 0) requireEveryEngineAsked(provider, cluster.name);
+    const [nodes, setAside] = await Promise.all([
+      listContainers(provider, cluster.name, call),
+      listSetAside(provider, cluster.name, call),
+    ]);
+    const pruned = nodes.length > 0 ? [] : await prunedContainers(provider, cluster.name, call);
+    names = [...nodes, ...pruned.filter(({ labels }) => CLUSTER_LABEL in labels)].map(({ name }) => name);
+    if (names.length === 0) requireEveryEngineAsked(provider, cluster.name);
     const record = scope.addons.length > 0 ? await recordIfReadable(nodes, call) : undefined;
-    const containers = nodes.map(({ container }) => container);
+    const containers = [
+      ...nodes.map(({ container }) => container).filter((each) => !isSetAside(each)),
+      ...setAside,
+    ];
     const owned = { cluster: cluster.name, network: nodes[0]?.network.name };
     const steps: Step[] = [
       { id: "addons", run: (context) => record && removeAddons({ ...call, ...context, record }) },
       { id: "nodes", run: (context) => removeContainers(provider, containers, context) },
       { id: "owned", run: (context) => removeOwned(provider, owned, context) },
+      { id: "pruned", run: (context) => discardPruned(provider, cluster.name, context) },
     ];
     return { steps, oneAtATime: true };
   });
-  return nodes.map(({ name }) => name);
+  return names;
 }
 
 /** The cluster may be on an engine that is down, and must then keep its context. */

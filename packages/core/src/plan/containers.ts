@@ -57,6 +57,22 @@ export function planBalancerContainer(config: Config): ContainerSpec {
   return { ...planContainer(config, { name, role }), image: BALANCER_IMAGE, ports: [publicApiPort(config)] };
 }
 
+/** Gives each port that may be any, but must stay the same, the number that it had in a former container. */
+export function withHostPortsOf(spec: ContainerSpec, former: readonly PortMapping[]): ContainerSpec {
+  const { ports = [] } = spec;
+  const picked = former.filter(
+    (old) => !ports.some(({ hostPort, protocol }) => hostPort === old.hostPort && protocol === old.protocol),
+  );
+  const asBefore = (port: PortMapping): PortMapping => {
+    const index = picked.findIndex(
+      (old) => old.hostPort && old.containerPort === port.containerPort && old.protocol === port.protocol,
+    );
+    if (port.hostPort !== ANY_STABLE_PORT || index < 0) return port;
+    return { ...port, hostPort: picked.splice(index, 1)[0]?.hostPort };
+  };
+  return { ...spec, ports: ports.map(asBefore) };
+}
+
 export function namedHostPorts({ cluster }: Config): number[] {
   return fixedPorts(cluster).map(({ port }) => port);
 }

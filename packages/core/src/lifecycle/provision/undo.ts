@@ -2,6 +2,7 @@ import type { ClusterRecord } from "../../contract/cluster.ts";
 import { networkName } from "../../contract/names.ts";
 import type { HookScope } from "../../parts/addon-hooks.ts";
 import { listContainers } from "../../parts/cluster/members.ts";
+import { prunedContainers } from "../../parts/cluster/notes.ts";
 import { recordIfReadable } from "../../parts/cluster/record.ts";
 import { removeAddons, removeContainers, removeOwned } from "../teardown.ts";
 import { createdBy } from "./placement.ts";
@@ -18,8 +19,8 @@ export async function undoNewCluster(
   const record = own.length > 0 ? (known ?? (await recordIfReadable(own, {}))) : undefined;
   if (record) await removeAddons({ ...call, signal: undefined, record });
   await removeContainers(provider, made, {});
-  // Any other node belongs to another call, and so does all else under the cluster's name.
-  if (own.length < nodes.length) return;
+  // Any other node, a pruned one too, belongs to another call, and so does all else under the cluster's name.
+  if (own.length < nodes.length || (await prunedContainers(provider, cluster.name, {})).length > 0) return;
   await removeOwned(
     provider,
     { cluster: cluster.name, network: known ? networkName(known.config) : own[0]?.network.name },

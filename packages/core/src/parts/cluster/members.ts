@@ -5,7 +5,9 @@ import type { Node } from "../../contract/cluster.ts";
 import { CLUSTER_LABEL, type ContainerRole } from "../../contract/names.ts";
 import type { Provider } from "../../contract/provider/index.ts";
 import { nodeHandle, type NodeHandle } from "../node/handle.ts";
-import { byName, clusterNotFound } from "./discovery.ts";
+import { byName, clusterNotFound, clusterPruned } from "./discovery.ts";
+import { prunedContainers } from "./notes.ts";
+import { withoutSetAside } from "./set-aside.ts";
 
 /** The containers of one cluster, by role, each list sorted by name. */
 export interface Members {
@@ -28,7 +30,7 @@ export async function listContainers(
   // An empty label value would match every cluster.
   const found = cluster === "" ? [] : await provider.containers.list({ [CLUSTER_LABEL]: cluster }, options);
   if (found.length === 0) return [];
-  const ids = found.map(({ id }) => id);
+  const ids = withoutSetAside(found).map(({ id }) => id);
   const containers = await provider.containers.inspect(ids, options);
   return containers.map((container) => nodeHandle(provider, container)).sort(byName);
 }
@@ -36,6 +38,9 @@ export async function listContainers(
 export async function findMembers(provider: Provider, cluster: string, options: Cancel): Promise<Members> {
   const containers = await listContainers(provider, cluster, options);
   if (containers.length === 0) throw await clusterNotFound(provider, cluster, options);
+  const hasControlPlane = containers.some(({ role }) => role === "control-plane");
+  if (!hasControlPlane && (await prunedContainers(provider, cluster, options)).length > 0)
+    throw clusterPruned(cluster);
   return membersOf(cluster, containers);
 }
 

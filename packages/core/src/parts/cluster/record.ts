@@ -13,14 +13,17 @@ export function recordFile(record: ClusterRecord): NodeFile {
 /** Resolves with `undefined` for a node that kind made. */
 export async function readRecord(node: Node, options: Cancel): Promise<ClusterRecord | undefined> {
   const content = await node.readFile(RECORD_PATH, options).catch(ignoring("NOT_FOUND"));
-  if (!content) return undefined;
-  const { formatVersion, ...record } = parseObject(content.toString());
+  return content && parseRecord(content.toString(), node.name);
+}
+
+export function parseRecord(text: string, node: string): ClusterRecord {
+  const { formatVersion, ...record } = parseObject(text);
   if (formatVersion === FORMAT_VERSION) return record as unknown as ClusterRecord;
   const [problem, remedy] =
     typeof formatVersion === "number"
       ? [`has format version ${formatVersion}, from a newer kindred`, "Upgrade kindred."]
       : ["is damaged", "Delete the cluster and create it again."];
-  throw new KindredError("UNREADABLE_RECORD", `${RECORD_PATH} in node "${node.name}" ${problem}`, { remedy });
+  throw new KindredError("UNREADABLE_RECORD", `${RECORD_PATH} in node "${node}" ${problem}`, { remedy });
 }
 
 function parseObject(text: string): Record<string, unknown> {
