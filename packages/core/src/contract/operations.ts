@@ -104,7 +104,7 @@ export interface StopOptions extends CallOptions {
   readonly graceMs?: number | undefined;
 }
 
-export interface StartOptions extends CallOptions, ReadyOptions {
+export interface StartOptions extends CallOptions, ReadyOptions, KubeconfigOptions {
   /** How long a node may take to boot. */
   readonly bootTimeoutMs?: number | undefined;
 }
@@ -112,7 +112,10 @@ export interface StartOptions extends CallOptions, ReadyOptions {
 export interface PowerOperations {
   /** Stops the cluster's containers and keeps all its state. Stopping a stopped cluster succeeds. */
   stop(options?: StopOptions): Promise<void>;
-  /** Starts whatever of the cluster is stopped, and resolves once its API server answers. */
+  /**
+   * Starts whatever of the cluster is stopped or was pruned, and resolves once its API server answers. It renews
+   * certificates that have under 30 days left, also in the kubeconfig.
+   */
   start(options?: StartOptions): Promise<void>;
 }
 

@@ -6,6 +6,8 @@ export interface Edit {
   readonly name: string;
   /** What to store under that name, which also becomes the current context. Absent removes them. */
   readonly entries?: Readonly<Record<ListName, unknown>>;
+  /** Stores the entries without making their context current. */
+  readonly keepsContext?: boolean;
 }
 
 export function isRecord(value: unknown): value is Record<string, unknown> {
@@ -13,7 +15,7 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
 }
 
 /** The new `current-context`, or `undefined` to leave it. */
-export function nextContext(current: unknown, { name, entries }: Edit): string | undefined {
-  if (entries) return current === name ? undefined : name;
+export function nextContext(current: unknown, { name, entries, keepsContext }: Edit): string | undefined {
+  if (entries) return keepsContext || current === name ? undefined : name;
   return current === name ? "" : undefined;
 }

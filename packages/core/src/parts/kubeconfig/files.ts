@@ -9,6 +9,7 @@ import type { Edit } from "./edit.ts";
 import { type LockOptions, withLock } from "./lock.ts";
 import { candidateFiles, fileToWrite, type KubeconfigTarget } from "./paths.ts";
 import { explained } from "./problems.ts";
+import { refreshedEntries } from "./refresh.ts";
 import { destinationOf, replaceFile, temporaryBeside } from "./replace-file.ts";
 
 export type { KubeconfigTarget } from "./paths.ts";
@@ -49,11 +50,37 @@ export async function removeFromKubeconfigs(
   options: LockOptions,
 ): Promise<void> {
   const edit = { name: contextName(cluster) };
+  await editEachThatMentions(edit.name, target, (file) => update(file, edit, options));
+}
+
+/**
+ * Gives the cluster's entries, in every file that has them, a renewed certificate and, with `hasMoved`, the API's
+ * new port. All else stays, the current context too. Tells whether any file has those entries.
+ */
+export async function refreshKubeconfigs(
+  kubeconfigText: string,
+  target: KubeconfigTarget,
+  options: LockOptions & { readonly hasMoved: boolean },
+): Promise<boolean> {
+  let isFound = false;
+  await editEachThatMentions(editThatAdds(kubeconfigText).name, target, async (file) => {
+    const refreshed = refreshedEntries(await readFile(file), kubeconfigText, options);
+    isFound ||= refreshed !== undefined;
+    if (refreshed?.isChanged) await update(file, refreshed.edit, options);
+  });
+  return isFound;
+}
+
+async function editEachThatMentions(
+  name: string,
+  target: KubeconfigTarget,
+  edit: (file: string) => Promise<void>,
+): Promise<void> {
   const failures: unknown[] = [];
   for (const file of candidateFiles(target)) {
     await explaining(file, async () => {
       if (!existsSync(file) || !(await stat(file)).isFile()) return;
-      if (mentions(await readFile(file), edit.name)) await update(file, edit, options);
+      if (mentions(await readFile(file), name)) await edit(file);
     }).catch((error: unknown) => failures.push(error));
   }
   if (failures.length > 0) throw failures[0];
