@@ -16,7 +16,9 @@ export function usageError(error: CommanderError, { command, operands }: Command
   const seeHelp = `Run "${name} --help" for usage.`;
   if (error.code === "commander.excessArguments" && extra !== undefined) {
     const takesName = command.commands.length === 0 && command.options.some(({ long }) => long === "--name");
-    const remedy = takesName ? `To name the cluster, use --name ${extra}.` : seeHelp;
+    const takesTo = command.options.some(({ flags }) => flags === "--to <checkpoint>");
+    const toHint = takesTo ? `To name the checkpoint, use --to ${extra}. ` : "";
+    const remedy = takesName ? `${toHint}To name the cluster, use --name ${extra}.` : seeHelp;
     return new KindredError("USAGE", `unexpected argument "${extra}" for "${name}"`, { remedy });
   }
   const absent = Object.entries(manifest.flagsOfOtherPackages).find(

@@ -11,12 +11,17 @@ export function registerCheckpoints(cli: Cli): void {
     .addOption(nameOption())
     .option(
       "--wait <duration>",
-      "how long to wait for the cluster to come to rest; 30s unless given",
+      "how long to wait for the cluster to come to rest; 2m unless given, and 0 saves it as it is",
       parseDuration,
     )
-    .action(async (checkpoint, { name, wait }) => {
+    .option(
+      "--restart <namespaces>",
+      "have every rewind restart the containers in these namespaces, and let them save their data first",
+      parseList,
+    )
+    .action(async (checkpoint, { name, wait, restart }) => {
       const cluster = await cli.cluster(name, { addons: false });
-      await cluster.checkpoint(checkpoint, { waitMs: wait, ...cli.call });
+      await cluster.checkpoint(checkpoint, { waitMs: wait, restart, ...cli.call });
       const which = cluster.name === "kind" ? "" : ` --name ${cluster.name}`;
       cli.info(`Created checkpoint "${checkpoint}". Go back to it with \`kindred rewind cluster${which}\`.`);
     });
@@ -37,8 +42,15 @@ export function registerCheckpoints(cli: Cli): void {
       parseLimit,
     )
     .action(async ({ name, to, restart, timeout }) => {
-      const cluster = await cli.cluster(name, { addons: false });
-      const checkpoint = await cluster.rewind({ to, restart, timeoutMs: timeout, ...cli.call });
+      const cluster = await cli.cluster(name);
+      const onlyIfCurrent = name === undefined;
+      const checkpoint = await cluster.rewind({
+        to,
+        restart,
+        timeoutMs: timeout,
+        onlyIfCurrent,
+        ...cli.call,
+      });
       cli.info(`Cluster "${cluster.name}" is back at checkpoint "${checkpoint.name}"`);
     });
 

@@ -18,17 +18,27 @@ export interface UnreadableCheckpoint {
 }
 
 export interface CheckpointOptions extends CallOptions {
-  /** Waits up to this long for the cluster to come to rest, and only warns on expiry. Defaults to 30 seconds. */
+  /**
+   * Fails with `NOT_READY` if the cluster has not come to rest by then. Defaults to 2 minutes. With 0, the cluster
+   * is saved as it is.
+   */
   readonly waitMs?: number | undefined;
+  /**
+   * Namespaces whose containers every rewind to it restarts. Those of pods with a claim are first restarted with
+   * SIGTERM, so that the checkpoint holds what they save on their way out.
+   */
+  readonly restart?: readonly string[] | undefined;
 }
 
 export interface RewindOptions extends CallOptions {
   /** The checkpoint's name. Defaults to the latest. */
   readonly to?: string | undefined;
-  /** Namespaces whose containers are restarted too, so that they forget what they have seen. */
+  /** Namespaces whose containers are restarted, so that they forget what they have seen. It adds to the checkpoint's. */
   readonly restart?: readonly string[] | undefined;
   /** How long it may take, with the pods that must start again. Defaults to 2 minutes. */
   readonly timeoutMs?: number | undefined;
+  /** Refuses if kubectl's current context is of another cluster. */
+  readonly onlyIfCurrent?: boolean | undefined;
 }
 
 export interface CheckpointOperations {

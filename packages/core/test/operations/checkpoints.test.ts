@@ -1,14 +1,10 @@
+import { writeFileSync } from "node:fs";
 import { beforeEach, describe, expect, test, vi } from "vitest";
 import { custom, memoryEtcd, stored } from "../world/etcd.ts";
 import { failureOf, NODE, world } from "../world/world.ts";
 
-let etcd, isImpatient;
-beforeEach(() => void ([etcd, isImpatient] = [memoryEtcd(), false]));
-vi.mock("node:timers/promises", async (original) => {
-  const timers = await original();
-  const setTimeout = (ms, ...rest) => timers.setTimeout(isImpatient && ms === 15_000 ? 1 : ms, ...rest);
-  return { ...timers, setTimeout };
-});
+let etcd;
+beforeEach(() => void (etcd = memoryEtcd()));
 vi.mock("../../src/parts/etcd/client.ts", () => ({ connectEtcd: async () => etcd }));
 vi.mock(
   "../../src/parts/kubernetes/session.ts",
@@ -30,6 +26,14 @@ async function withCheckpoint(options) {
     etcd.keys.delete(widget("deleted"));
   };
   return { ...made, before, change };
+}
+
+/** Ends the rewind once it says that it waits for this. */
+function rewindUntil(cluster, awaited) {
+  const onEvent = ({ status }) => {
+    if (status?.includes(awaited)) throw new Error("still waiting");
+  };
+  return cluster.rewind({ onEvent });
 }
 
 test("a rewind that is cut short at any write is finished by the next", async () => {
@@ -54,12 +58,105 @@ test("what a controller makes in the middle of a rewind goes too", async () => {
   expect([remade, etcd.contents()]).toEqual([3, before]);
 });
 
-test("a controller that never gives up is named in a warning", async () => {
-  const { cluster, change, onEvent, said } = await withCheckpoint();
+test("a controller that never gives up fails the rewind, unless it writes only a status", async () => {
+  const { cluster, change } = await withCheckpoint();
   change();
   etcd.react = (key) => key === widget("new") && etcd.set(key, custom("new"));
-  await cluster.rewind({ onEvent });
-  expect(said()).toContain("they differ from the checkpoint: widgets default/new.");
+  await expect(cluster.rewind()).rejects.toMatchObject({
+    code: "REWIND_INCOMPLETE",
+    message: expect.stringContaining("differ from the checkpoint: widgets default/new"),
+  });
+  change();
+  etcd.react = (key) => key === widget("changed") && etcd.set(key, custom("changed", { status: "now" }));
+  await expect(cluster.rewind()).resolves.toMatchObject({ name: "base" });
+});
+
+test("a CronJob's runs are undone, and its next run does not fail the rewind", async () => {
+  const [cronJob, job] = [
+    "/registry/cronjobs/default/tick",
+    (minute) => `/registry/jobs/default/tick-2900000${minute}`,
+  ];
+  etcd.set(cronJob, stored({ 2: "spec", 3: "never run" }));
+  const { cluster } = await withCheckpoint();
+  etcd.set(cronJob, stored({ 2: "other", 3: "run once" }));
+  etcd.set(job(1), stored({}));
+  etcd.react = () => etcd.set(job(2), stored({}));
+  await cluster.rewind();
+  expect([job(1), job(2)].map((key) => etcd.keys.has(key))).toEqual([false, true]);
+  expect(etcd.keys.get(cronJob).value).toEqual(stored({ 2: "spec", 3: "run once" }));
+});
+
+describe("a checkpoint", () => {
+  const pod = (node, phase) => stored({ 2: { 10: node }, 3: { 1: phase } });
+  async function checkpointWith(objects) {
+    const { create, cluster } = await world();
+    await create();
+    for (const [key, value] of Object.entries(objects)) etcd.set(`/registry/${key}`, value);
+    return { cluster, taken: cluster.checkpoint("base", { waitMs: 1 }) };
+  }
+
+  test.for(["Pending", "Running"])(
+    "fails, and keeps nothing, if a kubelet's %s pod is not Ready",
+    async (phase) => {
+      const { cluster, taken } = await checkpointWith({ "pods/default/slow": pod(NODE, phase) });
+      await expect(taken).rejects.toMatchObject({
+        code: "NOT_READY",
+        message: expect.stringContaining("default/slow"),
+      });
+      expect(await cluster.checkpoints()).toEqual([]);
+    },
+  );
+
+  test("does not fail for a CronJob's run, or a pod that no node takes", async () => {
+    const { taken } = await checkpointWith({
+      "cronjobs/default/tick": stored({}),
+      "pods/default/tick-29000001-abcde": pod(NODE, "Running"),
+      "pods/default/too-big": pod("", "Pending"),
+    });
+    await expect(taken).resolves.toMatchObject({ objects: 4 });
+  });
+});
+
+test("a rewind does not succeed while a load balancer is missing", async () => {
+  const { cluster, provider } = await withCheckpoint();
+  const path = "/var/lib/kindred/checkpoints/base.json";
+  const manifest = JSON.parse(provider.container(NODE).readFile(path));
+  provider.container(NODE).writeFile(path, JSON.stringify({ ...manifest, balancers: ["lb-web"] }));
+  await expect(rewindUntil(cluster, "load balancer lb-web")).rejects.toThrow("still waiting");
+});
+
+test("a manifest with only the fields of the first release still rewinds", async () => {
+  const { cluster, provider, change, before } = await withCheckpoint();
+  const nodes = [
+    { name: NODE, nodeName: NODE, volumes: [{ path: "/data", pods: [] }], ownsProvisioned: true },
+  ];
+  const manifest = { formatVersion: 1, createdAt: "then", revision: 5, objects: 4, nodes, balancers: [] };
+  provider.container(NODE).writeFile("/var/lib/kindred/checkpoints/base.json", JSON.stringify(manifest));
+  change();
+  await cluster.rewind();
+  expect(etcd.contents()).toEqual(before);
+});
+
+test.for([
+  ["is another cluster's", { "current-context": "kind-other" }, "--name other or --name dev"],
+  [
+    "is elsewhere",
+    { "current-context": "prod", contexts: [{ name: "prod", context: { cluster: "eks" } }] },
+    "with --name dev",
+  ],
+  [
+    "was renamed",
+    { "current-context": "mine", contexts: [{ name: "mine", context: { cluster: "kind-dev" } }] },
+  ],
+  ["is not set", { contexts: null }],
+])("a rewind of the current cluster, when kubectl's context %s", async ([, config, remedy]) => {
+  const { cluster, env, change, before } = await withCheckpoint();
+  writeFileSync(env.KUBECONFIG, `\uFEFF${JSON.stringify(config)}`);
+  change();
+  const changed = etcd.contents();
+  const failure = await failureOf(cluster.rewind({ onlyIfCurrent: true }));
+  expect(failure?.remedy).toEqual(remedy && expect.stringContaining(remedy));
+  expect(etcd.contents()).toEqual(remedy ? changed : before);
 });
 
 describe("a Service's endpoints", () => {
@@ -85,18 +182,16 @@ describe("a Service's endpoints", () => {
     return made;
   }
 
-  test("are named in a warning if their controller never acts", async () => {
-    const { cluster, onEvent, said } = await withMovedPod();
-    isImpatient = true;
-    await cluster.rewind({ onEvent });
-    expect(said()).toContain("These Services do not lead to all of their pods yet: default/web.");
+  test("keep the rewind from succeeding if their controller never acts", async () => {
+    const { cluster } = await withMovedPod();
+    await expect(rewindUntil(cluster, "Service default/web")).rejects.toThrow("still waiting");
   });
 
   test.for([
     ["put back with an old address", () => etcd.keys.delete(SLICE)],
     ["not yet ready", () => etcd.set(SLICE, slice("10.0.0.2", false))],
   ])("are waited for if they are %s", async ([, change]) => {
-    const { cluster, onEvent, said } = await withMovedPod();
+    const { cluster } = await withMovedPod();
     change();
     // The controller acts only once the rewind has looked at the slice many times.
     const { read } = etcd;
@@ -105,9 +200,8 @@ describe("a Service's endpoints", () => {
       if (keys.includes(SLICE) && ++looks === 6) etcd.set(SLICE, slice("10.0.0.2"));
       return read(keys);
     };
-    await cluster.rewind({ onEvent });
+    await cluster.rewind();
     expect(etcd.keys.get(SLICE).value).toEqual(slice("10.0.0.2"));
-    expect(said()).not.toContain("do not lead");
   });
 });
 
@@ -117,11 +211,10 @@ test("keys that expire are deleted if new, and never put back", async () => {
   const keys = ["events/default/old", "events/default/expired", "masterleases/10.0.0.1"].map(
     (key) => `/registry/${key}`,
   );
-  for (const key of keys) etcd.set(key, stored({}), true);
+  for (const key of keys) etcd.set(key, stored({}));
   expect(await made.cluster.checkpoint("base", { waitMs: 0 })).toMatchObject({ objects: 1 });
   for (const key of keys.slice(1)) etcd.keys.delete(key);
-  for (const key of ["events/default/new", "masterleases/10.0.0.2"])
-    etcd.set(`/registry/${key}`, stored({}), true);
+  for (const key of ["events/default/new", "masterleases/10.0.0.2"]) etcd.set(`/registry/${key}`, stored({}));
   await made.cluster.rewind();
   expect([...etcd.keys.keys()].slice(1)).toEqual([keys[0], "/registry/masterleases/10.0.0.2"]);
 });

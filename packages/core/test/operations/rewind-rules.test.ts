@@ -5,7 +5,7 @@ import { pathAtMark } from "../../src/operations/checkpoints/watch-caches.ts";
 import { dueNow, inWaves } from "../../src/operations/checkpoints/writes.ts";
 import { packEntries, unpackEntries } from "../../src/parts/checkpoint-store/store.ts";
 import { mayWriteVolumes, volumesToSave } from "../../src/parts/checkpoint-store/volumes.ts";
-import { identityOf } from "../../src/parts/etcd/objects.ts";
+import { identityOf, withEditedText } from "../../src/parts/etcd/objects.ts";
 import { podOf } from "../../src/parts/etcd/pods.ts";
 import { Message } from "../../src/parts/etcd/protobuf.ts";
 import { custom, stored } from "../world/etcd.ts";
@@ -211,11 +211,18 @@ test("the host's files and the node's own are never among the volumes", () => {
     "/mnt",
     "/mnt/host",
     "/mnt/host/a",
+    "/link/etc",
   ];
-  const volumes = [...foreign, "/data/a/b", "/data/a", "/data/ab"].map((path) => ({ path, pods: [path] }));
-  expect(volumesToSave(volumes, ["/", "/var", "/mnt/host", "/var/local-path-provisioner"])).toEqual({
+  const volumes = [...foreign, "/data/a/b", "/data/a", "/data/ab", "/link/c"].map((path) => ({
+    path,
+    pods: [path],
+  }));
+  const links = { "/link/c": "/data/a/c", "/link/etc": "/etc" };
+  const where = (path) => ({ real: links[path] ?? path, mount: /^\/(mnt|var\/local)/.exec(path)?.[0] });
+  expect(volumesToSave(volumes, where)).toEqual({
+    links: { "/link/c": "/data/a/c" },
     volumes: [
-      { path: "/data/a", pods: ["/data/a", "/data/a/b"] },
+      { path: "/data/a", pods: ["/data/a", "/data/a/b", "/link/c"] },
       { path: "/data/ab", pods: ["/data/ab"] },
     ],
     ownsProvisioned: false,
@@ -233,4 +240,17 @@ test.for([
 ])("whether a pod that mounts %s may write to volumes", ([, source, expected]) => {
   const pod = podOf(stored({ 2: { 1: { 1: "volume", 2: source } } }));
   expect(mayWriteVolumes(pod, { volumes: [{ path: "/data/a" }] })).toBe(expected);
+});
+
+test("one text of a ConfigMap is edited, and all else keeps its bytes", () => {
+  const configMap = (text) =>
+    stored({
+      1: { 1: "name" },
+      2: [
+        { 1: "Corefile", 2: text },
+        { 1: "other", 2: "old" },
+      ],
+      3: { 1: "binary" },
+    });
+  expect(withEditedText(configMap("old"), "Corefile", (text) => `${text}er`)).toEqual(configMap("older"));
 });

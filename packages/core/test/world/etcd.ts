@@ -28,11 +28,10 @@ export function memoryEtcd() {
     keys,
     /** Runs after each write of a client, as a controller would. */
     react: () => undefined,
-    set(key, value, expires = false) {
+    set(key, value) {
       keys.set(key, {
         key,
         value,
-        expires,
         revision: ++revision,
         createdAt: keys.get(key)?.createdAt ?? revision,
       });

@@ -81,6 +81,8 @@ export async function world({
     await self.beforeExec(text, container?.name, options);
     // The fake answers once a command's input has ended, and a snapshot's pause must speak before that.
     if (text.includes("echo paused")) command.stdout.write("paused\n");
+    // Nor could it serve a multiplexer, so that ends at once and each command gets an exec of its own.
+    if (text.includes("echo listening")) return { exitCode: 1, stdout: "", stderr: "" };
     return fake.containers.exec(id, command, options);
   };
   const provider = { ...fake, containers: { ...fake.containers, exec } };

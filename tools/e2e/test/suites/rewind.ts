@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { execa } from "execa";
 import { beforeAll, expect, test } from "vitest";
 import { BUSYBOX_IMAGE, eventually, KINDRED_BIN, lines, RESOLVE_KUBERNETES } from "../../src/index.ts";
-import { inKeeper, inNode, sleeper, startKeeper } from "../../src/lasting.ts";
+import { inKeeper, inNode, sleeper, startKeeper, unnamed } from "../../src/lasting.ts";
 import { everyNode, everyObject, expectSameObjects, libraryFor } from "./cluster-state.ts";
 
 export const object = (apiVersion, kind, name, rest = {}) => ({
@@ -93,7 +93,6 @@ export function rewindTests(cluster) {
   const expectAsAtCheckpoint = async ({ stderr }) => {
     expectSameObjects(await everyObject(api), objects, stderr);
     expect(await everyNode(handle), stderr).toEqual(nodes);
-    expect(stderr).not.toContain("Controllers keep changing");
   };
   const containerOf = async (app) => {
     const { items } = await api.request({ path: `/api/v1/pods?labelSelector=app%3D${app}` });
@@ -164,7 +163,13 @@ export function rewindTests(cluster) {
     });
     await api.apply([DEAD_WEBHOOK]);
     await eventually(() =>
-      expect(api.apply([object("v1", "Secret", "refused")])).rejects.toThrow("dead.rewind.test"),
+      expect(
+        api.request({
+          method: "POST",
+          path: "/api/v1/namespaces/default/secrets",
+          body: object("v1", "Secret", "refused"),
+        }),
+      ).rejects.toThrow("dead.rewind.test"),
     );
 
     await expectAsAtCheckpoint(await rewind());
@@ -200,7 +205,10 @@ export function checkpointTests(cluster, { rewind, containerOf, expectAsAtCheckp
     for (let said = ""; !said.includes("Rewound");) said += (await once(killed.stderr, "data"))[0];
     killed.kill("SIGKILL");
     expect((await killed).signal).toBe("SIGKILL");
+    const status = async () => (await cluster.kindred(["status"], { reject: false })).stdout;
+    expect(await status()).toContain('A rewind to checkpoint "base" has not finished');
     await expectAsAtCheckpoint(await rewind("--to", "base"));
+    expect(await status()).not.toContain("rewind");
   });
 
   test("a rewind outlasts a restart of containerd", async () => {
@@ -237,6 +245,13 @@ export function checkpointTests(cluster, { rewind, containerOf, expectAsAtCheckp
     expect(await refusal("create", "checkpoint", "base")).toContain('already has a checkpoint "base"');
     expect(await refusal("create", "checkpoint", "../x")).toContain("cannot be a checkpoint's name");
     expect(await refusal("rewind", "cluster", "--to=bsae")).toContain("Its checkpoints are: base.");
+    expect(await refusal("rewind", "cluster", "base")).toContain("use --to base");
+    expect((await unnamed(cluster, ["rewind", "cluster"])).stderr).toContain(
+      `with --name ${cluster.name} or`,
+    );
+    expect(await refusal("create", "checkpoint", "x", "--restart=defualt")).toContain(
+      'did you mean "default"?',
+    );
     expect(await refusal("rewind", "cluster", "--restart=defualt")).toContain('did you mean "default"?');
   });
 }

@@ -1,40 +1,46 @@
 import type { Cancel } from "../../base/cancel.ts";
 import { mapConcurrently } from "../../base/steps/concurrency.ts";
-import type { StepContext } from "../../base/steps/runner.ts";
-import { pollFor } from "../../base/steps/wait.ts";
+import { poll } from "../../base/steps/wait.ts";
+import type { Node } from "../../contract/cluster.ts";
 import { OWNER_LABEL } from "../../contract/names.ts";
 import type { ContainerSummary } from "../../contract/provider/index.ts";
 import type { Call } from "../../lifecycle/frame/call.ts";
+import { runHooks } from "../../parts/addon-hooks.ts";
+import { readRecord } from "../../parts/cluster/record.ts";
+import type { Waiting } from "./wording.ts";
 
 /** The cloud controller manager puts it on each container that serves a Service. */
 const SERVICE_LABEL = "io.kindred.ccm.service";
-const PATIENCE_MS = 15_000;
 
 export function listBalancers({ provider, cluster }: Call, options: Cancel): Promise<ContainerSummary[]> {
   return provider.containers.list({ [OWNER_LABEL]: cluster.name, [SERVICE_LABEL]: "" }, options);
+}
+
+/** It does not outlive a restart of the host, and no balancer comes back without it. */
+export async function startCloudProvider(call: Call, controlPlane: Node): Promise<void> {
+  const record = await readRecord(controlPlane, call);
+  if (!record) return;
+  await runHooks(
+    { ...call, record },
+    (addon, context) => addon.key === "cloudProvider" && addon.start?.(context),
+  );
 }
 
 /** The manager follows the Services by itself. This makes sure of what is to go, and waits for what is to return. */
 export async function rewindBalancers(
   call: Call,
   saved: readonly string[],
-  context: StepContext,
+  { signal, progress }: Waiting,
 ): Promise<void> {
-  let missing = saved;
-  const areAsSaved = async (signal: AbortSignal): Promise<boolean> => {
+  const areAsSaved = async (): Promise<boolean> => {
     const balancers = await listBalancers(call, { signal });
     const added = balancers.filter(({ name }) => !saved.includes(name));
     await mapConcurrently(added, ({ id }, signal) => call.provider.containers.remove(id, { signal }), {
       signal,
     });
-    missing = saved.filter((name) => !balancers.some((each) => each.name === name && each.running));
-    return missing.length === 0;
+    const missing = saved.find((name) => !balancers.some((each) => each.name === name && each.running));
+    if (missing) progress(`the cloud controller manager to bring back the load balancer ${missing}`);
+    return !missing;
   };
-  if (await areAsSaved(context.signal)) return;
-  if (await pollFor(areAsSaved, { signal: context.signal, timeoutMs: PATIENCE_MS, intervalMs: 200 })) return;
-  context.emit({
-    type: "warning",
-    message: `These load balancers have not come back: ${missing.join(", ")}.`,
-    remedy: "Make sure that the cloud controller manager runs, and see their Services' events.",
-  });
+  await poll(areAsSaved, { signal, intervalMs: 200 });
 }

@@ -7,7 +7,7 @@ import type { ClusterAccess } from "../../contract/cluster.ts";
 import type { Scope } from "../../contract/scope.ts";
 import type { Call } from "../../lifecycle/frame/call.ts";
 import { runOperation } from "../../lifecycle/frame/run.ts";
-import { saveVolumes } from "../../parts/checkpoint-store/node-state.ts";
+import { locate, saveVolumes } from "../../parts/checkpoint-store/node-state.ts";
 import {
   checkName,
   clearCheckpoint,
@@ -18,20 +18,25 @@ import {
   writeManifest,
   writeObjects,
 } from "../../parts/checkpoint-store/store.ts";
-import { localVolumes, volumesToSave } from "../../parts/checkpoint-store/volumes.ts";
+import {
+  holdingsOf,
+  localVolumes,
+  PROVISIONED,
+  volumesToSave,
+} from "../../parts/checkpoint-store/volumes.ts";
 import { findMembers, type Members } from "../../parts/cluster/members.ts";
 import { requireRunning } from "../../parts/cluster/requirements.ts";
 import { connectEtcd, type Entry, type Etcd } from "../../parts/etcd/client.ts";
 import { isIn, isProtobuf, placeOf, REGISTRY } from "../../parts/etcd/objects.ts";
 import { whilePaused } from "../../parts/node/pause.ts";
-import { mountPoints } from "../../parts/snapshot-store/node-files.ts";
 import { listBalancers } from "./balancers.ts";
 import { removeCheckpoint } from "./delete.ts";
-import { waitForRest } from "./rest.ts";
+import { type Resting, waitForRest } from "./rest.ts";
+import { restartBeforeSaving } from "./restart.ts";
 import { isFleeting, isLeftAlone } from "./rules.ts";
 import { NODES_AT_ONCE } from "./workloads.ts";
 
-const DEFAULT_WAIT_MS = 30_000;
+const DEFAULT_WAIT_MS = 120_000;
 /** A rewind looks inside these. */
 const OPENED = ["pods", "minions", "persistentvolumes", "leases", "services", "endpointslices"];
 
@@ -40,6 +45,7 @@ interface Saving {
   readonly name: string;
   readonly members: Members;
   readonly etcd: Etcd;
+  readonly restart: readonly string[];
 }
 
 export async function createCheckpoint(
@@ -47,7 +53,7 @@ export async function createCheckpoint(
   scope: Scope,
   options: CheckpointOptions & { readonly name: string },
 ): Promise<Checkpoint> {
-  const { name, waitMs = DEFAULT_WAIT_MS } = options;
+  const { name, waitMs = DEFAULT_WAIT_MS, restart = [] } = options;
   checkName(name);
   if (!(waitMs >= 0)) throw new KindredError("INVALID_ARGUMENT", `waitMs must be 0 or more, not ${waitMs}`);
   const [manifest, etcd] = [new StepResult<Manifest>(), new StepResult<Etcd>()];
@@ -65,18 +71,39 @@ export async function createCheckpoint(
         );
       }
       etcd.value = await connectEtcd(members.controlPlane, call);
+      const nodeNames = await mapConcurrently(
+        members.nodes,
+        (node, signal) => node.kubernetesName({ signal }),
+        {
+          signal: call.signal,
+          limit: NODES_AT_ONCE,
+        },
+      );
+      const resting: Resting = { etcd: etcd.value, waitMs, realNodes: new Set(nodeNames), stopped: [] };
       const steps: Step[] = [
         {
           id: "rest",
           title: "Waiting for the cluster to come to rest",
           skip: waitMs === 0,
-          run: (context) => waitForRest(etcd.value, waitMs, context),
+          run: (context) => waitForRest(resting, context),
+        },
+        {
+          id: "restart",
+          title: "Restarting containers, so that they save their data",
+          skip: restart.length === 0,
+          async run(context) {
+            const stopped = await restartBeforeSaving(
+              { etcd: etcd.value, nodes: members.nodes, restart },
+              context,
+            );
+            if (stopped.length > 0 && waitMs > 0) await waitForRest({ ...resting, stopped }, context);
+          },
         },
         {
           id: "save",
           title: "Saving objects and volumes",
           run: async (context) =>
-            (manifest.value = await save({ call, name, members, etcd: etcd.value }, context)),
+            (manifest.value = await save({ call, name, members, etcd: etcd.value, restart }, context)),
         },
       ];
       return { steps, oneAtATime: true, mustKeepRunning: () => members.nodes };
@@ -87,7 +114,7 @@ export async function createCheckpoint(
   return summarize(manifest.value);
 }
 
-async function save({ call, name, members, etcd }: Saving, context: StepContext): Promise<Manifest> {
+async function save({ call, name, members, etcd, restart }: Saving, context: StepContext): Promise<Manifest> {
   const { nodes, controlPlane } = members;
   const limits = { signal: context.signal, limit: NODES_AT_ONCE };
   context.onRollback(() => removeCheckpoint(members, name, {}));
@@ -100,7 +127,7 @@ async function save({ call, name, members, etcd }: Saving, context: StepContext)
     mapConcurrently(
       [...nodes.entries()],
       ([index, node], signal) =>
-        saveVolumes(node, { checkpoint: name, saved: savedNodes[index] as SavedNode }, { signal }),
+        saveVolumes(node, holdingsOf(name, savedNodes[index] as SavedNode), { signal }),
       limits,
     );
   // So that a database's files are all of one instant.
@@ -111,7 +138,15 @@ async function save({ call, name, members, etcd }: Saving, context: StepContext)
 
   const balancers = (await listBalancers(call, context)).map((each) => each.name);
   const objects = entries.filter(({ value }) => value.length > 0).length;
-  const manifest = { name, createdAt, revision, objects, nodes: savedNodes, balancers };
+  const manifest = {
+    name,
+    createdAt,
+    revision,
+    objects,
+    nodes: savedNodes,
+    balancers,
+    restart: [...restart],
+  };
   const others = nodes.filter((node) => node !== controlPlane);
   await mapConcurrently(others, (node, signal) => writeManifest(node, manifest, { signal }), limits);
   await writeManifest(controlPlane, manifest, context);
@@ -155,8 +190,8 @@ async function describeNodes(
   return mapConcurrently(
     nodes,
     async (node, signal) => {
-      const mountinfo = await node.run({ argv: ["cat", "/proc/self/mountinfo"] }, { signal });
-      const { leftOut, ...saved } = volumesToSave(volumes, mountPoints(mountinfo));
+      const where = await locate(node, [PROVISIONED, ...volumes.map(({ path }) => path)], { signal });
+      const { leftOut, ...saved } = volumesToSave(volumes, where);
       for (const path of leftOut) {
         const message = `The files of the volume at ${path} will not be rewound: they are the host's, or the node needs them.`;
         context.emit({ type: "warning", message });

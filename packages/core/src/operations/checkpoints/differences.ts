@@ -2,7 +2,15 @@ import type { Cancel } from "../../base/cancel.ts";
 import type { Entry, Etcd, KeyState } from "../../parts/etcd/client.ts";
 import { identityOf, isIn, placeOf, REGISTRY } from "../../parts/etcd/objects.ts";
 import { type Pod, podOf } from "../../parts/etcd/pods.ts";
-import { isFleeting, isLeftAlone, type Repair, repairOf, type Situation } from "./rules.ts";
+import {
+  differsOnlyInStatus,
+  isFleeting,
+  isLeftAlone,
+  isScheduledWork,
+  type Repair,
+  repairOf,
+  type Situation,
+} from "./rules.ts";
 
 /** A key that the checkpoint lacks. */
 export interface Removal extends KeyState {
@@ -12,6 +20,7 @@ export interface Removal extends KeyState {
 /** A key to put back. Its revision is the one that it has now, or 0. */
 export interface Write extends Entry, Repair {
   readonly wasTerminating: boolean;
+  readonly isOnlyStatus: boolean;
 }
 
 export function isCreation({ revision, replaces }: Write): boolean {
@@ -43,11 +52,14 @@ export class Comparison {
 
   async differences(situation: Situation, options: Cancel): Promise<Differences> {
     const { saved } = situation;
-    const keys = (await this.#etcd.list(REGISTRY, options)).keys.filter(({ key }) => !isLeftAlone(key));
+    // After the first round, CronJobs go on with their schedules.
+    const matters = ({ key }: { readonly key: string }): boolean =>
+      !isLeftAlone(key) && (situation.isFirstRound || !isScheduledWork(key, saved));
+    const keys = (await this.#etcd.list(REGISTRY, options)).keys.filter(matters);
     const revisions = new Map(keys.map(({ key, revision }) => [key, revision]));
-    // A checkpoint has only the names of fleeting keys.
     const suspects = [...saved.values()].filter(
-      ({ key, value }) => value.length > 0 && revisions.get(key) !== this.#checked.get(key),
+      (entry) =>
+        revisions.get(entry.key) !== this.#checked.get(entry.key) && !isFleeting(entry) && matters(entry),
     );
     const writes: Write[] = [];
     const judge = (entry: Entry, current: Entry | undefined): void => {
@@ -56,7 +68,9 @@ export class Comparison {
       if (!repair) return void this.#checked.set(entry.key, revision);
       this.#noteVersion(entry);
       const wasTerminating = (current && identityOf(current.value)?.isTerminating) ?? false;
-      writes.push({ key: entry.key, revision, wasTerminating, ...repair });
+      const isOnlyStatus =
+        !repair.replaces && current !== undefined && differsOnlyInStatus(entry, current.value);
+      writes.push({ key: entry.key, revision, wasTerminating, isOnlyStatus, ...repair });
     };
 
     const unseen = new Map(suspects.map((entry) => [entry.key, entry]));

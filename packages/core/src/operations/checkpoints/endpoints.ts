@@ -1,12 +1,10 @@
 import type { Cancel } from "../../base/cancel.ts";
-import type { StepContext } from "../../base/steps/runner.ts";
-import { pollFor } from "../../base/steps/wait.ts";
+import { poll } from "../../base/steps/wait.ts";
 import type { Entry, Etcd } from "../../parts/etcd/client.ts";
 import { podOf } from "../../parts/etcd/pods.ts";
 import { type Endpoint, endpointsOf, isManagedSlice } from "../../parts/etcd/slices.ts";
 import { selectsPods, type Situation } from "./rules.ts";
-
-const PATIENCE_MS = 15_000;
+import type { Waiting } from "./wording.ts";
 
 /**
  * Waits until Services lead to their pods again. A slice that was put back has old addresses, and its controller
@@ -15,7 +13,7 @@ const PATIENCE_MS = 15_000;
 export async function awaitEndpoints(
   etcd: Etcd,
   saved: Situation["saved"],
-  context: StepContext,
+  { signal, progress }: Waiting,
 ): Promise<void> {
   const slices = [...saved.values()].filter(isManagedSlice);
   const wanted = slices
@@ -23,25 +21,19 @@ export async function awaitEndpoints(
     .filter(
       ({ service, podKey, isReady }) => isReady && selectsPods(service, saved) && serves(saved.get(podKey)),
     );
-  let missing = wanted;
-  const areAllBack = async (signal: AbortSignal): Promise<boolean> => {
+  const areAllBack = async (): Promise<boolean> => {
     const working = await readWorking(etcd, slices, { signal });
-    missing = wanted.filter((endpoint) => !working.has(idOf(endpoint)));
-    return missing.length === 0;
+    const missing = wanted.find((endpoint) => !working.has(idOf(endpoint)));
+    if (missing) progress(`Service ${missing.service} to lead to its pods`);
+    return !missing;
   };
-  if (wanted.length === 0) return;
-  if (await pollFor(areAllBack, { signal: context.signal, timeoutMs: PATIENCE_MS, intervalMs: 100 })) return;
-  context.emit({
-    type: "warning",
-    message: `These Services do not lead to all of their pods yet: ${[...new Set(missing.map(({ service }) => service))].join(", ")}.`,
-    remedy: "Make sure that the controller manager runs, and see the Services' events.",
-  });
+  if (wanted.length > 0) await poll(areAllBack, { signal, intervalMs: 100 });
 }
 
-/** A checkpoint that was not taken at rest may list a pod that was already on its way out. */
+/** A checkpoint that was not taken at rest may list a pod that was already on its way out, and a Job's pod may finish. */
 function serves(entry: Entry | undefined): boolean {
   const pod = entry && podOf(entry.value);
-  return pod ? pod.isReady && !pod.isTerminating : false;
+  return pod ? pod.isReady && !pod.isTerminating && !pod.runsToAnEnd : false;
 }
 
 function idOf({ service, podKey, family }: Endpoint): string {

@@ -3,40 +3,56 @@ import { mapConcurrently } from "../../base/steps/concurrency.ts";
 import { StepResult } from "../../base/steps/result.ts";
 import type { Step, StepContext } from "../../base/steps/runner.ts";
 import { formatSeconds, withDeadline } from "../../base/steps/wait.ts";
-import { quote, suggest } from "../../base/wording.ts";
+import { quote } from "../../base/wording.ts";
 import type { Checkpoint, RewindOptions } from "../../contract/checkpoints.ts";
 import type { ClusterAccess } from "../../contract/cluster.ts";
+import { contextName } from "../../contract/names.ts";
 import type { Scope } from "../../contract/scope.ts";
 import type { Call } from "../../lifecycle/frame/call.ts";
 import { runOperation } from "../../lifecycle/frame/run.ts";
+import { awaitKubeProxy } from "../../parts/checkpoint-store/node-state.ts";
 import {
   checkName,
   type Manifest,
+  markFinished,
+  markUnfinished,
   readManifests,
   readObjects,
+  type SavedNode,
   summarize,
   unreadable,
 } from "../../parts/checkpoint-store/store.ts";
-import { findMembers, type Members } from "../../parts/cluster/members.ts";
+import { requireVolumesInPlace } from "../../parts/checkpoint-store/volumes.ts";
+import { findMembers, type Members, membersOf } from "../../parts/cluster/members.ts";
 import { requireRunning } from "../../parts/cluster/requirements.ts";
 import { connectEtcd, type Entry, type Etcd } from "../../parts/etcd/client.ts";
-import { isIn, placeOf } from "../../parts/etcd/objects.ts";
-import { rewindBalancers } from "./balancers.ts";
+import { isIn, isProtobuf, REGISTRY, withEditedText } from "../../parts/etcd/objects.ts";
+import { readCurrentContext } from "../../parts/kubeconfig/current.ts";
+import type { Session } from "../../parts/kubernetes/session.ts";
+import { ExecMultiplexer } from "../../parts/node/exec-multiplexer.ts";
+import { nodeHandle } from "../../parts/node/handle.ts";
+import { readHostAddress } from "../../parts/node/host-name.ts";
+import { withHostAddress } from "../../plan/corefile.ts";
+import { rewindBalancers, startCloudProvider } from "./balancers.ts";
 import { awaitEndpoints } from "./endpoints.ts";
+import { requireNamespaces } from "./restart.ts";
 import { rewindInRounds } from "./rounds.ts";
-import { type ApiServer, connectApiServers } from "./watch-caches.ts";
+import { connectApiServers } from "./watch-caches.ts";
 import { describeKeys } from "./wording.ts";
-import { NODES_AT_ONCE, Workloads } from "./workloads.ts";
+import { type Machine, NODES_AT_ONCE, Workloads } from "./workloads.ts";
 
 const DEFAULT_TIMEOUT_MS = 120_000;
+const COREDNS = `${REGISTRY}configmaps/kube-system/coredns`;
 
 interface Rewind {
+  readonly call: Call;
   readonly members: Members;
   readonly manifest: Manifest;
   readonly options: RewindOptions;
   readonly entries: StepResult<Entry[]>;
+  readonly machines: StepResult<Machine[]>;
   readonly etcd: StepResult<Etcd>;
-  readonly apiServers: StepResult<ApiServer[]>;
+  readonly apiServers: StepResult<Session[]>;
 }
 
 export async function rewindCluster(
@@ -50,46 +66,107 @@ export async function rewindCluster(
       "INVALID_ARGUMENT",
       `timeoutMs must be more than 0, not ${String(options.timeoutMs)}`,
     );
+  if (options.onlyIfCurrent) await requireCurrent(cluster.name, scope);
   const chosen = new StepResult<Manifest>();
-  const [etcd, apiServers] = [new StepResult<Etcd>(), new StepResult<ApiServer[]>()];
+  const [etcd, apiServers] = [new StepResult<Etcd>(), new StepResult<Session[]>()];
+  const multiplexers: ExecMultiplexer[] = [];
   try {
     await runOperation({ command: "rewind cluster", scope, cluster, options }, async (call) => {
-      const members = await findMembers(call.provider, cluster.name, call);
-      requireRunning(cluster.name, members.containers);
+      const { containers } = await findMembers(call.provider, cluster.name, call);
+      requireRunning(cluster.name, containers);
+      // A rewind runs a dozen short commands in a node, and an exec for each would be most of its time.
+      const handles = containers.map(({ container }) => {
+        const multiplexer = new ExecMultiplexer({ patienceMs: 700 });
+        multiplexers.push(multiplexer);
+        return nodeHandle(call.provider, container, { multiplexer });
+      });
+      const members = membersOf(cluster.name, handles);
       const manifest = (chosen.value = await chooseCheckpoint(call, members, options.to));
       await requireSameNodes(call, members, manifest);
-
-      const entries = new StepResult<Entry[]>();
-      const { controlPlane } = members;
-      const steps: Step[] = [
-        {
-          id: "read",
-          async run(context) {
-            entries.value = await readObjects(controlPlane, manifest.name, context);
-            requireNamespaces(options.restart ?? [], entries.value);
-          },
-        },
-        { id: "etcd", run: async (context) => (etcd.value = await connectEtcd(controlPlane, context)) },
-        { id: "api", run: async (context) => (apiServers.value = await connectApiServers(members, context)) },
-        {
-          id: "rewind",
-          title: `Rewinding to checkpoint "${manifest.name}"`,
-          needs: ["read", "etcd", "api"],
-          run: (context) => rewind({ members, manifest, options, entries, etcd, apiServers }, context),
-        },
-        {
-          id: "balancers",
-          needs: ["rewind"],
-          run: (context) => rewindBalancers(call, manifest.balancers, context),
-        },
-      ];
+      const [entries, machines] = [new StepResult<Entry[]>(), new StepResult<Machine[]>()];
+      const steps = rewindSteps({ call, members, manifest, options, entries, machines, etcd, apiServers });
       return { steps, mustKeepRunning: () => members.nodes };
     });
   } finally {
     const sessions = [...(etcd.isSet ? [etcd.value] : []), ...(apiServers.isSet ? apiServers.value : [])];
-    await Promise.all(sessions.map((session) => session.close()));
+    await Promise.all([...sessions, ...multiplexers].map((each) => each.close()));
   }
   return summarize(chosen.value);
+}
+
+function rewindSteps(rewinding: Rewind): Step[] {
+  const { call, members, manifest, options, entries, machines, etcd, apiServers } = rewinding;
+  const { controlPlane } = members;
+  return [
+    {
+      id: "read",
+      async run(context) {
+        const [saved, hostAddress] = await Promise.all([
+          readObjects(controlPlane, manifest.name, context),
+          readHostAddress(controlPlane, context),
+        ]);
+        requireNamespaces(options.restart ?? [], saved);
+        entries.value = saved.map((entry) => (hostAddress ? withPresentHost(entry, hostAddress) : entry));
+      },
+    },
+    {
+      id: "volumes",
+      run: async (context) => (machines.value = await findMachines(members, manifest, context)),
+    },
+    { id: "etcd", run: async (context) => (etcd.value = await connectEtcd(controlPlane, context)) },
+    { id: "api", run: async (context) => (apiServers.value = await connectApiServers(members, context)) },
+    {
+      id: "cloud-provider",
+      needs: ["read", "volumes"],
+      skip: manifest.balancers.length === 0,
+      run: (context) => startCloudProvider({ ...call, ...context }, controlPlane),
+    },
+    {
+      id: "rewind",
+      title: `Rewinding to checkpoint "${manifest.name}"`,
+      needs: ["read", "volumes", "etcd", "api", "cloud-provider"],
+      async run(context) {
+        await markUnfinished(controlPlane, manifest.name, context);
+        await rewindInTime(rewinding, context);
+        await markFinished(controlPlane, context);
+      },
+    },
+  ];
+}
+
+/** A rewind destroys work, and tests that take their cluster from kubectl would not even get a clean one. */
+async function requireCurrent(cluster: string, { env }: Scope): Promise<void> {
+  const current = await readCurrentContext({ env });
+  if (!current || [current.name, current.cluster].includes(contextName(cluster))) return;
+  const theirs = /^kind-(.+)/.exec(current.cluster ?? current.name)?.[1];
+  throw new KindredError(
+    "CLUSTER_AMBIGUOUS",
+    `kubectl's current context is ${quote(current.name)}, and not that of cluster "${cluster}"`,
+    { remedy: `Say which cluster to rewind, with ${theirs ? `--name ${theirs} or ` : ""}--name ${cluster}.` },
+  );
+}
+
+/** The host may have moved since the checkpoint. No key is at revision 0, so an edited entry is compared. */
+function withPresentHost(entry: Entry, address: string): Entry {
+  if (entry.key !== COREDNS || !isProtobuf(entry.value)) return entry;
+  const value = withEditedText(entry.value, "Corefile", (text) => withHostAddress(text, address));
+  return value.equals(entry.value) ? entry : { ...entry, value, revision: 0 };
+}
+
+function findMachines({ nodes }: Members, manifest: Manifest, context: StepContext): Promise<Machine[]> {
+  return mapConcurrently(
+    nodes,
+    async (node, signal) => {
+      const saved = manifest.nodes.find(({ name }) => name === node.name) as SavedNode;
+      const holdings = await requireVolumesInPlace(
+        node,
+        { checkpoint: manifest.name, saved },
+        { ...context, signal },
+      );
+      return { node, saved, holdings };
+    },
+    { signal: context.signal, limit: NODES_AT_ONCE },
+  );
 }
 
 async function chooseCheckpoint(call: Call, members: Members, name: string | undefined): Promise<Manifest> {
@@ -136,38 +213,15 @@ async function requireSameNodes(
   });
 }
 
-function requireNamespaces(names: readonly string[], entries: readonly Entry[]): void {
-  const known = entries.filter(({ key }) => isIn("namespaces", key)).map(({ key }) => placeOf(key).name);
-  const unknown = names.find((name) => !known.includes(name));
-  if (unknown === undefined) return;
-  const message = `the checkpoint has no namespace ${quote(unknown)} to restart: ${suggest(unknown, known)}`;
-  throw new KindredError("INVALID_ARGUMENT", message);
-}
-
-async function rewind(
-  { members, manifest, options, entries, etcd, apiServers }: Rewind,
-  context: StepContext,
-): Promise<void> {
-  const { timeoutMs = DEFAULT_TIMEOUT_MS, restart = [] } = options;
-  const nodes = new Map(
-    members.nodes.map((node) => [
-      manifest.nodes.find(({ name }) => name === node.name)?.nodeName ?? node.name,
-      node,
-    ]),
-  );
-  const rewinding = {
-    etcd: etcd.value,
-    apiServers: apiServers.value,
-    saved: new Map(entries.value.map((entry) => [entry.key, entry])),
-    workloads: new Workloads({ etcd: etcd.value, manifest, nodes, restart }, entries.value),
-  };
+async function rewindInTime(rewinding: Rewind, context: StepContext): Promise<void> {
+  const { timeoutMs = DEFAULT_TIMEOUT_MS } = rewinding.options;
   let awaited: string | undefined;
   const progress = (status: string): void => {
     if (status !== awaited) context.progress(status);
     awaited = status;
   };
   const debug = (message: string): void => context.emit({ type: "debug", level: 1, message });
-  const restless = await withDeadline((signal) => rewindInRounds(rewinding, { signal, progress, debug }), {
+  await withDeadline((signal) => rewind(rewinding, { signal, progress, debug }), {
     signal: context.signal,
     timeoutMs,
     expired: () =>
@@ -180,11 +234,33 @@ async function rewind(
         },
       ),
   });
-  // The slices of a Service whose objects will not stay may never be right.
-  if (restless.length === 0) return awaitEndpoints(etcd.value, rewinding.saved, context);
-  context.emit({
-    type: "warning",
-    message: `Controllers keep changing these, so they differ from the checkpoint: ${describeKeys(restless)}.`,
-    remedy: "Take the checkpoint when the cluster is at rest, and suspend its CronJobs.",
-  });
+}
+
+async function rewind(rewinding: Rewind, waiting: Parameters<typeof rewindInRounds>[1]): Promise<void> {
+  const { call, members, manifest, options } = rewinding;
+  const [etcd, apiServers] = [rewinding.etcd.value, rewinding.apiServers.value];
+  const saved = new Map(rewinding.entries.value.map((entry) => [entry.key, entry]));
+  const restart = [...manifest.restart, ...(options.restart ?? [])];
+  const api = apiServers[0] as Session;
+  const workloads = new Workloads({ etcd, api, saved, machines: rewinding.machines.value, restart });
+  const { changed, restless } = await rewindInRounds({ etcd, apiServers, saved, workloads }, waiting);
+  if (restless.length > 0) {
+    throw new KindredError(
+      "REWIND_INCOMPLETE",
+      `these keep changing, and so differ from the checkpoint: ${describeKeys(restless)}`,
+      {
+        remedy:
+          "Stop whatever writes them and rewind again, or take a checkpoint when the cluster is at rest.",
+      },
+    );
+  }
+  await awaitEndpoints(etcd, saved, waiting);
+  const wasServiceChanged = changed.some(
+    (key) => saved.has(key) && (isIn("services", key) || isIn("pods", key)),
+  );
+  if (wasServiceChanged || workloads.hasTouchedPods) {
+    const limits = { signal: waiting.signal, limit: NODES_AT_ONCE };
+    await mapConcurrently(members.nodes, (node, signal) => awaitKubeProxy(node, { signal }), limits);
+  }
+  await rewindBalancers(call, manifest.balancers, waiting);
 }

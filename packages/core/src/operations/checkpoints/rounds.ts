@@ -4,9 +4,11 @@ import { sleep } from "../../base/steps/wait.ts";
 import type { Entry, Etcd } from "../../parts/etcd/client.ts";
 import { isIn } from "../../parts/etcd/objects.ts";
 import { podOf } from "../../parts/etcd/pods.ts";
+import type { Session } from "../../parts/kubernetes/session.ts";
 import { Comparison, type Differences, isCreation, type Write } from "./differences.ts";
 import { isFleeting, needsKubelet, type Situation } from "./rules.ts";
-import { type ApiServer, awaitWatchCaches, pathAtMark } from "./watch-caches.ts";
+import { awaitWatchCaches, pathAtMark } from "./watch-caches.ts";
+import type { Waiting } from "./wording.ts";
 import type { Workloads } from "./workloads.ts";
 import { applyDifferences, dueNow } from "./writes.ts";
 
@@ -20,7 +22,7 @@ const ROUNDS = 25;
 
 export interface Rewinding {
   readonly etcd: Etcd;
-  readonly apiServers: readonly ApiServer[];
+  readonly apiServers: readonly Session[];
   readonly saved: ReadonlyMap<string, Entry>;
   readonly workloads: Workloads;
 }
@@ -28,15 +30,12 @@ export interface Rewinding {
 /**
  * Controllers keep running, and react to a rewind that is half done. So it is repeated until a look finds
  * nothing to do. No round relies on an earlier one, which is how a killed rewind is finished by the next.
- * Resolves with the keys that would not stay as they were.
+ * Resolves with the keys that it changed, and those that would not stay as they were.
  */
 export async function rewindInRounds(
   rewinding: Rewinding,
-  options: Cancel & {
-    readonly progress: (status: string) => void;
-    readonly debug: (message: string) => void;
-  },
-): Promise<string[]> {
+  options: Waiting & { readonly debug: (message: string) => void },
+): Promise<{ changed: string[]; restless: string[] }> {
   const { etcd, apiServers, saved, workloads } = rewinding;
   const { realNodes } = workloads;
   const comparison = new Comparison(etcd, saved.values());
@@ -45,6 +44,10 @@ export async function rewindInRounds(
   const onWritten = (entry: Entry): void => {
     if (saved.get(entry.key)?.value.equals(entry.value)) comparison.takeAsRight(entry);
   };
+  const outcome = ({ removals, writes }: Differences): { changed: string[]; restless: string[] } => ({
+    changed: [...tries.keys()],
+    restless: keysOf({ removals, writes: writes.filter(({ isOnlyStatus }) => !isOnlyStatus) }),
+  });
   let podsMoved = true;
 
   for (let round = 0; ;) {
@@ -55,7 +58,7 @@ export async function rewindInRounds(
     const found = await findDifferences({ ...rewinding, comparison, situation, isWorthTrying }, options);
     // Without a pod that will not stay, its owner would make others for as long as they were deleted.
     const isHopeless = found.writes.some((each) => isIn("pods", each.key) && !isWorthTrying(each));
-    if (isHopeless || (!starting && ++round > ROUNDS)) return keysOf(found);
+    if (isHopeless || (!starting && ++round > ROUNDS)) return outcome(found);
 
     // While pods start, their owners rightly say so, and the pods may make things that they need.
     const removals = found.removals.filter((each) => isWorthTrying(each) && (!starting || each.pod));
@@ -64,7 +67,7 @@ export async function rewindInRounds(
     const touched = keysOf({ removals, writes });
     for (const key of touched) tries.set(key, (tries.get(key) ?? 0) + 1);
     if (touched.length > 0) options.debug(`Rewound ${touched.length}: ${touched.slice(0, 20).join(" ")}`);
-    if (touched.length === 0 && !starting && !podsMoved) return keysOf(found);
+    if (touched.length === 0 && !starting && !podsMoved) return outcome(found);
 
     const removedPods = removals.flatMap(({ pod }) => pod ?? []);
     const createdPods = writes.filter((each) => isIn("pods", each.key) && isCreation(each));
@@ -79,12 +82,14 @@ export async function rewindInRounds(
     };
     // Once more after pods have moved, for a sandbox that was still being made.
     const sweep = async (signal: AbortSignal): Promise<void> => {
-      if (podsMoved || moved.length > 0) await workloads.sweep({ isFirstRound, moved }, { signal });
+      const settings = touched.filter((key) => isIn("configmaps", key) || isIn("secrets", key));
+      if (podsMoved || moved.length + settings.length > 0)
+        await workloads.sweep({ isFirstRound, moved, settings: new Set(settings) }, { ...options, signal });
     };
     await mapConcurrently([letControllersReact, sweep], (task, signal) => task(signal), options);
     podsMoved = moved.length > 0;
-    // Containers that were restarted are still to be waited for, though no object has changed.
-    if (touched.length === 0 && !starting && !workloads.hasRestarted) return keysOf(found);
+    // Pods that were restarted are still to be waited for, though no object has changed.
+    if (touched.length === 0 && !starting && !workloads.hasTouchedPods) return outcome(found);
   }
 }
 

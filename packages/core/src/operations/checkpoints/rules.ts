@@ -5,6 +5,7 @@ import {
   bodyOf,
   identityOf,
   isIn,
+  isProtobuf,
   METADATA,
   OBJECT,
   placeOf,
@@ -25,9 +26,37 @@ export function isLeftAlone(key: string): boolean {
   return CONTROL_PLANES_OWN.test(key);
 }
 
+/** Told by name, since etcd 3.7 does not say in a list of keys which ones have a time limit. */
+const FLEETING = /^\/registry\/(events\/|secrets\/kube-system\/bootstrap-token-)/;
+
 /** It goes by itself in time. So a rewind deletes a new one, and never puts an old one back. */
-export function isFleeting({ key, expires }: { readonly key: string; readonly expires: boolean }): boolean {
-  return expires || key.startsWith(`${REGISTRY}secrets/kube-system/bootstrap-token-`);
+export function isFleeting({ key }: { readonly key: string }): boolean {
+  return FLEETING.test(key);
+}
+
+/** Whether it is a CronJob, or a Job or pod of one. Their names go on with the minute of the run. */
+export function isScheduledWork(key: string, all: { has(key: string): boolean }): boolean {
+  const [, cronJob] = /^\/registry\/(?:jobs|pods)\/(.+)-\d{8}(?:-|$)/.exec(key) ?? [];
+  return isIn("cronjobs", key) || (cronJob !== undefined && all.has(`${REGISTRY}cronjobs/${cronJob}`));
+}
+
+/** A status describes the present, so its controller has the last word. A claim's may say that its volume is lost. */
+export function differsOnlyInStatus({ key, value }: Entry, current: Buffer): boolean {
+  const hasNoSay = ["configmaps", "persistentvolumeclaims"].some((folder) => isIn(folder, key));
+  return !hasNoSay && essenceOf(value).equals(essenceOf(current));
+}
+
+/** An object less its status, and less the managed fields, which each report of a status changes. */
+function essenceOf(value: Buffer): Buffer {
+  if (!identityOf(value)) return value;
+  if (!isProtobuf(value)) {
+    const object = JSON.parse(value.toString()) as { readonly metadata: object };
+    const metadata = { ...object.metadata, managedFields: undefined, generation: undefined };
+    return Buffer.from(JSON.stringify({ ...object, metadata, status: undefined }));
+  }
+  const body = bodyOf(value);
+  const metadata = body.message(OBJECT.metadata).with(METADATA.managedFields, undefined);
+  return body.with(OBJECT.metadata, metadata.bytes).with(OBJECT.status, undefined).bytes;
 }
 
 export interface Situation {
@@ -64,6 +93,8 @@ export function repairOf(
   const replaces = identityOf(value)?.uid !== identityOf(current)?.uid;
   // A Node that has registered anew is the same machine, and the pods of a deleted one would be collected.
   if (isIn("minions", key)) return keepingStatus(value, current);
+  // With its old status, a CronJob would take every run since for missed.
+  if (isIn("cronjobs", key) && !replaces) return keepingStatus(value, current);
   return !replaces && followsPods(key, situation) ? undefined : { value, replaces };
 }
 
@@ -73,6 +104,8 @@ function repairPod(value: Buffer, current: Buffer | undefined, situation: Situat
   const anew = needsKubelet(was, situation.realNodes) ? unstarted(value) : value;
   if (!current) return { value: anew, replaces: false };
   const now = podOf(current);
+  // A pod that was put back while it ran may finish once more.
+  if (!situation.isFirstRound && now.uid === was.uid && now.hasSucceeded && !was.hasEnded) return undefined;
   const hasSameSpec = bodyOf(value)
     .message(OBJECT.spec)
     .bytes.equals(bodyOf(current).message(OBJECT.spec).bytes);
@@ -87,13 +120,7 @@ export function isLost(was: Pod, now: Pod): boolean {
 }
 
 function keepingStatus(value: Buffer, current: Buffer): Repair | undefined {
-  // Each report of a status also changes the managed fields.
-  const essence = (object: Buffer): Buffer => {
-    const body = bodyOf(object);
-    const metadata = body.message(OBJECT.metadata).with(METADATA.managedFields, undefined);
-    return Buffer.concat([metadata.bytes, body.message(OBJECT.spec).bytes]);
-  };
-  if (essence(value).equals(essence(current))) return undefined;
+  if (essenceOf(value).equals(essenceOf(current))) return undefined;
   return { value: withField(value, OBJECT.status, bodyOf(current).get(OBJECT.status)), replaces: false };
 }
 

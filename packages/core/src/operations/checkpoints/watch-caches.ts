@@ -2,7 +2,6 @@ import type { Cancel } from "../../base/cancel.ts";
 import { KindredError, messageOf } from "../../base/errors.ts";
 import { mapConcurrently } from "../../base/steps/concurrency.ts";
 import { poll } from "../../base/steps/wait.ts";
-import type { Node } from "../../contract/cluster.ts";
 import { API_PORT } from "../../contract/names.ts";
 import { readAdminKubeconfig } from "../../parts/cluster/credentials.ts";
 import type { Members } from "../../parts/cluster/members.ts";
@@ -14,17 +13,19 @@ import type { Mark } from "./writes.ts";
 /** "Too large resource version", which comes after 3 seconds of waiting. */
 const STILL_BEHIND = 504;
 
-export interface ApiServer extends Session {
-  readonly node: Node;
-}
-
 /** Each one by itself, since a balancer would hide one that lags. */
-export async function connectApiServers(members: Members, options: Cancel): Promise<ApiServer[]> {
+export async function connectApiServers(members: Members, options: Cancel): Promise<Session[]> {
   const credentials = parseAdminKubeconfig(await readAdminKubeconfig(members.controlPlane, options));
-  return members.controlPlanes.map((node) => ({
-    node,
-    ...openSession(node, { port: API_PORT, servername: "kubernetes", credentials }),
-  }));
+  return members.controlPlanes.map((node) => {
+    const session = openSession(node, { port: API_PORT, servername: "kubernetes", credentials });
+    const request: Session["request"] = (path, options) =>
+      session.request(path, options).catch((cause: unknown) => {
+        options.signal?.throwIfAborted();
+        const message = `the API server in node "${node.name}" does not answer: ${messageOf(cause)}`;
+        throw new KindredError("API_UNREACHABLE", message, { remedy: "Rewind again once it is up.", cause });
+      });
+    return { ...session, request };
+  });
 }
 
 /** A read that names a revision is answered only when the resource's watch cache has got that far. */
@@ -38,18 +39,12 @@ export function pathAtMark({ key, revision }: Mark, apiVersions: ReadonlyMap<str
 
 /** Waits until admission, discovery and informers, which all feed on these caches, are being told of the writes. */
 export async function awaitWatchCaches(
-  servers: readonly ApiServer[],
+  servers: readonly Session[],
   paths: readonly string[],
   options: Cancel,
 ): Promise<void> {
-  const hasCaughtUp = async (server: ApiServer, path: string, signal: AbortSignal): Promise<boolean> => {
-    const { status } = await server.request(path, { signal }).catch((cause: unknown) => {
-      signal.throwIfAborted();
-      const message = `the API server in node "${server.node.name}" does not answer: ${messageOf(cause)}`;
-      throw new KindredError("API_UNREACHABLE", message, { remedy: "Rewind again once it is up.", cause });
-    });
-    return status !== STILL_BEHIND;
-  };
+  const hasCaughtUp = async (server: Session, path: string, signal: AbortSignal): Promise<boolean> =>
+    (await server.request(path, { signal })).status !== STILL_BEHIND;
   await mapConcurrently(
     servers.flatMap((server) => paths.map((path) => ({ server, path }))),
     ({ server, path }, signal) => poll(() => hasCaughtUp(server, path, signal), { signal, intervalMs: 50 }),

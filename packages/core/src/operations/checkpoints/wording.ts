@@ -1,6 +1,12 @@
+import type { Cancel } from "../../base/cancel.ts";
 import { placeOf } from "../../parts/etcd/objects.ts";
 
 const NAMED = 5;
+
+export interface Waiting extends Cancel {
+  /** Says what is being waited for. A timeout repeats it after "waiting for". */
+  readonly progress: (status: string) => void;
+}
 
 /** Such as `pods default/web, jobs default/backup and 3 more`. */
 export function describeKeys(keys: readonly string[]): string {

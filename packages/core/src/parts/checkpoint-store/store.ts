@@ -1,3 +1,5 @@
+import { PassThrough } from "node:stream";
+import { buffer } from "node:stream/consumers";
 import { promisify } from "node:util";
 import { gunzip, gzip } from "node:zlib";
 import * as z from "zod";
@@ -6,6 +8,7 @@ import { hasCode, ignoring, KindredError } from "../../base/errors.ts";
 import { quote } from "../../base/wording.ts";
 import type { Checkpoint, UnreadableCheckpoint } from "../../contract/checkpoints.ts";
 import type { Node } from "../../contract/cluster.ts";
+import type { Check } from "../../contract/operations.ts";
 import type { Entry } from "../etcd/client.ts";
 import { encodeField, Message } from "../etcd/protobuf.ts";
 import type { NodeHandle } from "../node/handle.ts";
@@ -15,6 +18,8 @@ import type { NodeHandle } from "../node/handle.ts";
 
 export const STORE = "/var/lib/kindred";
 const MANIFESTS = `${STORE}/checkpoints`;
+/** While a rewind is unfinished, this holds an empty file with its checkpoint's name. */
+const UNFINISHED = `${STORE}/unfinished`;
 const FORMAT_VERSION = 1;
 const NAME = /^[A-Za-z0-9]([\w.-]{0,98}[A-Za-z0-9])?$/;
 const ENTRY = 1;
@@ -32,6 +37,8 @@ const savedNode = z.object({
   volumes: z.array(savedVolume),
   /** Whether volumes that are provisioned later lie on the node's own disk, and so may be removed. */
   ownsProvisioned: z.boolean(),
+  /** Where each path that leads through a link led. A checkpoint without this field has no copy of such volumes. */
+  links: z.record(z.string(), z.string()).optional(),
 });
 const manifestSchema = z.object({
   createdAt: z.string(),
@@ -41,6 +48,8 @@ const manifestSchema = z.object({
   nodes: z.array(savedNode),
   /** The names of the containers that served LoadBalancer Services. */
   balancers: z.array(z.string()),
+  /** Namespaces whose containers every rewind restarts. */
+  restart: z.array(z.string()).default([]),
 });
 
 export type SavedVolume = z.infer<typeof savedVolume>;
@@ -125,11 +134,20 @@ export async function writeObjects(
 
 export async function readObjects(node: Node, name: string, options: Cancel): Promise<Entry[]> {
   try {
-    return await unpackEntries(await node.readFile(objectsPath(name), options));
+    return await unpackEntries(await readLargeFile(node, objectsPath(name), options));
   } catch (error) {
     if (!hasCode(error, "NOT_FOUND", "Z_DATA_ERROR", "Z_BUF_ERROR")) throw error;
     throw unreadable({ name, problem: `checkpoint "${name}" is damaged: its objects cannot be read` });
   }
+}
+
+/** `readFile` holds a file as one text, which has a limit. So it is left for when nothing could be streamed. */
+async function readLargeFile(node: Node, path: string, options: Cancel): Promise<Buffer> {
+  const stdout = new PassThrough();
+  const read = buffer(stdout);
+  const { exitCode } = await node.exec({ argv: ["cat", path], stdout }, options).finally(() => stdout.end());
+  const content = await read;
+  return exitCode === 0 && content.length > 0 ? content : node.readFile(path, options);
 }
 
 /** gzip's checksum matters: a rewind deletes whatever a checkpoint seems to lack. */
@@ -159,5 +177,29 @@ export async function unpackEntries(packed: Buffer): Promise<Entry[]> {
 /** Removes whatever the node has of a checkpoint, and makes sure that only root can enter the store. */
 export async function clearCheckpoint(node: Node, name: string, options: Cancel): Promise<void> {
   const script = `install -d -m 700 ${STORE} && rm -rf --one-file-system -- "$@"`;
-  await node.run({ argv: ["sh", "-c", script, "sh", manifestPath(name), dataDirectory(name)] }, options);
+  const paths = [manifestPath(name), dataDirectory(name), `${UNFINISHED}/${name}`];
+  await node.run({ argv: ["sh", "-c", script, "sh", ...paths] }, options);
+}
+
+export async function markUnfinished(node: Node, name: string, options: Cancel): Promise<void> {
+  await node.run({ argv: ["install", "-D", "/dev/null", `${UNFINISHED}/${name}`] }, options);
+}
+
+export async function markFinished(node: Node, options: Cancel): Promise<void> {
+  await node.run({ argv: ["rm", "-rf", UNFINISHED] }, options);
+}
+
+/** A failed check for `status` if a rewind has begun and not finished. Ask the first control plane. */
+export async function checkRewind(cluster: string, node: Node, options: Cancel): Promise<Check[]> {
+  const [name] = (await node.exec({ argv: ["ls", "-t", UNFINISHED] }, options)).stdout.split("\n");
+  if (!name) return [];
+  const message = `A rewind to checkpoint "${name}" has not finished, so objects and volumes may be half put back`;
+  return [
+    {
+      id: "rewind",
+      status: "failed",
+      message,
+      remedy: `kindred rewind cluster --name ${cluster} --to ${name}`,
+    },
+  ];
 }

@@ -1,7 +1,11 @@
 import { posix } from "node:path";
+import type { Cancel } from "../../base/cancel.ts";
+import { KindredError } from "../../base/errors.ts";
+import type { Emit } from "../../base/events.ts";
 import type { Entry } from "../etcd/client.ts";
 import { bodyOf, isIn, OBJECT } from "../etcd/objects.ts";
 import { type Pod, podOf } from "../etcd/pods.ts";
+import { type Holdings, locate, type Location } from "./node-state.ts";
 import { type SavedNode, type SavedVolume, STORE } from "./store.ts";
 
 /** Where the default StorageClass puts its volumes. */
@@ -12,7 +16,6 @@ const SOURCE = { hostPath: 3, local: 20 };
 const PATH = 1;
 const CLAIM = { namespace: 2, name: 3 };
 
-const OWN_MOUNTS = ["/", "/var", "/tmp"];
 const SYSTEM_PATHS = [
   ...[
     "/bin",
@@ -59,27 +62,74 @@ export function localVolumes(entries: readonly Entry[]): SavedVolume[] {
  */
 export function volumesToSave(
   volumes: readonly SavedVolume[],
-  mountPoints: readonly string[],
+  where: (path: string) => Location,
 ): Omit<SavedNode, "name" | "nodeName"> & { readonly leftOut: string[] } {
-  const untouchable = [...SYSTEM_PATHS, ...mountPoints.filter((path) => !OWN_MOUNTS.includes(path))];
-  const isOwn = (path: string): boolean => !untouchable.some((other) => overlap(path, other));
+  const isOwn = (path: string): boolean => {
+    const { real, mount } = where(path);
+    return !mount && !SYSTEM_PATHS.some((other) => overlap(real, other));
+  };
+  const paths = volumes.map(({ path }) => path);
+  const own = volumes
+    .filter(({ path }) => isOwn(path))
+    .map(({ path, pods }) => ({ path: where(path).real, pods }));
   const outermost: SavedVolume[] = [];
-  const own = volumes.filter(({ path }) => isOwn(path));
   for (const { path, pods } of own.sort((a, b) => a.path.length - b.path.length)) {
     const outer = outermost.find((other) => isWithin(path, other.path));
     if (outer) outer.pods.push(...pods);
     else outermost.push({ path, pods: [...pods] });
   }
+  const linked = [PROVISIONED, ...paths].filter((path) => isOwn(path) && where(path).real !== path);
   return {
     volumes: outermost,
     ownsProvisioned: isOwn(PROVISIONED),
-    leftOut: volumes.map(({ path }) => path).filter((path) => !isOwn(path)),
+    links: Object.fromEntries(linked.map((path) => [path, where(path).real])),
+    leftOut: paths.filter((path) => !isOwn(path)),
+  };
+}
+
+export function holdingsOf(checkpoint: string, { volumes, ownsProvisioned, links }: SavedNode): Holdings {
+  return {
+    checkpoint,
+    volumes,
+    provisioned: ownsProvisioned ? (links?.[PROVISIONED] ?? PROVISIONED) : undefined,
+  };
+}
+
+/** Refuses if a mount or a link now puts other files where the checkpoint's volumes were. */
+export async function requireVolumesInPlace(
+  node: Parameters<typeof locate>[0],
+  { checkpoint, saved }: { readonly checkpoint: string; readonly saved: SavedNode },
+  { signal, emit }: Cancel & { readonly emit: Emit },
+): Promise<Holdings> {
+  const { volumes, provisioned } = holdingsOf(checkpoint, saved);
+  const paths = [...Object.keys(saved.links ?? {}), ...saved.volumes.map(({ path }) => path)];
+  if (provisioned) paths.push(provisioned);
+  const where = await locate(node, paths, { signal });
+  const neverCopied = paths.filter((path) => !saved.links && where(path).real !== path);
+  for (const path of paths) {
+    const { real, mount } = where(path);
+    if (neverCopied.includes(path)) {
+      const message = `The checkpoint has no copy of ${path}, which leads through a link.`;
+      emit({ type: "warning", message, remedy: "Take a new checkpoint, which will have one." });
+    } else if (mount || real !== (saved.links?.[path] ?? path)) {
+      const change = mount ? `something was mounted at ${mount}` : `it has come to lead to ${real}`;
+      throw new KindredError(
+        "VOLUME_MOVED",
+        `${path} in node "${node.name}" cannot be rewound: since the checkpoint, ${change}`,
+        { remedy: `Nothing was changed. Undo that ${mount ? "mount" : "link"}, or take a new checkpoint.` },
+      );
+    }
+  }
+  return {
+    checkpoint,
+    volumes: volumes.map((volume) => (volume && neverCopied.includes(volume.path) ? undefined : volume)),
+    provisioned: provisioned && neverCopied.includes(provisioned) ? undefined : provisioned,
   };
 }
 
 /** The provisioner's helper pods, which make and delete volumes, mount them by path and have no claim. */
-export function mayWriteVolumes({ claims, hostPaths }: Pod, { volumes }: SavedNode): boolean {
-  const paths = [PROVISIONED, ...volumes.map(({ path }) => path)];
+export function mayWriteVolumes({ claims, hostPaths }: Pod, { volumes, links = {} }: SavedNode): boolean {
+  const paths = [PROVISIONED, ...Object.keys(links), ...volumes.map(({ path }) => path)];
   return (
     claims.length > 0 || hostPaths.some((own) => paths.some((path) => overlap(posix.resolve("/", own), path)))
   );

@@ -14,8 +14,6 @@ export interface KeyState {
   /** The revision of its last change. */
   readonly revision: number;
   readonly createdAt: number;
-  /** etcd deletes it when its time is up. */
-  readonly expires: boolean;
 }
 
 export interface Entry {
@@ -43,7 +41,6 @@ interface Reply {
     value?: string;
     create_revision: string;
     mod_revision: string;
-    lease?: string;
   }[];
   readonly responses?: { readonly response_range: Reply }[];
   readonly succeeded?: boolean;
@@ -87,7 +84,6 @@ export async function connectEtcd(node: NodeHandle, options: Cancel): Promise<Et
         key: decode(each.key),
         revision: Number(each.mod_revision),
         createdAt: Number(each.create_revision),
-        expires: each.lease !== undefined,
       }));
       return { revision: Number(header.revision), keys };
     },

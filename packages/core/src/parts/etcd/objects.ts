@@ -1,6 +1,6 @@
 // How the API server lays its objects out in etcd. The numbers are those of Kubernetes' generated.proto
 // files, which never change.
-import { Message } from "./protobuf.ts";
+import { encodeField, Message } from "./protobuf.ts";
 
 export const REGISTRY = "/registry/";
 
@@ -20,6 +20,7 @@ const ENVELOPE = { type: 1, object: 2 };
 const TYPE_API_VERSION = 1;
 const OWNER_UID = 4;
 const MAP_ENTRY = { key: 1, value: 2 };
+const CONFIG_MAP_DATA = 2;
 const MAGIC = Buffer.from("k8s\0");
 
 /** Where a resource's folder in etcd is not its name in the API. */
@@ -99,12 +100,35 @@ export function bodyOf(value: Buffer): Message {
 
 /** A built-in object with one of its top fields replaced. */
 export function withField(value: Buffer, number: number, payload: Buffer | undefined): Buffer {
-  const body = bodyOf(value).with(number, payload);
-  return Buffer.concat([MAGIC, envelopeOf(value).with(ENVELOPE.object, body.bytes).bytes]);
+  return withBody(value, bodyOf(value).with(number, payload).bytes);
+}
+
+function withBody(value: Buffer, body: Buffer): Buffer {
+  return Buffer.concat([MAGIC, envelopeOf(value).with(ENVELOPE.object, body).bytes]);
 }
 
 /** Looks a key up in the labels or annotations of a built-in object. */
 export function lookUp(value: Buffer, map: "labels" | "annotations", key: string): string | undefined {
   const entries = bodyOf(value).message(OBJECT.metadata).messages(METADATA[map]);
   return entries.find((entry) => entry.text(MAP_ENTRY.key) === key)?.text(MAP_ENTRY.value);
+}
+
+/** An entry of a map field, such as an annotation. Of two with the same key, the later one counts. */
+export function mapEntry(field: number, key: string, value: string): Buffer {
+  return encodeField(
+    field,
+    Buffer.concat([encodeField(MAP_ENTRY.key, key), encodeField(MAP_ENTRY.value, value)]),
+  );
+}
+
+/** A ConfigMap with the text under one key edited. */
+export function withEditedText(value: Buffer, key: string, edit: (text: string) => string): Buffer {
+  const body = bodyOf(value);
+  const entries = body.messages(CONFIG_MAP_DATA).map((entry) => {
+    const [name, text] = [entry.text(MAP_ENTRY.key), entry.text(MAP_ENTRY.value)];
+    return mapEntry(CONFIG_MAP_DATA, name, name === key ? edit(text) : text);
+  });
+  const rest = body.with(OBJECT.metadata, undefined).with(CONFIG_MAP_DATA, undefined);
+  const metadata = new Message().with(OBJECT.metadata, body.get(OBJECT.metadata));
+  return withBody(value, Buffer.concat([metadata.bytes, ...entries, rest.bytes]));
 }

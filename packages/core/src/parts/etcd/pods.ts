@@ -1,7 +1,7 @@
 import { bodyOf, lookUp, METADATA, OBJECT, withField } from "./objects.ts";
 import { Message } from "./protobuf.ts";
 
-const SPEC = { volumes: 1, nodeName: 10 };
+const SPEC = { volumes: 1, restartPolicy: 3, nodeName: 10 };
 const VOLUME = { name: 1, source: 2 };
 const SOURCE = { hostPath: 1, claim: 10, ephemeral: 29 };
 const CLAIM_NAME = 1;
@@ -20,6 +20,10 @@ export interface Pod {
   readonly isPending: boolean;
   readonly isReady: boolean;
   readonly hasEnded: boolean;
+  readonly hasSucceeded: boolean;
+  /** Its containers are not started again once they have succeeded, as in a Job's pod. */
+  readonly runsToAnEnd: boolean;
+  readonly isOfJob: boolean;
   readonly isTerminating: boolean;
   /** It only shows a static pod, which the kubelet runs from a file. */
   readonly isMirror: boolean;
@@ -50,6 +54,9 @@ export function podOf(value: Buffer): Pod {
       .messages(STATUS.conditions)
       .some((each) => each.text(CONDITION.type) === "Ready" && each.text(CONDITION.status) === "True"),
     hasEnded: phase === "Succeeded" || phase === "Failed",
+    hasSucceeded: phase === "Succeeded",
+    runsToAnEnd: ["Never", "OnFailure"].includes(spec.text(SPEC.restartPolicy)),
+    isOfJob: lookUp(value, "labels", "job-name") !== undefined,
     isTerminating: metadata.get(METADATA.deletionTimestamp) !== undefined,
     isMirror: lookUp(value, "annotations", "kubernetes.io/config.mirror") !== undefined,
     claims: volumes.flatMap(({ name: volumeName, source }) => {

@@ -7,6 +7,8 @@ import type { Node } from "../../contract/cluster.ts";
 import { type Credentials, type HttpReply, relayToPort } from "./transport.ts";
 
 const WINDOW_BYTES = 1 << 22;
+/** Node.js refuses new requests beyond 10, and each of many at once may carry 2. */
+const MEGABYTES_IN_FLIGHT = 1024;
 
 /** One connection to a server on a node's loopback, through the engine, for many requests at once. */
 export interface Session {
@@ -29,6 +31,7 @@ export function openSession(node: Node, { port, servername, credentials }: Serve
   const session = connect(`https://${servername}`, {
     createConnection: () => tlsConnect({ socket, servername, ca, cert, key, ALPNProtocols: ["h2"] }),
     settings: { initialWindowSize: WINDOW_BYTES },
+    maxSessionMemory: MEGABYTES_IN_FLIGHT,
   });
   let failure: unknown;
   session.on("error", (error: Error) => (failure ??= error));

@@ -10,7 +10,8 @@ const GREETING = "listening";
 
 // A request is a count, then that many fields, each ended by NUL: an ID, the input and the arguments.
 // A reply is one line: the ID, the exit code and both outputs. Input and outputs are in base64.
-const SERVE = `dir=$(mktemp -d) && command -v flock base64 >/dev/null || exit
+// Its files are not in /tmp, which may be a volume that a rewind empties.
+const SERVE = `dir=$(mktemp -d -p /run 2>/dev/null || mktemp -d) && command -v flock base64 >/dev/null || exit
 trap 'rm -rf "$dir"' EXIT
 answer() {
   local id=$1 input=$2 reply
