@@ -1,5 +1,5 @@
 import { cliOrSocket, type ProviderFactory } from "@kindred/provider-kit";
-import { besideClient } from "./beside-client.ts";
+import { withClient } from "./beside-client.ts";
 import { overCli } from "./cli.ts";
 import { overSocket } from "./socket.ts";
 
@@ -9,7 +9,7 @@ const docker: ProviderFactory = ({ env = process.env } = {}) =>
     name: "docker",
     env,
     cli: () => overCli(env),
-    besideCli: (client, options) => besideClient(client, env, options),
+    besideCli: (_, options) => withClient(env, options),
     socket: (options) => overSocket(env, options),
   });
 

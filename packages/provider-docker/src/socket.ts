@@ -21,12 +21,21 @@ import {
 } from "@kindred/provider-kit/api";
 import * as z from "zod/mini";
 import { machineNeeds, readInfo, readServerVersion, type MachineNeeds } from "./engine.ts";
+import { loginFor } from "./logins.ts";
 import { dockerNetworks, readDockerNetwork } from "./networks.ts";
-import { DEFAULT_HOST, readClientSettings, type Environment } from "./settings.ts";
+import { DEFAULT_HOST, locationOf, readClientSettings, readTls, type Environment } from "./settings.ts";
 
 export async function overSocket(env: Environment, { signal }: Cancel): Promise<Provider> {
-  const addresses = await socketAddresses(env);
-  return overApi(await findSocket({ name: "docker", addresses, ping, signal }), env);
+  const settings = await readClientSettings(env);
+  if (!settings.isCertain && !env.DOCKER_HOST) {
+    throw new KindredError(
+      "ENGINE_UNAVAILABLE",
+      `docker is not on PATH, and its context "${settings.context}" does not exist`,
+    );
+  }
+  const [addresses, tls] = [await socketAddresses(env), await readTls(env, settings)];
+  const api = await findSocket({ name: "docker", addresses, ping, tls, signal });
+  return { ...overApi(api, env), locate: () => Promise.resolve(locationOf(env, settings)) };
 }
 
 export function overApi(api: EngineApi, env: Environment): Provider {
@@ -68,19 +77,15 @@ export function overApi(api: EngineApi, env: Environment): Provider {
       return (await Promise.all(reports)).filter((report) => report !== undefined);
     }),
     volumes: apiVolumes(api),
-    images: apiImages(api),
+    images: apiImages(api, undefined, (reference, options) => loginFor(reference, env, options)),
   };
 }
 
 /** An address that the user chose is the only one tried. */
 export async function socketAddresses(env: Environment): Promise<string[]> {
   const { host } = await readClientSettings(env);
-  if (env.DOCKER_TLS_VERIFY && host.startsWith("tcp:")) {
-    throw new KindredError("ENGINE_UNAVAILABLE", "docker is not on PATH, and DOCKER_TLS_VERIFY needs it", {
-      remedy: "Install docker's client.",
-    });
-  }
   if (env.DOCKER_HOST || host !== DEFAULT_HOST) return [host];
+  if (process.platform === "win32") return [host, "npipe:////./pipe/dockerDesktopLinuxEngine"];
   const rootless = env.XDG_RUNTIME_DIR ? [`unix://${env.XDG_RUNTIME_DIR}/docker.sock`] : [];
   const home = env.HOME ?? homedir();
   return [

@@ -10,8 +10,11 @@ async function machine(clientName = "docker", server = "Docker/28.0.1 (linux)") 
   const requests = [];
   const DOCKER_HOST = await stubServer(({ url }, response) => {
     requests.push(url.split("?")[0]);
+    if (url.includes("private")) return response.writeHead(404).end("pull access denied");
     const row = { Id: "1", Names: ["/node"], State: "running" };
-    response.setHeader("Server", server).end(url === "/_ping" ? "OK" : JSON.stringify([row]));
+    response
+      .setHeader("Server", server)
+      .end(url === "/_ping" ? "OK" : JSON.stringify(url.startsWith("/images") ? {} : [row]));
   });
   const HOME = scratchDirectory();
   copyFileSync("/usr/bin/true", join(HOME, clientName));
@@ -27,18 +30,18 @@ test("beside docker's own client, the local socket is asked", async () => {
   expect(await docker({ env }).ping({})).toEqual({ version: "28.0.1", via: "docker" });
 });
 
-test("the client still pulls and creates, since it has the logins and the default platform", async () => {
+test("the client creates, and pulls what the daemon was refused, since it has the user's settings", async () => {
   const { env, requests } = await machine();
   const { images, containers } = docker({ env });
   await images.pull("private/image:1", {});
   await containers.create({ ...MACHINE, machine: false }, {});
-  expect(requests.filter((path) => path.endsWith("/create"))).toEqual([]);
+  await docker({ env: { ...env, DOCKER_CONTENT_TRUST: "1" } }).images.pull("public/image:1", {});
+  expect(requests.filter((path) => path.endsWith("/create"))).toEqual(["/images/create"]);
 });
 
 test.for([
   ["is a link to another program", "nerdctl", {}],
   ["has both a host and a context", "docker", { DOCKER_CONTEXT: "far" }],
-  ["is told to use TLS", "docker", { DOCKER_TLS_VERIFY: "1" }],
   ["has an unknown context", "docker", { DOCKER_HOST: "", DOCKER_CONTEXT: "absent" }],
   ["is a script", "docker", () => ({ PATH: stubClient("docker", {}).env.PATH })],
   [

@@ -12,6 +12,7 @@ import {
 } from "../../provider-kit/test/stub-client.ts";
 import { stubServer } from "../../provider-kit/test/stub-server.ts";
 import docker from "../src/index.ts";
+import { loginFor } from "../src/logins.ts";
 import { readClientSettings } from "../src/settings.ts";
 import { socketAddresses } from "../src/socket.ts";
 
@@ -28,7 +29,7 @@ describe("recorded from docker 26", () => {
     expect(await provider.containers.list({ "io.x-k8s.kind.cluster": "" }, {})).toMatchObject([
       { name: "kind-control-plane", running: true, labels: NODE_LABELS },
     ]);
-    expect(calls()).toHaveLength(1);
+    expect(calls()).toEqual(["context show", expect.stringMatching(/^ps /)]);
   });
 
   test("asks for the engine's facts once", async () => {
@@ -39,7 +40,7 @@ describe("recorded from docker 26", () => {
       rootless: false,
       cgroupVersion: 1,
     });
-    expect(calls()).toHaveLength(1);
+    expect(calls()).toEqual(["context show", expect.stringMatching(/^info /)]);
     expect((await provider.ping({})).version).toMatch(/^26\.1/);
   });
 });
@@ -156,6 +157,7 @@ describe("the client's settings", () => {
     const HOME = home(files);
     expect(await readClientSettings({ HOME })).toEqual({
       host: REMOTE,
+      context: "far",
       isCertain: true,
       proxy: { httpsProxy: "far" },
     });
@@ -168,10 +170,74 @@ describe("the client's settings", () => {
     expect((await readClientSettings({ HOME: home(files), DOCKER_CONTEXT: "absent" })).isCertain).toBe(false);
   });
 
+  test("keep a provider to the context that was current at its first call", async () => {
+    const { env, read } = stubClient("docker", {
+      "context show": 'cat "$HOME/current"',
+      ps: 'echo "$DOCKER_CONTEXT" >>"$HOME/used"',
+    });
+    const provider = docker({ env });
+    for (const context of ["first", "second"]) {
+      writeFileSync(join(env.HOME, "current"), context);
+      await provider.containers.list({}, {});
+    }
+    expect(read("used")).toBe("first\nfirst\n");
+    expect((await provider.locate({})).variables).toEqual({ DOCKER_CONTEXT: "first", DOCKER_HOST: "" });
+  });
+
+  test("name a remote engine's host on the ports that are open on all its addresses", async () => {
+    const container = recorded("container");
+    const bindings = ["0.0.0.0", "127.0.0.1"].map((HostIp, index) => ({ HostIp, HostPort: `700${index}` }));
+    container.NetworkSettings.Ports = container.HostConfig.PortBindings = { "6443/tcp": bindings };
+    const { env } = stubClient("docker", { "container inspect": [container] });
+    const [{ ports }] = await docker({ env: { ...env, DOCKER_HOST: REMOTE } }).containers.inspect(
+      ["node"],
+      {},
+    );
+    expect(ports.map(({ remoteHost }) => remoteHost)).toEqual(["engine.invalid", undefined]);
+  });
+
+  test("refuse TLS without its certificates, and name the folder", async () => {
+    const env = { HOME: home({}), DOCKER_HOST: REMOTE, DOCKER_TLS_VERIFY: "1" };
+    await expect(docker({ env }).ping({})).rejects.toThrow(`${join(env.HOME, ".docker")} holds no ca.pem`);
+  });
+
+  test("give a pull the login for its registry, and no other", async () => {
+    const auth = (text) => ({ auth: Buffer.from(text).toString("base64") });
+    const auths = { "https://index.docker.io/v1/": auth("hub:a:b"), "https://old.test/v1/": auth("old:c") };
+    const { env } = stubClient("docker-credential-own", {
+      get: `echo '{"Username":"'"$(cat)"'","Secret":"d"}'`,
+    });
+    const HOME = home({
+      "config.json": { auths, credHelpers: { "helped.test:5000": "own", "lost.test": "absent" } },
+    });
+    const references = [
+      "kindest/node",
+      "old.test/app",
+      "helped.test:5000/app",
+      "lost.test/app",
+      "other.test/app",
+    ];
+    const DOCKER_CONFIG = join(HOME, ".docker");
+    const logins = await Promise.all(
+      references.map((reference) => loginFor(reference, { ...env, DOCKER_CONFIG }, {})),
+    );
+    expect(logins.map((login) => login && `${login.username} ${login.password}`)).toEqual([
+      "hub a:b",
+      "old c",
+      "helped.test:5000 d",
+      undefined,
+      undefined,
+    ]);
+  });
+
   test("show that a remote engine's ports are not this machine's", async () => {
     const { env } = stubClient("docker", { info: recorded("info") });
     const info = await docker({ env: { ...env, DOCKER_CONFIG: join(home(files), ".docker") } }).info({});
-    expect(info).toMatchObject({ proxy: { httpsProxy: "far" }, capabilities: { publishesLocally: false } });
+    expect(info).toMatchObject({
+      host: "engine.invalid",
+      proxy: { httpsProxy: "far" },
+      capabilities: { publishesLocally: false },
+    });
   });
 
   test("choose the only socket to try; without them the usual ones are tried", async () => {
@@ -180,8 +246,5 @@ describe("the client's settings", () => {
       "unix:///var/run/docker.sock",
       "unix:///run/user/1/docker.sock",
     ]);
-    await expect(socketAddresses({ HOME: home(files), DOCKER_TLS_VERIFY: "1" })).rejects.toThrow(
-      "DOCKER_TLS_VERIFY",
-    );
   });
 });

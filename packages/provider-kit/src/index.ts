@@ -1,4 +1,5 @@
 export * from "@kindred/core/provider";
+export { withCachedImages } from "./cached-images.ts";
 export { remembered, settled } from "./cancellation.ts";
 export { cliContainers, type ContainerDialect } from "./cli/containers.ts";
 export { containerFlags, mountFlag } from "./cli/flags.ts";
@@ -12,4 +13,4 @@ export { parseRecords, parseReport, type Schema } from "./dialect/json.ts";
 export { hasLabels } from "./dialect/labels.ts";
 export { readNetwork } from "./dialect/resources.ts";
 export { redacted } from "./dialect/secrets.ts";
-export { cliOrSocket, isLocalAddress, type Transports } from "./transports.ts";
+export { cliOrSocket, isLocalAddress, remoteHostOf, type Transports } from "./transports.ts";

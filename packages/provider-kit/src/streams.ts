@@ -5,13 +5,18 @@ import type { Bytes } from "@kindred/core/provider";
  * Writes the input to a program and ends it. The program may stop reading, which is no failure;
  * this rejects only if the input itself does.
  */
-export async function feed(input: string | Bytes, program: Writable): Promise<void> {
+export async function feed(
+  input: string | Bytes,
+  program: Writable,
+  end = (): unknown => program.end(),
+): Promise<void> {
   program.on("error", () => undefined);
   for await (const chunk of typeof input === "string" ? [input] : input) {
+    if (chunk.length === 0) continue;
     const accepted = await new Promise((resolve) => program.write(chunk, (error) => resolve(!error)));
     if (!accepted) return;
   }
-  program.end();
+  end();
 }
 
 /** Gathers a program's output as text, or passes it on to a stream at the pace the stream allows. */

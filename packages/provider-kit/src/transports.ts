@@ -1,6 +1,13 @@
-import { accessSync, constants } from "node:fs";
-import { delimiter, join } from "node:path";
-import { KindredError, type Cancel, type Provider, type ProviderOptions } from "@kindred/core/provider";
+import {
+  findProgram,
+  KindredError,
+  type Cancel,
+  type Container,
+  type EngineLocation,
+  type Provider,
+  type ProviderOptions,
+} from "@kindred/core/provider";
+import { withCachedImages } from "./cached-images.ts";
 import { remembered } from "./cancellation.ts";
 
 export interface Transports {
@@ -19,7 +26,7 @@ export interface Transports {
  */
 export function cliOrSocket({ name, env, cli, besideCli, socket }: Transports): Provider {
   const chosen = remembered(async (options) => {
-    const path = findOnPath(name, env);
+    const path = findProgram(name, env);
     if (path === undefined) return socket(options);
     return besideCli ? besideCli(cli(), { ...options, path }) : cli();
   });
@@ -41,13 +48,24 @@ export function cliOrSocket({ name, env, cli, besideCli, socket }: Transports): 
     };
   }
 
-  return {
+  const locate = async (options: Cancel): Promise<EngineLocation> =>
+    (await (await chosen(options)).locate?.(options)) ?? { variables: {} };
+
+  return withCachedImages({
     name,
+    locate,
     ping: call((provider) => provider.ping.bind(provider)),
-    info: call((provider) => provider.info.bind(provider)),
+    info: async (options) => ({
+      host: (await locate(options)).host,
+      ...(await (await chosen(options)).info(options)),
+    }),
     containers: {
       list: call(({ containers }) => containers.list.bind(containers)),
-      inspect: call(({ containers }) => containers.inspect.bind(containers)),
+      async inspect(names, options) {
+        const found = await (await chosen(options)).containers.inspect(names, options);
+        const { host } = await locate(options);
+        return host === undefined ? found : found.map((container) => onRemoteHost(container, host));
+      },
       create: call(({ containers }) => containers.create.bind(containers)),
       start: call(({ containers }) => containers.start.bind(containers)),
       unpause: async (container, options) => (await chosen(options)).containers.unpause?.(container, options),
@@ -80,7 +98,14 @@ export function cliOrSocket({ name, env, cli, besideCli, socket }: Transports): 
       commit: call(({ images }) => images.commit?.bind(images) ?? unsupported),
       remove: call(({ images }) => images.remove?.bind(images) ?? unsupported),
     },
-  };
+  });
+}
+
+function onRemoteHost(container: Container, remoteHost: string): Container {
+  const ports = container.ports.map((port) =>
+    ["", "0.0.0.0", "::"].includes(port.hostAddress) ? { ...port, remoteHost } : port,
+  );
+  return { ...container, ports };
 }
 
 /** Whether an engine at this address, such as `unix:///run/engine.sock`, publishes ports on this machine. */
@@ -88,17 +113,9 @@ export function isLocalAddress(address: string): boolean {
   return /^(unix|npipe):|^\w+:\/\/([^@/]*@)?(localhost|127\.[\d.]+|\[::1\])([:/]|$)/.test(address);
 }
 
-function findOnPath(name: string, env: Transports["env"]): string | undefined {
-  const file = process.platform === "win32" ? `${name}.exe` : name;
-  const candidates = (env.PATH ?? env.Path ?? "").split(delimiter).map((directory) => join(directory, file));
-  return candidates.find(isExecutable);
-}
-
-function isExecutable(path: string): boolean {
-  try {
-    accessSync(path, constants.X_OK);
-    return true;
-  } catch {
-    return false;
-  }
+/** The machine that an engine's address names, unless it is this one. */
+export function remoteHostOf(address: string): string | undefined {
+  if (isLocalAddress(address) || !URL.canParse(address)) return undefined;
+  const host = new URL(address).hostname.replace(/^\[|\]$/g, "");
+  return ["", "0.0.0.0", "::"].includes(host) ? undefined : host.toLowerCase();
 }

@@ -23,7 +23,7 @@ test("says why a chosen address is no use", async () => {
   });
   await expect(
     findSocket({ name: "engine", addresses: ["ssh://me:hunter2@engine.invalid"], ping }),
-  ).rejects.toThrow("ssh://***@engine.invalid is not a unix:// or tcp:// address");
+  ).rejects.toThrow("ssh://***@engine.invalid is not a unix://, npipe:// or tcp:// address");
 });
 
 test.for([
@@ -36,6 +36,23 @@ test.for([
   expect([error.code, error.installed]).toEqual(["ENGINE_UNAVAILABLE", installed]);
 });
 
+test.for([
+  ["1.41", "/v1.41/info"],
+  ["1.99", "/v1.51/info"],
+  ["", "/info"],
+])("asks an engine with API version %j once, and then for %s", async ([version, path]) => {
+  const paths = [];
+  const api = engineApi(
+    await stubServer(({ url }, response) => {
+      paths.push(url);
+      response.setHeader("Api-Version", version).end("{}");
+    }),
+  );
+  await Promise.all([api.json("GET", "/info", {}), api.json("GET", "/info", {})]);
+  await api.json("GET", "/v4.0.0/libpod/info", {});
+  expect(paths).toEqual(["/_ping", path, path, "/v4.0.0/libpod/info"]);
+});
+
 test("goes by a provider's own error texts", async () => {
   const address = await stubServer((_, response) => response.writeHead(500).end('{"message":"berth taken"}'));
   const api = engineApi(address, { PORT_IN_USE: /berth taken/ });
@@ -45,9 +62,7 @@ test("goes by a provider's own error texts", async () => {
 test("pulls only the latest tag of a bare name, and fails on an error in mid-stream", async () => {
   const address = await stubServer((request, response) => {
     const status = new URLSearchParams(request.url?.split("?")[1]).get("fromImage");
-    response.write(
-      `${JSON.stringify({ id: "layer", status, progressDetail: { current: 1, total: 4 } })}\r\n`,
-    );
+    response.write(`${JSON.stringify({ id: "layer", status })}\r\n`);
     response.end(JSON.stringify({ errorDetail: { message: "no space left on device" } }));
   });
   const progress: string[] = [];
@@ -58,7 +73,7 @@ test("pulls only the latest tag of a bare name, and fails on an error in mid-str
     code: "ENGINE_ERROR",
     message: expect.stringContaining("no space"),
   });
-  expect(progress).toEqual(["layer: localhost:5000/app:latest 25%"]);
+  expect(progress).toEqual(["localhost:5000/app:latest"]);
 });
 
 test("does not take a download that breaks off for a whole one", async () => {

@@ -7,6 +7,7 @@ import {
   type Cancel,
   type Containers,
   type Program,
+  type ProviderOptions,
 } from "@kindred/provider-kit";
 import { isOnlyChangingFiles } from "./changing-files.ts";
 import type { Engine } from "./engine.ts";
@@ -16,7 +17,7 @@ import { unplugAtShutdown, unplugNow } from "./unplug.ts";
 
 const POLICY_LABEL = "containerd.io/restart.policy";
 
-export function nerdctlContainers(cli: Program, engine: Engine): Containers {
+export function nerdctlContainers(cli: Program, engine: Engine, env: ProviderOptions["env"]): Containers {
   const containers = cliContainers(
     { ...cli, attempt: async (args, options) => withCommandsExitCode(await cli.attempt(args, options)) },
     {
@@ -41,7 +42,7 @@ export function nerdctlContainers(cli: Program, engine: Engine): Containers {
 
   async function copies(options: Cancel): Promise<Pick<Containers, "copyIn" | "copyOut">> {
     if ((await engine.features(options)).copiesArchives) return containers;
-    return (await import("./staged-copy.ts")).stagedCopies(cli);
+    return (await import("./staged-copy.ts")).stagedCopies(cli, env);
   }
 
   let lastStart: Promise<unknown> = Promise.resolve();

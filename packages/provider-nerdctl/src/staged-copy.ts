@@ -18,9 +18,12 @@ import {
   hasCode,
   ignoring,
   KindredError,
+  program,
+  type Cancel,
   type Bytes,
   type Containers,
   type Program,
+  type ProviderOptions,
 } from "@kindred/provider-kit";
 import { extract, pack, type Pack } from "tar-stream";
 import { isOnlyChangingFiles } from "./changing-files.ts";
@@ -28,7 +31,24 @@ import { isOnlyChangingFiles } from "./changing-files.ts";
 const COPY_ATTEMPTS = 5;
 
 /** Copies for a nerdctl whose `cp` takes only paths. They pass through a private directory on this machine. */
-export function stagedCopies(cli: Program): Pick<Containers, "copyIn" | "copyOut"> {
+export function stagedCopies(
+  cli: Program,
+  env: ProviderOptions["env"],
+): Pick<Containers, "copyIn" | "copyOut"> {
+  /** Resolves with the path of the copy. */
+  async function copyInto(staging: string, source: string, options: Cancel): Promise<string> {
+    for (let attempt = 1; ; attempt++) {
+      const copy = `${staging}/.attempt-${attempt}`;
+      try {
+        await cli.run(["cp", source, copy], options);
+        return copy;
+      } catch (error) {
+        // nerdctl has not waited for the unpacking, so that copy may be short.
+        if (attempt === COPY_ATTEMPTS || !isOnlyChangingFiles(error)) throw error;
+      }
+    }
+  }
+
   return {
     async copyIn(container, directory, archive, { signal }) {
       const staging = await stagingDirectory(cli.name);
@@ -55,19 +75,27 @@ export function stagedCopies(cli: Program): Pick<Containers, "copyIn" | "copyOut
     },
 
     async *copyOut(container, path, { signal }) {
+      const top = posix.basename(path);
+      if (cli.name === "nerdctl.lima") {
+        // Lima shares this machine's files for reading only, so the copy is staged and packed in its VM.
+        const lima = program("lima", env);
+        const inside = (await lima.run(["mktemp", "-d"], { signal })).trim();
+        try {
+          await lima.run(
+            ["mv", await copyInto(inside, `${container}:${path}`, { signal }), `${inside}/${top}`],
+            { signal },
+          );
+          yield* lima.bytes(["tar", "--owner=0", "--group=0", "-cf", "-", "-C", inside, "--", top], {
+            signal,
+          });
+        } finally {
+          await lima.attempt(["rm", "-rf", "--", inside], {});
+        }
+        return;
+      }
       const staging = await stagingDirectory(cli.name);
       try {
-        const top = posix.basename(path);
-        for (let attempt = 1; ; attempt++) {
-          try {
-            await cli.run(["cp", `${container}:${path}`, join(staging, `.attempt-${attempt}`)], { signal });
-            await rename(join(staging, `.attempt-${attempt}`), join(staging, top));
-            break;
-          } catch (error) {
-            // nerdctl has not waited for the unpacking, so that copy may be short.
-            if (attempt === COPY_ATTEMPTS || !isOnlyChangingFiles(error)) throw error;
-          }
-        }
+        await rename(await copyInto(staging, `${container}:${path}`, { signal }), join(staging, top));
         const archive = pack();
         addTree(archive, staging, top).then(
           () => archive.finalize(),
@@ -83,7 +111,7 @@ export function stagedCopies(cli: Program): Pick<Containers, "copyIn" | "copyOut
 
 /** A client that runs in a VM sees only the directories that are shared with it. */
 async function stagingDirectory(client: string): Promise<string> {
-  const parent = { finch: join(homedir(), ".cache"), "nerdctl.lima": "/tmp/lima" }[client] ?? tmpdir();
+  const parent = ["finch", "nerdctl.lima"].includes(client) ? join(homedir(), ".cache") : tmpdir();
   await mkdir(parent, { recursive: true });
   return mkdtemp(join(parent, "kindred-copy-"));
 }

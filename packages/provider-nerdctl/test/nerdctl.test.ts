@@ -1,3 +1,5 @@
+import { existsSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { Readable } from "node:stream";
 import { expect, test } from "vitest";
 import {
@@ -7,6 +9,7 @@ import {
   stubClient,
   type Answer,
 } from "../../provider-kit/test/stub-client.ts";
+import { entriesOf } from "../../provider-kit/src/testing/archive.ts";
 import nerdctl from "../src/index.ts";
 
 const recorded = fixtures(import.meta.url);
@@ -122,4 +125,19 @@ test("leaves out a volume that is removed while the list is made", async () => {
     "volume inspect": `echo '[{"Name":"kept"}]'; printf '%s\\n' 'time="" level=warning msg="volume-store error\\nnot found"' 'time="" level=fatal msg="some volumes could not be inspected"' >&2; exit 1`,
   });
   expect(await provider.volumes.list({}, {})).toEqual([{ name: "kept", labels: {} }]);
+});
+
+test("under Lima, a copy out is staged in the VM, and removed from there", async () => {
+  const { env, read } = stubClient("nerdctl.lima", {
+    version: { Client: { Version: "v2.2.0" }, Server: {} },
+    cp: 'echo "$3" >"$HOME/staged"; echo v1.34.3 >"$3"',
+  });
+  // The VM's tar is GNU's, which this machine may lack.
+  const lima = `#!/bin/sh\nif [ "$1" = tar ]; then shift 3; exec tar "$@"; fi\nexec "$@"\n`;
+  writeFileSync(join(env.HOME, "lima"), lima, { mode: 0o755 });
+  const entries = await entriesOf(
+    nerdctl({ name: "nerdctl.lima", env }).containers.copyOut("node", "/kind/version", {}),
+  );
+  expect(entries.map(({ name, content }) => [name, String(content)])).toEqual([["version", "v1.34.3\n"]]);
+  expect(existsSync(dirname(read("staged")))).toBe(false);
 });

@@ -4,7 +4,6 @@ import {
   cliNetworks,
   cliVolumes,
   containerFlags,
-  isLocalAddress,
   mountFlag,
   parseRecords,
   parseReport,
@@ -28,14 +27,15 @@ import {
   type Environment,
 } from "./engine.ts";
 import { errorTexts } from "./error-texts.ts";
-import { readNetwork } from "./networks.ts";
+import { readNetwork, unlessAttached } from "./networks.ts";
 import { podmanImages, restateStopSignal } from "./references.ts";
 import { isExportHelper } from "./volume-export.ts";
 
 const Version = z.object({ Version: z.string() });
 const Versions = z.object({ Client: Version, Server: z.nullish(Version) });
 
-export function overCli(env: Environment): Provider {
+/** `host` is the engine's machine, if that is known to be another. */
+export function overCli(env: Environment, host?: string): Provider {
   // The warning would end up in the error output of every command that runs in a container.
   const cli = program("podman", { ...env, PODMAN_IGNORE_CGROUPSV1_WARNING: "1" }, errorTexts);
 
@@ -43,7 +43,9 @@ export function overCli(env: Environment): Provider {
     const [report] = parseRecords(await cli.run(["info", "--format", "json"], options));
     // Off Linux the engine is in a podman machine, which forwards its ports.
     return readInfo(report, cli.name, (remote) =>
-      env.CONTAINER_HOST ? isLocalAddress(env.CONTAINER_HOST) : !remote || process.platform !== "linux",
+      env.CONTAINER_HOST || env.CONTAINER_CONNECTION
+        ? host === undefined
+        : !remote || process.platform !== "linux",
     );
   });
 
@@ -57,23 +59,31 @@ export function overCli(env: Environment): Provider {
     },
     info,
     containers: podmanContainers(
-      cliContainers(cli, {
-        async createFlags(spec, options) {
-          const hasBinds = spec.mounts?.some(({ type }) => type === "bind");
-          if (hasBinds && !isRemote(await info(options))) await createBindSources(spec);
-          return [
-            ...(spec.machine
-              ? machineFlags(spec, await info(options))
-              : containerFlags({ ...spec, restart: "never" })),
-            // With no daemon, only podman-restart.service brings containers back, and it knows only this policy.
-            ...(spec.restart === "always" ? ["--restart=always"] : []),
-            ...(isExportHelper(spec) ? ["--rm"] : []),
-            `--log-driver=${LOG_DRIVER}`,
-          ];
+      {
+        ...cliContainers(cli, {
+          async createFlags(spec, options) {
+            const hasBinds = spec.mounts?.some(({ type }) => type === "bind");
+            if (hasBinds && !isRemote(await info(options))) await createBindSources(spec);
+            return [
+              ...(spec.machine
+                ? machineFlags(spec, await info(options))
+                : containerFlags({ ...spec, restart: "never" })),
+              // With no daemon, only podman-restart.service brings containers back, and it knows only this policy.
+              ...(spec.restart === "always" ? ["--restart=always"] : []),
+              ...(isExportHelper(spec) ? ["--rm"] : []),
+              `--log-driver=${LOG_DRIVER}`,
+            ];
+          },
+          removeFlags: ["--time=0"],
+          copyInFlags: ["--archive=false"],
+        }),
+        async reattach(container, { name, ipv4, ipv6 }, options) {
+          const addresses = [...(ipv4 ? [`--ip=${ipv4}`] : []), ...(ipv6 ? [`--ip6=${ipv6}`] : [])];
+          await cli
+            .run(["network", "connect", ...addresses, "--", name, container], options)
+            .catch(unlessAttached);
         },
-        removeFlags: ["--time=0"],
-        copyInFlags: ["--archive=false"],
-      }),
+      },
       cliVolumes(cli),
     ),
     networks: {

@@ -13,6 +13,7 @@ export type Environment = NonNullable<ProviderOptions["env"]>;
 const Report = z.object({
   host: z.object({
     arch: z.string(),
+    kernel: z.optional(z.string()),
     cgroupVersion: z.string(),
     cgroupManager: z.optional(z.string()),
     cgroupControllers: z.nullish(z.array(z.string())),
@@ -52,6 +53,7 @@ export function readInfo(
     cgroupVersion: host.cgroupVersion === "v2" ? 2 : 1,
     cgroupControllers: host.cgroupControllers ?? [],
     cgroupManager: host.cgroupManager,
+    kernel: host.kernel,
     cpus: host.cpus,
     memoryBytes: host.memTotal,
     capabilities: {

@@ -1,4 +1,4 @@
-import { parseReport, type Network, type NetworkSpec } from "@kindred/provider-kit";
+import { messageOf, parseReport, type Network, type NetworkSpec } from "@kindred/provider-kit";
 import ipaddr from "ipaddr.js";
 import * as z from "zod/mini";
 
@@ -90,4 +90,9 @@ export function enclosingCidr(first: string, last: string): string {
   let bits = start.toByteArray().length * 8;
   while (!start.match(end, bits)) bits--;
   return `${family.networkAddressFromCIDR(`${first}/${bits}`).toString()}/${bits}`;
+}
+
+/** For `.catch()` on a reattachment. podman finds a network by name at each start, so one that it lists will do. */
+export function unlessAttached(error: unknown): void {
+  if (!/already (connected|attached)|network already exists/i.test(messageOf(error))) throw error;
 }

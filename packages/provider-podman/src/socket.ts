@@ -5,6 +5,7 @@ import {
   KindredError,
   parseReport,
   remembered,
+  remoteHostOf,
   settled,
   type Cancel,
   type EngineVersion,
@@ -18,7 +19,7 @@ import { containerBody } from "./container-body.ts";
 import { podmanContainers } from "./containers.ts";
 import { checkVersion, readInfo, type Environment } from "./engine.ts";
 import { errorTexts } from "./error-texts.ts";
-import { networkBody, readNetwork } from "./networks.ts";
+import { networkBody, readNetwork, unlessAttached } from "./networks.ts";
 import { podmanImages, restateStopSignal } from "./references.ts";
 
 /** podman's own API, for what its copy of docker's leaves out. */
@@ -48,11 +49,22 @@ export async function overSocket(env: Environment, { signal }: Cancel): Promise<
 
   return {
     name: "podman",
+    locate: () =>
+      Promise.resolve({
+        variables: { CONTAINER_HOST: api.address, CONTAINER_CONNECTION: "" },
+        host: remoteHostOf(api.address),
+      }),
     ping: (options) => ping(api, options),
     info,
     containers: podmanContainers(
       {
         ...containers,
+        async reattach(container, { name, ipv4, ipv6 }, { signal }) {
+          const body = { container, static_ips: [ipv4, ipv6].filter(Boolean) };
+          await api
+            .json("POST", `${LIBPOD}/networks/${encodeURIComponent(name)}/connect`, { body, signal })
+            .catch(unlessAttached);
+        },
         async remove(container, { signal }) {
           // Through docker's API, podman would first wait for the container to stop.
           const query = { force: "true", volumes: "true", timeout: "0" };
@@ -71,8 +83,11 @@ export async function overSocket(env: Environment, { signal }: Cancel): Promise<
 /** An address that the user chose for podman is the only one tried. docker's are tried since podman often serves them. */
 export function socketAddresses(env: Environment): string[] {
   if (env.CONTAINER_HOST) return [env.CONTAINER_HOST];
+  const dockers = env.DOCKER_HOST && !env.DOCKER_TLS_VERIFY ? [env.DOCKER_HOST] : [];
+  if (process.platform === "win32")
+    return [...dockers, "npipe:////./pipe/podman-machine-default", "npipe:////./pipe/docker_engine"];
   return [
-    ...(env.DOCKER_HOST && !env.DOCKER_TLS_VERIFY ? [env.DOCKER_HOST] : []),
+    ...dockers,
     ...(env.XDG_RUNTIME_DIR ? [`unix://${env.XDG_RUNTIME_DIR}/podman/podman.sock`] : []),
     "unix:///run/podman/podman.sock",
     "unix:///var/run/docker.sock",

@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import {
   fixtures,
   MACHINE,
@@ -140,5 +140,25 @@ describe("sockets", () => {
       "unix:///run/podman/podman.sock",
       "unix:///var/run/docker.sock",
     ]);
+  });
+});
+
+test("off Linux, a provider keeps to the connection that was the default at its first call", async ({
+  onTestFinished,
+}) => {
+  const platform = vi.spyOn(process, "platform", "get").mockReturnValue("darwin");
+  onTestFinished(() => platform.mockRestore());
+  const { provider, read } = overStub({
+    "system connection list": [
+      { Name: "machine", URI: "ssh://core@127.0.0.1:50000/run/podman/podman.sock", Default: false },
+      { Name: "far", URI: "ssh://me@engine.invalid:22/run/podman/podman.sock", Default: true },
+    ],
+    ps: 'echo "$CONTAINER_CONNECTION ${CONTAINER_HOST-unset}" >"$HOME/used"',
+  });
+  await provider.containers.list({}, {});
+  expect(read("used")).toBe("far unset\n");
+  expect(await provider.info({})).toMatchObject({
+    host: "engine.invalid",
+    capabilities: { publishesLocally: false },
   });
 });

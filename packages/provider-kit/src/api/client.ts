@@ -1,8 +1,10 @@
 import { request as httpRequest, type IncomingMessage, type RequestOptions } from "node:http";
 import type { Socket } from "node:net";
 import { text } from "node:stream/consumers";
+import type { ConnectionOptions } from "node:tls";
 import { KindredError, messageOf, type Bytes, type Cancel } from "@kindred/core/provider";
 import * as z from "zod/mini";
+import { remembered } from "../cancellation.ts";
 import type { ErrorTexts } from "../dialect/error-texts.ts";
 import { engineFailure, START_ENGINE } from "../dialect/failures.ts";
 import { parseJson } from "../dialect/json.ts";
@@ -11,6 +13,7 @@ import { feed } from "../streams.ts";
 
 export interface ApiRequest extends Cancel {
   readonly query?: Readonly<Record<string, string | readonly string[] | undefined>>;
+  readonly headers?: Readonly<Record<string, string>> | undefined;
   /** Sent as JSON. */
   readonly body?: unknown;
   /** Sent as a tar archive. */
@@ -23,6 +26,8 @@ export type Method = "GET" | "POST" | "PUT" | "DELETE";
 export interface EngineApi {
   readonly address: string;
   readonly errorTexts?: ErrorTexts | undefined;
+  /** Asks whether the engine is there, and resolves with what it calls itself, such as `Docker/28.5.2 (linux)`. */
+  greet(options: Cancel): Promise<string | undefined>;
   /** The parsed answer, or `undefined` for an empty one. */
   json(method: Method, path: string, request: ApiRequest): Promise<unknown>;
   bytes(method: Method, path: string, request: ApiRequest): Bytes;
@@ -30,23 +35,44 @@ export interface EngineApi {
   hijack(path: string, request: ApiRequest): Promise<Socket>;
 }
 
-/**
- * The API at a `unix://` or `tcp://` address. Nothing connects until it is called.
- * `errorTexts` are the words in which its failures differ from docker's.
- */
-export function engineApi(address: string, errorTexts?: ErrorTexts): EngineApi {
-  const target = parseAddress(address);
+/** Calls ask for version 1.N of the API: the engine's own, but none newer than this. */
+const NEWEST_MINOR_VERSION = 51;
 
-  function send(
-    method: Method,
-    path: string,
-    request: ApiRequest,
-    upgrade = false,
-  ): Promise<IncomingMessage> {
+/**
+ * The API at a `unix://`, `npipe://` or `tcp://` address. Nothing connects until it is called.
+ * `errorTexts` are the words in which its failures differ from docker's. With `tls`, a TCP connection is secured.
+ */
+export function engineApi(address: string, errorTexts?: ErrorTexts, tls?: ConnectionOptions): EngineApi {
+  const target = parseAddress(address, tls);
+  let versionPrefix: string | undefined;
+
+  async function greet({ signal }: Cancel): Promise<string | undefined> {
+    const { headers } = (await exchange("GET", "/_ping", { signal })).destroy();
+    const minor = /^1\.(\d+)$/.exec(String(headers["api-version"]))?.[1];
+    versionPrefix = minor === undefined ? "" : `/v1.${Math.min(Number(minor), NEWEST_MINOR_VERSION)}`;
+    return headers.server?.toString();
+  }
+  const negotiate = remembered(greet);
+
+  /** A path that names a version keeps it. */
+  async function send(method: Method, path: string, request: ApiRequest): Promise<IncomingMessage> {
+    if (versionPrefix === undefined) await negotiate(request);
+    const response = await exchange(
+      method,
+      (/^\/v\d/.test(path) ? "" : (versionPrefix ?? "")) + path,
+      request,
+    );
+    if ((response.statusCode ?? 0) < 400) return response;
+    throw await refusal(`${method} ${path}`, response, errorTexts);
+  }
+
+  async function exchange(method: Method, path: string, request: ApiRequest): Promise<IncomingMessage> {
     const { signal, body, archive } = request;
+    // Loading TLS takes milliseconds, which most commands can do without.
+    const start = "protocol" in target ? (await import("node:https")).request : httpRequest;
     return new Promise((resolve, reject) => {
       signal?.throwIfAborted();
-      const outgoing = httpRequest({
+      const outgoing = start({
         ...target,
         method,
         path: path + queryText(request.query),
@@ -54,11 +80,11 @@ export function engineApi(address: string, errorTexts?: ErrorTexts): EngineApi {
         agent: false,
         headers: {
           // Given a name, Node.js spends milliseconds on making sure that it is no IPv6 address.
-          Host: "127.0.0.1",
+          ...(target.socketPath && { Host: "127.0.0.1" }),
           "Content-Type": archive ? "application/x-tar" : "application/json",
           // An engine that refuses an archive then reads on, instead of cutting off its own answer.
           ...(archive && { Connection: "keep-alive" }),
-          ...(upgrade && { Connection: "Upgrade", Upgrade: "tcp" }),
+          ...request.headers,
         },
       });
       outgoing.on("error", (error) =>
@@ -70,8 +96,7 @@ export function engineApi(address: string, errorTexts?: ErrorTexts): EngineApi {
       });
       outgoing.on("response", (response) => {
         response.on("close", () => outgoing.destroy());
-        if ((response.statusCode ?? 0) < 400) resolve(response);
-        else refusal(`${method} ${path}`, response, errorTexts).then(reject, reject);
+        resolve(response);
       });
       if (!archive) outgoing.end(body === undefined ? undefined : JSON.stringify(body));
       else {
@@ -99,13 +124,15 @@ export function engineApi(address: string, errorTexts?: ErrorTexts): EngineApi {
   return {
     address,
     errorTexts,
+    greet,
     bytes,
     async json(method, path, request) {
       const answer = await text(bytes(method, path, request));
       return answer.trim() === "" ? undefined : parseJson(answer);
     },
     async hijack(path, request) {
-      const response = await send("POST", path, request, true);
+      const headers = { Connection: "Upgrade", Upgrade: "tcp" };
+      const response = await send("POST", path, { ...request, headers });
       if (response.statusCode === 101) return response.socket;
       response.destroy();
       throw new KindredError("ENGINE_ERROR", `${address} did not upgrade the connection for ${path}`, {
@@ -115,15 +142,18 @@ export function engineApi(address: string, errorTexts?: ErrorTexts): EngineApi {
   };
 }
 
-function parseAddress(address: string): RequestOptions {
+function parseAddress(address: string, tls: ConnectionOptions | undefined): RequestOptions {
   if (address.startsWith("unix:")) return { socketPath: address.replace(/^unix:(\/\/)?/, "") };
+  if (address.startsWith("npipe://"))
+    return { socketPath: address.slice("npipe://".length).replaceAll("/", "\\") };
   if (/^(tcp|http):\/\//.test(address) && URL.canParse(address)) {
     const { hostname, port } = new URL(address.replace(/^http:/, "tcp:"));
-    return { host: hostname.replace(/^\[|\]$/g, ""), port: port || 2375 };
+    const host = hostname.replace(/^\[|\]$/g, "");
+    return tls ? { ...tls, protocol: "https:", host, port: port || 2376 } : { host, port: port || 2375 };
   }
   throw new KindredError(
     "ENGINE_UNAVAILABLE",
-    `${withoutCredentials(address)} is not a unix:// or tcp:// address`,
+    `${withoutCredentials(address)} is not a unix://, npipe:// or tcp:// address`,
   );
 }
 

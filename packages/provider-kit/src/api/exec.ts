@@ -41,7 +41,10 @@ export async function exec(
   signal?.addEventListener("abort", abort);
   try {
     signal?.throwIfAborted();
-    if (stdin !== undefined) feed(stdin, socket).catch(interrupt);
+    // A named pipe cannot be half closed. Engines take an empty message for the end of the input.
+    const end = (): unknown =>
+      api.address.startsWith("npipe:") ? socket.write(Buffer.alloc(0)) : socket.end();
+    if (stdin !== undefined) feed(stdin, socket, end).catch(interrupt);
     for await (const { stream, data } of framesOf(outputOf(socket)))
       await outputs[stream].write(data, signal);
   } catch (error) {

@@ -1,3 +1,4 @@
+import type { ConnectionOptions } from "node:tls";
 import { hasCode, KindredError, messageOf, type Cancel } from "@kindred/core/provider";
 import type { ErrorTexts } from "../dialect/error-texts.ts";
 import { NotAnsweringError } from "../dialect/failures.ts";
@@ -12,16 +13,18 @@ export interface SocketSearch extends Cancel {
   readonly ping: (api: EngineApi, options: Cancel) => Promise<unknown>;
   /** The words in which its failures differ from docker's. */
   readonly errorTexts?: ErrorTexts;
+  /** For a `tcp://` address. */
+  readonly tls?: ConnectionOptions | undefined;
 }
 
 /** The first address at which the engine answers. Otherwise rejects with what was wrong with each. */
 export async function findSocket(search: SocketSearch): Promise<EngineApi> {
-  const { name, addresses, ping, errorTexts, signal } = search;
+  const { name, addresses, ping, errorTexts, tls, signal } = search;
   const reasons: string[] = [];
   let installed = false;
   for (const address of new Set(addresses)) {
     try {
-      const api = engineApi(address, errorTexts);
+      const api = engineApi(address, errorTexts, tls);
       await ping(api, { signal });
       return api;
     } catch (error) {

@@ -1,9 +1,17 @@
-import { ignoring, type Images, type Network, type Networks, type Volumes } from "@kindred/core/provider";
+import {
+  ignoring,
+  type Cancel,
+  type Images,
+  type Network,
+  type Networks,
+  type Volumes,
+} from "@kindred/core/provider";
 import * as z from "zod/mini";
 import { settled } from "../cancellation.ts";
 import { engineFailure, rethrowPullFailure } from "../dialect/failures.ts";
 import { optionalText, parseJson, parseReport } from "../dialect/json.ts";
 import { hasLabels, labelFilters } from "../dialect/labels.ts";
+import { PullProgress } from "../dialect/pull-progress.ts";
 import { commitChanges, type MoreChanges, readImage, readNetwork, readVolume } from "../dialect/resources.ts";
 import { linesOf } from "../lines.ts";
 import type { EngineApi } from "./client.ts";
@@ -80,8 +88,12 @@ const Progress = z.object({
   progressDetail: z.nullish(z.object({ current: z.optional(z.number()), total: z.optional(z.number()) })),
 });
 
-/** Images, through docker's Engine API. */
-export function apiImages(api: EngineApi, moreChanges?: MoreChanges): Images {
+/** Images, through docker's Engine API. `loginFor` gives the login for an image's registry. */
+export function apiImages(
+  api: EngineApi,
+  moreChanges?: MoreChanges,
+  loginFor?: (reference: string, options: Cancel) => Promise<object | undefined>,
+): Images {
   const at = (reference: string): string =>
     `/images/${reference.split("/").map(encodeURIComponent).join("/")}`;
   return {
@@ -93,15 +105,20 @@ export function apiImages(api: EngineApi, moreChanges?: MoreChanges): Images {
     async pull(reference, { onProgress, signal, platform }) {
       // Without a tag, the engine would pull every one.
       const query = { fromImage: /[:@][^/]*$/.test(reference) ? reference : `${reference}:latest`, platform };
+      const login = await loginFor?.(reference, { signal });
+      const headers = login && { "X-Registry-Auth": paddedBase64Url(JSON.stringify(login)) };
+      const progress = new PullProgress(onProgress);
       try {
-        for await (const line of linesOf(api.bytes("POST", "/images/create", { query, signal }))) {
+        for await (const line of linesOf(api.bytes("POST", "/images/create", { query, headers, signal }))) {
           if (line.trim() === "") continue;
           const { id, status, error, errorDetail, progressDetail } = parseReport(Progress, parseJson(line));
           const complaint = errorDetail?.message ?? error;
           if (complaint) throw engineFailure(`Pulling ${reference}`, complaint, api.errorTexts);
           const { current = 0, total = 0 } = progressDetail ?? {};
-          const share = total > 0 ? ` ${Math.floor((100 * current) / total)}%` : "";
-          if (status) onProgress?.(`${id ? `${id}: ` : ""}${status}${share}`);
+          if (status === "Downloading") progress.downloading(id ?? "", current, total);
+          else if (status === "Extracting") progress.unpacking(current, total);
+          else if (status === "Download complete") progress.downloaded(id ?? "");
+          else if (status) progress.note(status);
         }
       } catch (error) {
         rethrowPullFailure(error);
@@ -121,4 +138,8 @@ export function apiImages(api: EngineApi, moreChanges?: MoreChanges): Images {
       await api.json("DELETE", at(reference), { signal }).catch(ignoring("NOT_FOUND"));
     },
   };
+}
+
+function paddedBase64Url(text: string): string {
+  return Buffer.from(text).toString("base64").replaceAll("+", "-").replaceAll("/", "_");
 }

@@ -1,5 +1,6 @@
 import type { Readable, Writable } from "node:stream";
 import {
+  findProgram,
   KindredError,
   type Bytes,
   type Cancel,
@@ -110,10 +111,12 @@ const MERGED_STDERR_KEPT = 2000;
 /** Yields a program's output and fills in `exit`. The program is gone by the time this ends, however it ends. */
 async function* spawn(invocation: Invocation, exit: Exit): AsyncGenerator<Uint8Array> {
   const { name, args, env, signal, stdin, merged = false, shielded = false } = invocation;
+  const path = findProgram(name, env);
+  if (path === undefined) throw new KindredError("ENGINE_UNAVAILABLE", `${name} is not on PATH`);
   // A command that needs only the engine's socket starts sooner without it.
   const { execa } = await import("execa");
   signal?.throwIfAborted();
-  const child = execa(name, args, {
+  const child = execa(path, args, {
     env,
     extendEnv: false,
     // execa's types allow only small descriptors.
@@ -159,9 +162,7 @@ async function* spawn(invocation: Invocation, exit: Exit): AsyncGenerator<Uint8A
   signal?.throwIfAborted();
   if (interruption) throw interruption.reason;
   if (child.pid === undefined) {
-    const reason =
-      result.code === "ENOENT" ? "is not on PATH" : `cannot be run (${result.code ?? "unknown cause"})`;
-    throw new KindredError("ENGINE_UNAVAILABLE", `${name} ${reason}`);
+    throw new KindredError("ENGINE_UNAVAILABLE", `${name} cannot be run (${result.code ?? "unknown cause"})`);
   }
   if (result.exitCode === undefined) {
     throw new KindredError(

@@ -1,7 +1,9 @@
+import { stripVTControlCharacters } from "node:util";
 import { ignoring, type Images, type Network, type Networks, type Volumes } from "@kindred/core/provider";
 import { settled } from "../cancellation.ts";
 import { rethrowPullFailure } from "../dialect/failures.ts";
 import { hasLabels } from "../dialect/labels.ts";
+import { PullProgress } from "../dialect/pull-progress.ts";
 import { commitChanges, type MoreChanges, readImage, readNetwork, readVolume } from "../dialect/resources.ts";
 import { filterFlags, labelFlags, networkFlags, platformFlags } from "./flags.ts";
 import { inspectAll, runListing } from "./inspect.ts";
@@ -60,11 +62,12 @@ export function cliImages(
       return (await inspectAll(cli, "image", [reference], options)).map(readImage)[0];
     },
     async pull(reference, { onProgress, signal, platform }) {
+      const progress = new PullProgress(onProgress);
       try {
         for await (const line of cli.lines(["pull", ...platformFlags({ platform }), "--", reference], {
           signal,
         })) {
-          if (line.trim() !== "") onProgress?.(line.trim());
+          if (line.trim() !== "") readPullLine(stripVTControlCharacters(line).trim(), progress);
         }
       } catch (error) {
         rethrowPullFailure(error);
@@ -79,4 +82,16 @@ export function cliImages(
       await cli.run(["rmi", "--", reference], options).catch(ignoring("NOT_FOUND"));
     },
   };
+}
+
+/** A row of containerd's table, such as `layer-sha256:…: downloading |++--| 120.0 Mi/380.0 MiB`. */
+const DOWNLOAD_ROW = /([\da-f]{12,}).*\bdownloading\b.*?([\d.]+) ?([KMG]?)i?B? *\/([\d.]+) ?([KMG]?)i?B/;
+const FINISHED_ROW = /([\da-f]{12,}).*\b(done|downloaded|extracting|complete)\b/;
+
+function readPullLine(line: string, progress: PullProgress): void {
+  const bytes = (count = "", unit = ""): number => Number(count) * 1024 ** ["", "K", "M", "G"].indexOf(unit);
+  const [, layer, current, currentUnit, total, totalUnit] = DOWNLOAD_ROW.exec(line) ?? [];
+  if (layer) progress.downloading(layer, bytes(current, currentUnit), bytes(total, totalUnit));
+  else progress.downloaded(FINISHED_ROW.exec(line)?.[1] ?? "");
+  progress.note(line);
 }

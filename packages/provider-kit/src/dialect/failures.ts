@@ -13,6 +13,12 @@ export function engineFailure(action: string, complaint: string, texts = DEFAULT
   const text = withoutCredentials(plainText(complaint));
   const message = `${action} failed: ${text}`;
   const code = codeOf(text, texts) ?? codeOf(text, DOCKER_TEXTS) ?? "ENGINE_ERROR";
+  if (code === "PORT_DENIED") {
+    return new KindredError(code, `the host port is closed to your user: ${message}`, {
+      remedy:
+        "Choose another host port. macOS and rootless engines keep those below 1024 for root, and Windows reserves some ranges.",
+    });
+  }
   return code === "ENGINE_UNAVAILABLE" ? new NotAnsweringError(message) : new KindredError(code, message);
 }
 

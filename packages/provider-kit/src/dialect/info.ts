@@ -9,6 +9,7 @@ const flag = z.optional(z.boolean());
 const Report = z.object({
   ServerVersion: z.string(),
   Architecture: z.string(),
+  KernelVersion: optionalText,
   CgroupVersion: optionalText,
   CgroupDriver: optionalText,
   SecurityOptions: optionalTexts,
@@ -41,6 +42,7 @@ export function readDockerInfo(report: unknown): Omit<EngineInfo, "via" | "capab
       usable && info.CgroupDriver !== "none" ? [name] : [],
     ),
     cgroupManager: present(info.CgroupDriver),
+    kernel: present(info.KernelVersion),
     cpus: info.NCPU,
     memoryBytes: info.MemTotal,
     raw: redacted(report),
