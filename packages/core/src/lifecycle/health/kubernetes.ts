@@ -8,11 +8,13 @@ import { addonContext, type HookScope } from "../../parts/addon-hooks.ts";
 import { apiEndpoint, readAdminKubeconfig, serverUrl } from "../../parts/cluster/credentials.ts";
 import { canServeApi, type Members } from "../../parts/cluster/members.ts";
 import { readRecord } from "../../parts/cluster/record.ts";
+import { forwardsPorts, knock, portFailure } from "../../parts/host/port-forwarding.ts";
 import { type ClusterApi, connectApi } from "../../parts/kubernetes/api.ts";
 import { findNode, readObject, reportsReady } from "../../parts/kubernetes/nodes.ts";
 import { DNS_SERVICE, dnsAnswering } from "../../parts/kubernetes/readiness.ts";
 import type { NodeHandle } from "../../parts/node/handle.ts";
 import { activeAddons } from "../../plan/addons.ts";
+import { apiPort } from "../ports/confirm.ts";
 import type { Patience } from "./patience.ts";
 import { checkPulls } from "./pulls.ts";
 
@@ -69,7 +71,7 @@ export async function lookAtKubernetes(
     record && lookAtAddons({ ...inspection, record }, api, patience),
   ]);
   return {
-    checks: [checkRoute(members, api), dns, ...pulls, ...(addons?.checks ?? [])],
+    checks: [await checkRoute(inspection, members, api), dns, ...pulls, ...(addons?.checks ?? [])],
     endpoints: addons?.endpoints ?? [],
     ready: new Map(ready.flat()),
     config: record?.config,
@@ -101,10 +103,15 @@ function connect(members: Members, signal: AbortSignal): Promise<Connection> {
   });
 }
 
-function checkRoute(members: Members, api: ClusterApi): Check {
+async function checkRoute(inspection: Inspection, members: Members, api: ClusterApi): Promise<Check> {
   const endpoint = apiEndpoint(members);
   const at = endpoint ? ` at ${serverUrl(endpoint)}` : "";
   if (api.isDirect()) return { id: "api", status: "ok", message: `The API server answers${at}` };
+  const port = apiPort(members);
+  if (port && forwardsPorts(await inspection.provider.info(inspection)) && (await knock(port))) {
+    const { message, remedy = "" } = portFailure(port, "another-program");
+    return { id: "api", status: "failed", message, remedy };
+  }
   const remedy = "If the engine is on another machine, forward that port.";
   return { id: "api", status: "warning", message: `The API server runs, but is out of reach${at}`, remedy };
 }

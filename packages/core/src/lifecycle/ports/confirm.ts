@@ -74,7 +74,7 @@ async function reconnectDirectly({ members, api }: LiveCluster, signal: AbortSig
   return (await pollFor(reconnect, { signal, timeoutMs: FORWARDING_LIMIT_MS, intervalMs: 500 })) ?? false;
 }
 
-function apiPort(members: Members): HostPort | undefined {
+export function apiPort(members: Members): HostPort | undefined {
   const endpoint = apiEndpoint(members);
   return endpoint && { address: endpoint.host, hostPort: endpoint.port, protocol: "tcp" };
 }
