@@ -17,16 +17,19 @@ import {
   type AddedPort,
   createPublisher,
   describePort,
+  type Publisher,
   startPublisher,
 } from "../lifecycle/ports/publishers.ts";
 import { removeCreated } from "../lifecycle/provision/placement.ts";
 import { removeContainers } from "../lifecycle/teardown.ts";
 import { findMembers, requireMember } from "../parts/cluster/members.ts";
+import { noteContainer } from "../parts/cluster/notes.ts";
 import { readRecord } from "../parts/cluster/record.ts";
 import { requireRunning } from "../parts/cluster/requirements.ts";
 import { emitWarnings, throwFailures } from "../parts/host/check.ts";
 import { forwardsPorts, whenClosed } from "../parts/host/port-forwarding.ts";
 import { checkPort } from "../parts/host/ports.ts";
+import { inspectContainer } from "../parts/node/handle.ts";
 
 type Selection = Pick<AddPortOptions, "hostPort" | "protocol" | "address">;
 
@@ -76,9 +79,9 @@ export async function addPort(
       async run({ signal, onRollback }) {
         onRollback(() => removeCreated(call));
         const placement = { ...call, engine, network, signal };
+        let publisher: Publisher;
         try {
-          const publisher =
-            existing ?? (await createPublisher(placement, { port, image: node.image, config }));
+          publisher = existing ?? (await createPublisher(placement, { port, image: node.image, config }));
           await startPublisher(placement, publisher, node);
         } catch (cause) {
           if (!hasCode(cause, "PORT_IN_USE")) throw cause;
@@ -87,6 +90,8 @@ export async function addPort(
         }
         await confirmPorts(placement, isThis);
         await call.markWhole();
+        const container = await inspectContainer(provider, publisher.container.id, { signal });
+        await noteContainer(provider, cluster.name, container);
       },
     };
     return { steps: [publish], mustKeepRunning: () => [node] };

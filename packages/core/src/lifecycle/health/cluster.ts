@@ -1,19 +1,21 @@
+import type { Check } from "../../contract/operations.ts";
 import type { ClusterStatus } from "../../contract/status.ts";
 import type { HookScope } from "../../parts/addon-hooks.ts";
+import { checkRewind } from "../../parts/checkpoint-store/store.ts";
 import { findMembers, membersOf } from "../../parts/cluster/members.ts";
+import { prunedContainers } from "../../parts/cluster/notes.ts";
 import { ExecMultiplexer } from "../../parts/node/exec-multiplexer.ts";
 import { nodeHandle } from "../../parts/node/handle.ts";
-import { listOpenings } from "../ports/list.ts";
 import { lookAtKubernetes } from "./kubernetes.ts";
 import { checkNodes, lookAtNode } from "./nodes.ts";
 import { Patience } from "./patience.ts";
-import { checkOpenings } from "./ports.ts";
+import { lookAtPorts } from "./ports.ts";
 
 /** Looks at every part at once, so that one that hangs holds up no other. */
 export async function clusterStatus(inspection: Omit<HookScope, "record">): Promise<ClusterStatus> {
   const { provider, cluster } = inspection;
   const listed = await findMembers(provider, cluster.name, inspection);
-  // The first control plane is asked four things, and an exec for each would be most of the time.
+  // The first control plane is asked several things, and an exec for each would be most of the time.
   const multiplexer = new ExecMultiplexer({ patienceMs: 700 });
   const handles = listed.containers.map((node) =>
     nodeHandle(provider, node.container, {
@@ -23,10 +25,12 @@ export async function clusterStatus(inspection: Omit<HookScope, "record">): Prom
   );
   const members = membersOf(cluster.name, handles);
   const patience = new Patience(inspection);
-  const [machines, kubernetes, openings] = await Promise.all([
+  const [machines, kubernetes, ports, pruned, rewind] = await Promise.all([
     Promise.all(members.containers.map((node) => lookAtNode(node, patience))),
     lookAtKubernetes(inspection, members, patience),
-    listOpenings(inspection, members),
+    lookAtPorts(inspection, members, patience),
+    prunedContainers(provider, cluster.name, inspection),
+    patience.ask((signal) => checkRewind(cluster.name, members.controlPlane, { signal })),
   ]).finally(() => multiplexer.close());
 
   const nodes = machines.map((node) => {
@@ -35,19 +39,20 @@ export async function clusterStatus(inspection: Omit<HookScope, "record">): Prom
       ? node
       : ({ ...node, state: isReady ? "ready" : "not-ready" } as const);
   });
+  const needsStart = (message: string): Check => ({
+    id: "nodes",
+    status: "failed",
+    message,
+    remedy: `kindred start cluster --name ${cluster.name}`,
+  });
   const checks = nodes.every(({ state }) => state === "stopped")
-    ? [
-        {
-          id: "nodes",
-          status: "failed",
-          message: "The cluster is stopped",
-          remedy: `kindred start cluster --name ${cluster.name}`,
-        } as const,
-      ]
+    ? [needsStart("The cluster is stopped")]
     : [
         ...checkNodes(cluster.name, nodes, kubernetes.config),
+        ...pruned.map(({ name }) => needsStart(`The container ${name} is gone, but can be made again`)),
         ...kubernetes.checks,
-        ...(await checkOpenings(inspection, openings, patience)),
+        ...("answer" in rewind ? rewind.answer : []),
+        ...ports.checks,
       ];
   return {
     name: cluster.name,
@@ -55,7 +60,7 @@ export async function clusterStatus(inspection: Omit<HookScope, "record">): Prom
     ok: checks.every(({ status }) => status !== "failed"),
     nodes,
     checks,
-    ports: openings.map(({ port }) => port),
+    ports: ports.published,
     endpoints: kubernetes.endpoints,
   };
 }

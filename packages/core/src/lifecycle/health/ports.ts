@@ -1,19 +1,22 @@
 import type { Check } from "../../contract/operations.ts";
+import type { PublishedPort } from "../../contract/ports.ts";
+import type { Members } from "../../parts/cluster/members.ts";
 import { describePort, forwardsPorts, portFailure } from "../../parts/host/port-forwarding.ts";
 import { traceOpening } from "../ports/confirm.ts";
-import type { Opening } from "../ports/list.ts";
+import { listOpenings, type Opening } from "../ports/list.ts";
 import type { Owner } from "../ports/publishers.ts";
 import type { Patience } from "./patience.ts";
 
 /** A port that has only just been published is not yet a fault. */
 const LATE_MS = 4000;
 
-/** Says something only of ports that do not lead into the cluster. The API, nodes and the cloud provider have checks of their own. */
-export async function checkOpenings(
+/** Only a port that does not lead into the cluster gets a check. The API, nodes and the cloud provider have their own. */
+export async function lookAtPorts(
   owner: Owner,
-  openings: readonly Opening[],
+  members: Members,
   patience: Patience,
-): Promise<Check[]> {
+): Promise<{ published: PublishedPort[]; checks: Check[] }> {
+  const openings = await listOpenings(owner, members);
   const others = openings.filter(({ port }) => port.origin !== "api");
   const isForwarded = others.length > 0 && forwardsPorts(await owner.provider.info(owner));
   const check = async (opening: Opening): Promise<Check[]> => {
@@ -34,5 +37,8 @@ export async function checkOpenings(
     const { message, remedy } = portFailure(port, reply.answer);
     return fault(message, remedy);
   };
-  return (await Promise.all(others.map(check))).flat();
+  return {
+    published: openings.map(({ port }) => port),
+    checks: (await Promise.all(others.map(check))).flat(),
+  };
 }

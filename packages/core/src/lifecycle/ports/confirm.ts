@@ -1,5 +1,6 @@
 // Where a forwarder opens the engine's ports on this machine, a port counts only once it leads into the cluster.
 import { mapConcurrently } from "../../base/steps/concurrency.ts";
+import type { StepResult } from "../../base/steps/result.ts";
 import type { Step } from "../../base/steps/runner.ts";
 import { pollFor } from "../../base/steps/wait.ts";
 import type { PublishedPort } from "../../contract/ports.ts";
@@ -14,10 +15,14 @@ import {
   portFailure,
   tracePort,
 } from "../../parts/host/port-forwarding.ts";
-import { connectApi } from "../../parts/kubernetes/api.ts";
-import type { LiveCluster } from "../frame/call.ts";
+import { type ClusterApi, connectApi } from "../../parts/kubernetes/api.ts";
 import { listOpenings, type Opening } from "./list.ts";
 import type { Owner } from "./publishers.ts";
+
+interface LiveCluster {
+  readonly members: StepResult<Members>;
+  readonly api: StepResult<ClusterApi>;
+}
 
 /** Waits for the API port, and then for the cluster's other ports. The caller says what it needs. */
 export function confirmPortsStep(call: Owner & LiveCluster): Step {

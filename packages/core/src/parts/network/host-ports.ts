@@ -2,10 +2,9 @@ import { randomInt } from "node:crypto";
 import { createServer } from "node:net";
 import type { Cancel } from "../../base/cancel.ts";
 import { hasCode, KindredError } from "../../base/errors.ts";
-import { CLUSTER_LABEL, OWNER_LABEL } from "../../contract/names.ts";
+import { CLUSTER_LABEL, OWNER_LABEL, SET_ASIDE_SUFFIX } from "../../contract/names.ts";
 import type { ContainerSpec, EngineInfo, PortMapping, Provider } from "../../contract/provider/index.ts";
 import { ANY_STABLE_PORT } from "../../plan/containers.ts";
-import { isSetAside } from "../cluster/set-aside.ts";
 
 // Below the ephemeral range, where an outgoing connection could take the port first, and below NodePorts.
 const PORTS = { from: 20_000, count: 10_000 };
@@ -41,7 +40,10 @@ export async function assignHostPorts(
 /** The host ports of every cluster on the engine. A stopped cluster's look free, but it needs them to start. */
 export async function portsOfClusters(provider: Provider, options: Cancel): Promise<number[]> {
   const ids = (await provider.containers.list({}, options))
-    .filter((each) => (CLUSTER_LABEL in each.labels || OWNER_LABEL in each.labels) && !isSetAside(each))
+    .filter(
+      (each) =>
+        (CLUSTER_LABEL in each.labels || OWNER_LABEL in each.labels) && !each.name.endsWith(SET_ASIDE_SUFFIX),
+    )
     .map(({ id }) => id);
   const containers = ids.length === 0 ? [] : await provider.containers.inspect(ids, options);
   return containers.flatMap(({ ports }) => ports.flatMap(({ hostPort }) => hostPort ?? []));
