@@ -9,7 +9,7 @@ const GO_NAMES: Readonly<Record<string, string>> = { win32: "windows", x64: "amd
 
 /** Started as `kind`, the program reports a kind release, because kind's clients decide things by it. */
 export function identify(launcher: string): { name: "kind" | "kindred"; version: string } {
-  return basename(launcher, ".js") === "kind"
+  return /^kind(\.js|\.exe)?$/i.test(basename(launcher))
     ? { name: "kind", version: KIND_VERSION }
     : { name: "kindred", version: VERSION };
 }

@@ -1,6 +1,5 @@
-import { constants } from "node:fs";
 import {
-  access,
+  copyFile,
   lstat,
   mkdir,
   readFile,
@@ -8,17 +7,17 @@ import {
   realpath,
   rename,
   rm,
-  stat,
   symlink,
   writeFile,
 } from "node:fs/promises";
-import { delimiter, dirname, join, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { isSea } from "node:sea";
 import { hasCode, ignoring, KindredError, messageOf } from "@kindred/core/provider";
-import type { Environment } from "./host.ts";
 import { shellWord } from "./output/shell.ts";
 
-const HEADER = '#!/bin/sh\n# Written by "kindred install kind-shim".\n';
+const ON_WINDOWS = process.platform === "win32";
+const CREDIT = 'Written by "kindred install kind-shim".';
+const HEADER = ON_WINDOWS ? `@echo off\r\nrem ${CREDIT}\r\n` : `#!/bin/sh\n# ${CREDIT}\n`;
 const LARGEST_SHIM_BYTES = 16_384;
 
 interface ShimOptions {
@@ -29,25 +28,21 @@ interface ShimOptions {
 
 /** Resolves with the shim's path. */
 export async function installShim({ directory, launcher, force }: ShimOptions): Promise<string> {
-  if (process.platform === "win32") {
-    throw new KindredError("UNSUPPORTED", "the kind shim needs a POSIX shell", {
-      remedy: "Copy the executable kindred.exe to kind.exe, or install the shim in WSL.",
-    });
-  }
-  const shim = resolve(directory, "kind");
+  const shim = resolve(directory, ON_WINDOWS ? (isSea() ? "kind.exe" : "kind.cmd") : "kind");
   const draft = `${shim}.${process.pid}.tmp`;
   const program = isSea() ? process.execPath : join(dirname(await followLinks(launcher)), "kind.js");
   try {
     await mkdir(dirname(shim), { recursive: true });
-    if (join(await realpath(dirname(shim)), "kind") === program) return shim;
+    if (join(await realpath(dirname(shim)), basename(shim)) === program) return shim;
     if (!force && (await isAnotherProgram(shim, program))) {
       throw new KindredError("SHIM_REFUSED", `${shim} exists, and is not kindred's shim`, {
         remedy: "Choose another directory, or pass --force to replace it.",
       });
     }
     // The single executable goes by the name that it is started under, which a script cannot set.
-    if (isSea()) await symlink(program, draft);
-    else await writeFile(draft, script(program), { mode: 0o755 });
+    // On Windows, making a link takes a privilege.
+    if (isSea()) await (ON_WINDOWS ? copyFile : symlink)(program, draft);
+    else await writeFile(draft, (ON_WINDOWS ? batchFile : script)(program), { mode: 0o755 });
     // Renaming replaces a link, where writing would destroy the program that it leads to.
     await rename(draft, shim);
     return shim;
@@ -69,9 +64,16 @@ exec "$node" ${shellWord(program)} "$@"
 `;
 }
 
+function batchFile(program: string): string {
+  const command = [process.execPath, program].map((path) => `"${path.replaceAll("%", "%%")}"`).join(" ");
+  // cmd.exe reads a file in the console's code page.
+  const toUtf8 = /[^ -~]/.test(command) ? '"%SystemRoot%\\System32\\chcp.com" 65001 <nul >nul\r\n' : "";
+  return `${HEADER}${toUtf8}${command} %*\r\n`;
+}
+
 /** Linked directories stay in the path: they outlast upgrades, and lead to the plugins. */
 async function followLinks(path: string): Promise<string> {
-  const target = await readlink(path).catch(ignoring("EINVAL"));
+  const target = (await lstat(path)).isSymbolicLink() ? await readlink(path) : undefined;
   return target === undefined ? resolve(path) : followLinks(resolve(await realpath(dirname(path)), target));
 }
 
@@ -83,19 +85,9 @@ async function isAnotherProgram(shim: string, program: string): Promise<boolean>
     if (isSea()) return target !== program;
     return target === undefined || dirname(target) !== (await realpath(dirname(program)));
   }
+  // A copy of the single executable, of any release, holds this very text.
+  if (ON_WINDOWS && isSea())
+    return !existing.isFile() || !(await readFile(shim)).includes("kindred install kind-shim");
   if (!existing.isFile() || existing.size > LARGEST_SHIM_BYTES) return true;
   return !(await readFile(shim, "utf8")).startsWith(HEADER);
-}
-
-export async function findOnPath(name: string, env: Environment): Promise<string | undefined> {
-  for (const directory of (env.PATH ?? "").split(delimiter)) {
-    const path = resolve(directory, name);
-    try {
-      await access(path, constants.X_OK);
-      if ((await stat(path)).isFile()) return path;
-    } catch {
-      // Not in this directory.
-    }
-  }
-  return undefined;
 }

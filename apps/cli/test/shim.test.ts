@@ -2,6 +2,7 @@ import { execFileSync } from "node:child_process";
 import { mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeEach, expect, test } from "vitest";
+import { identify } from "../src/identity.ts";
 import { kindred, temporaryDirectory } from "./harness.ts";
 
 let root, bin, launcher;
@@ -64,4 +65,11 @@ test("a directory that cannot be made is refused with a remedy", async () => {
   const { status, stderr } = await kindred(["install", "kind-shim", join(launcher, "bin")], { launcher });
   expect(status).toBe(1);
   expect(stderr).toMatch(/^ERROR: cannot write .*\nChoose a directory/);
+});
+
+test("the program is kind under any spelling of that name", () => {
+  const names = ["kind", "kind.js", "KIND", "KIND.EXE", "Kindred.exe"].map(
+    (name) => identify(join(bin, name)).name,
+  );
+  expect(names).toEqual(["kind", "kind", "kind", "kind", "kindred"]);
 });

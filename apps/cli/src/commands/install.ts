@@ -1,3 +1,5 @@
+import { relative } from "node:path";
+import { findProgram } from "@kindred/core/provider";
 import type { Cli } from "../context.ts";
 
 export function registerInstall(cli: Cli): void {
@@ -7,11 +9,12 @@ export function registerInstall(cli: Cli): void {
     .argument("<directory>", "where to write it")
     .option("--force", "replace another program named kind")
     .action(async (directory, { force = false }) => {
-      const { findOnPath, installShim } = await import("../shim.ts");
+      const { installShim } = await import("../shim.ts");
       const shim = await installShim({ directory, force, launcher: cli.host.launcher });
       cli.info(`Installed ${shim}`);
-      const found = await findOnPath("kind", cli.host.env);
-      if (found === shim) return;
+      const found = findProgram("kind", cli.host.env);
+      // Windows ignores the case of a path.
+      if (found !== undefined && relative(found, shim) === "") return;
       const remedy = `Put ${directory} first on PATH.`;
       cli.warn(
         found === undefined ? "the shim is not on PATH" : `PATH leads to ${found}, not to the shim`,
