@@ -37,13 +37,35 @@ async function screen(events, columns = 80, rows = 24) {
 
 describe("off a terminal", () => {
   const events = [started("A"), started("B"), ended("A"), ended("B", "failed")];
-  const lines = " • A  ...\n • B  ...\n ✓ A\n ✗ B\n";
+  const lines = " • A  ...\n • B  ...\n ✓ A 1.5s\n ✗ B 1.5s\n";
 
-  test("steps print kind's lines", () => expect(report(events)).toBe(lines));
+  test("steps print kind's lines, with their durations", () => expect(report(events)).toBe(lines));
 
   test.each([{ NO_COLOR: "" }, { TERM: "dumb" }])("a terminal with %j is treated the same", (env) =>
     expect(report(events, { isTTY: true, env })).toBe(lines),
   );
+
+  test("a step's latest status is printed every five seconds, whole and within 80 columns", () => {
+    const title = `Ensuring node image (${"long.".repeat(12)}test/node:v1)`;
+    const at = (status) => ({ type: "step-progress", id: title, title, status });
+    const events = [
+      started(title),
+      started("Quiet"),
+      at("early"),
+      at("1.0 of 380.0 MiB (0%)"),
+      5000,
+      at("unpacking"),
+      5000,
+      ended(title),
+      5000,
+    ];
+    const between = report(events).split("\n").slice(2, -2);
+    expect(between).toEqual([
+      expect.stringMatching(/^ {3}Ensuring .*…: 1\.0 of 380\.0 MiB \(0%\) 5\.0s$/),
+      expect.stringMatching(/: unpacking 10\.0s$/),
+    ]);
+    expect(between.map(({ length }) => length)).toEqual([80, 80]);
+  });
 
   test("debug lines show from their level, and unknown events are ignored", () => {
     const debug = [1, 2].map((level) => ({ type: "debug", level, message: `level ${level}` }));

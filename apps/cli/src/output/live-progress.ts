@@ -1,21 +1,15 @@
 import type { Sink } from "../host.ts";
-import { OUTCOME_MARKS, type Progress } from "./progress.ts";
-import { colored, seconds, truncate } from "./style.ts";
+import { describeStep, OUTCOME_MARKS, type Progress, type RunningStep } from "./progress.ts";
+import { colored, seconds } from "./style.ts";
 
 const SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏";
 const FRAME_MS = 100;
 const OUTCOME_COLORS = { done: "green", failed: "red", cancelled: "dim" } as const;
 const ERASE_BELOW = "\r\x1b[J";
 
-interface Running {
-  readonly title: string;
-  readonly startedAt: number;
-  status?: string;
-}
-
 /** Ended steps scroll up as ordinary lines. Below them, a line for each running step is redrawn in place. */
 export function liveProgress(sink: Sink): Progress {
-  const running = new Map<string, Running>();
+  const running = new Map<string, RunningStep>();
   let drawn = 0;
   let timer: NodeJS.Timeout | undefined;
 
@@ -42,7 +36,7 @@ export function liveProgress(sink: Sink): Progress {
         redraw();
       } else if (event.type === "step-progress") {
         const step = running.get(event.id);
-        if (step) step.status = event.status.replace(/\p{Cc}+/gu, " ");
+        if (step) step.status = event.status;
       } else {
         running.delete(event.id);
         const mark = colored(OUTCOME_COLORS[event.outcome], OUTCOME_MARKS[event.outcome]);
@@ -62,15 +56,15 @@ export function liveProgress(sink: Sink): Progress {
   };
 }
 
-function frame(steps: readonly Running[], { columns, rows }: Sink): string[] {
+function frame(steps: readonly RunningStep[], { columns, rows }: Sink): string[] {
   const now = Date.now();
   const spinner = colored("cyan", SPINNER.charAt(Math.floor(now / FRAME_MS) % SPINNER.length));
   // Some terminals report a size of zero. The cursor cannot go back above the top row.
   const width = columns || 80;
   const height = Math.max((rows || 24) - 2, 1);
-  const lines = steps.slice(0, height).map(({ title, status, startedAt }) => {
-    const time = seconds(now - startedAt);
-    const text = truncate(status ? `${title}: ${status}` : title, width - time.length - 5);
+  const lines = steps.slice(0, height).map((step) => {
+    const time = seconds(now - step.startedAt);
+    const text = describeStep(step, width - time.length - 5);
     return ` ${spinner} ${text} ${colored("dim", time)}`;
   });
   return steps.length > height ? [...lines, `   and ${steps.length - height} more`] : lines;

@@ -27,7 +27,7 @@ export function createReporter({ stderr, env }: Host, globals: () => GlobalOptio
       if (event.type === "info") say(event.message);
       else if (event.type === "debug") say(`DEBUG: ${event.message}`);
       else if (event.type === "warning") say(`${paint("yellow", "WARNING")}: ${event.message}`, event.remedy);
-      else if (event.type !== "endpoint") progress.update(event);
+      else if (event.type !== "endpoint" && event.type.startsWith("step-")) progress.update(event);
     },
     error(error) {
       progress.close();

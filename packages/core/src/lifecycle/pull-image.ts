@@ -4,7 +4,12 @@ import type { Step } from "../base/steps/runner.ts";
 import { sleep } from "../base/steps/wait.ts";
 import type { Provider, PullOptions } from "../contract/provider/index.ts";
 
-const PULL_ATTEMPTS = 4;
+/** How long after its first failure a pull is still tried again. */
+const PATIENCE_MS = 30_000;
+const LONGEST_PAUSE_MS = 4000;
+/** Failures that waiting does not mend, in the words of the Go libraries that all engines share. */
+const LASTING =
+  /invalid reference format|no such host|no match(ing manifest| for platform)|no image found in|x509: |HTTP response to HTTPS client|no space left/i;
 
 export function ensureImageStep(provider: Provider, image: string, kind = "node image"): Step {
   return {
@@ -28,20 +33,23 @@ export async function pullAnew(
   image: string,
   { signal, onProgress, platform }: Cancel & PullOptions,
 ): Promise<void> {
+  let deadline: number | undefined;
   for (let attempt = 1; ; attempt++) {
     try {
       await provider.images.pull(image, { signal, onProgress, platform });
       return;
     } catch (cause) {
       if (!hasCode(cause, "NOT_FOUND", "ENGINE_ERROR")) throw cause;
+      deadline ??= performance.now() + PATIENCE_MS;
       // A registry that has answered "no" will answer so again.
-      if (hasCode(cause, "NOT_FOUND") || attempt === PULL_ATTEMPTS) {
+      if (hasCode(cause, "NOT_FOUND") || LASTING.test(messageOf(cause)) || performance.now() >= deadline) {
         throw new KindredError("PULL_FAILED", `could not pull image "${image}": ${messageOf(cause)}`, {
-          remedy: `Check the image's name, and that ${provider.name} can reach its registry.`,
+          remedy: `Check the image's name and your login, and that ${provider.name} can reach its registry.`,
           cause,
         });
       }
-      await sleep(250 * 2 ** (attempt - 1), { signal });
+      onProgress?.(`try ${attempt} failed: ${messageOf(cause).split(": ").at(-1) ?? ""}`);
+      await sleep(Math.min(250 * 2 ** (attempt - 1), LONGEST_PAUSE_MS), { signal });
     }
   }
 }
