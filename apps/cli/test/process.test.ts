@@ -87,6 +87,15 @@ test.each([
   expect(await result).toMatchObject({ status, stderr: expect.stringContaining(message) });
 });
 
+test("a plugin whose import never settles is named, and the others work", async () => {
+  plugin("endless", "undefined", { priority: 2 });
+  onTestFinished(() => rmSync(join(project, "node_modules/endless"), { recursive: true }));
+  writeFileSync(join(project, "node_modules/endless/index.mjs"), "await new Promise(() => {});");
+  const stderr = expect.stringContaining("the plugin endless cannot be used: its import does not finish");
+  expect(await start("get clusters").result).toEqual({ status: 0, stdout: "dev\n", stderr });
+  expect(await start("get clusters --provider endless").result).toEqual({ status: 1, stdout: "", stderr });
+});
+
 test("a reader that has gone away is no error", async () => {
   const { child, result } = start("get clusters --provider quick");
   child.stdout.destroy();

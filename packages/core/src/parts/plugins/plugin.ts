@@ -14,6 +14,7 @@ const REQUIRED_MEMBERS = {
   provider: ["name", "ping", "info", "containers", "networks", "volumes", "images"],
   addon: ["key", "schema"],
 };
+const IMPORT_LIMIT_MS = 30_000;
 const KINDS = ["provider", "addon"] as const;
 type PluginKind = (typeof KINDS)[number];
 
@@ -111,8 +112,29 @@ export async function loadPlugin<T>(plugin: Plugin, options?: unknown): Promise<
   }
 }
 
-function importEntry({ package: { load, directory }, entry }: Plugin): Promise<unknown> {
-  return load?.() ?? import(pathToFileURL(join(realpathSync(directory), entry)).href);
+/** Gives up on each import that is under way. */
+const unfinishedImports = new Set<() => void>();
+
+/** With nothing left to run, no import can finish, and Node.js would exit without a word. */
+function abandonImports(): void {
+  for (const giveUp of unfinishedImports) setImmediate(giveUp);
+}
+
+async function importEntry({ package: { load, directory }, entry }: Plugin): Promise<unknown> {
+  const loading = load?.() ?? import(pathToFileURL(join(realpathSync(directory), entry)).href);
+  let giveUp = (): void => undefined;
+  const abandoned = new Promise<never>(
+    (_, reject) => (giveUp = () => reject(new Error("its import does not finish"))),
+  );
+  const timer = setTimeout(giveUp, IMPORT_LIMIT_MS).unref();
+  if (unfinishedImports.add(giveUp).size === 1) process.on("beforeExit", abandonImports);
+  try {
+    return await Promise.race([loading, abandoned]);
+  } finally {
+    clearTimeout(timer);
+    unfinishedImports.delete(giveUp);
+    if (unfinishedImports.size === 0) process.off("beforeExit", abandonImports);
+  }
 }
 
 export function brokenWarning(plugin: Plugin, reason: string): KindredEvent {
