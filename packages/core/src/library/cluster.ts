@@ -74,8 +74,9 @@ export function clusterHandle(scope: Scope, name: string): Cluster {
       (await import("../lifecycle/logs/export.ts")).exportLogs(access, scope, { ...options, directory }),
     async exportKubeconfig(options = {}) {
       const { mergeKubeconfig } = await import("../parts/kubeconfig/files.ts");
+      const { withEngineRecord } = await import("../parts/cluster/engine-record.ts");
       await mergeKubeconfig(
-        await access.kubeconfig(options),
+        await withEngineRecord(await access.kubeconfig(options), await scope.provider(options), options),
         { path: options.kubeconfig, env: scope.env },
         options,
       );

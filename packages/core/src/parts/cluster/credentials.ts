@@ -12,14 +12,17 @@ export const ADMIN_KUBECONFIG = "/etc/kubernetes/admin.conf";
 export interface Endpoint {
   readonly host: string;
   readonly port: number;
+  /** The host is the name of the engine's machine, which the certificate may lack. */
+  readonly isRemote?: boolean;
 }
 
-/** Where the API server is published, as an address that can be dialled and that its certificate covers. */
+/** Where the API server is published, as an address that this machine can dial. */
 export function publishedEndpoint(ports: readonly PortMapping[]): Endpoint | undefined {
   const api = ports.find(
     (port) => port.containerPort === API_PORT && port.protocol === "tcp" && port.hostPort,
   );
   if (!api?.hostPort) return undefined;
+  if (api.remoteHost) return { host: api.remoteHost, port: api.hostPort, isRemote: true };
   const wildcards: Record<string, string> = { "": "127.0.0.1", "0.0.0.0": "127.0.0.1", "::": "::1" };
   return { host: wildcards[api.hostAddress] ?? api.hostAddress, port: api.hostPort };
 }
@@ -53,5 +56,7 @@ export async function clusterKubeconfig(
       remedy: `Start it with \`kindred start cluster --name ${cluster}\`.`,
     });
   }
-  return renameKubeconfig(admin, { cluster, server: serverUrl(endpoint) });
+  // Every API server's certificate holds this name, also if the cluster was made from another machine or by kind.
+  const serverName = endpoint.isRemote ? "kubernetes" : undefined;
+  return renameKubeconfig(admin, { cluster, server: serverUrl(endpoint), serverName });
 }

@@ -47,14 +47,27 @@ export function parseAdminKubeconfig(text: string): AdminCredentials {
 /** Names the entries and the current context after the cluster, and optionally changes the server. */
 export function renameKubeconfig(
   adminText: string,
-  options: { readonly cluster: string; readonly server?: string | undefined },
+  options: {
+    readonly cluster: string;
+    readonly server?: string | undefined;
+    readonly serverName?: string | undefined;
+  },
 ): string {
   const { clusters, contexts, users } = parseAdmin(adminText);
   const [{ cluster }] = clusters;
   const name = contextName(options.cluster);
   const renamed = {
     apiVersion: "v1",
-    clusters: [{ cluster: { ...cluster, server: options.server ?? cluster.server }, name }],
+    clusters: [
+      {
+        cluster: {
+          ...cluster,
+          server: options.server ?? cluster.server,
+          ...(options.serverName && { "tls-server-name": options.serverName }),
+        },
+        name,
+      },
+    ],
     contexts: [{ context: { ...contexts[0].context, cluster: name, user: name }, name }],
     "current-context": name,
     kind: "Config",

@@ -14,3 +14,14 @@ test.each([
   ];
   expect(serverUrl(publishedEndpoint(ports))).toBe(url);
 });
+
+test("a port that is open on every address of another machine is dialled by that machine's name", () => {
+  const port = {
+    containerPort: 6443,
+    protocol: "tcp",
+    hostAddress: "0.0.0.0",
+    hostPort: 6443,
+    remoteHost: "docker",
+  };
+  expect(serverUrl(publishedEndpoint([port]))).toBe("https://docker:6443");
+});
