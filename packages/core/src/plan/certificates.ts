@@ -1,18 +1,26 @@
 import { X509Certificate } from "node:crypto";
 import { KindredError } from "../base/errors.ts";
+import { MIB } from "../base/sizes.ts";
 import { decodeText } from "../base/text.ts";
 
+/** Many times a whole system's bundle. */
+export const MAX_CERTIFICATE_BYTES = 4 * MIB;
+
 const PEM_BLOCK = /-----BEGIN ([A-Z\d ]+)-----([^-]*)(-----END \1-----)?/g;
+/** More than a file within the limit holds certificates. A file of zeros would give millions. */
+const MOST_ELEMENTS = 50_000;
 const DER_SEQUENCE = 0x30;
 /** The object identifier of PKCS #7's signed data, in which a .p7b file keeps its certificates. */
 const SIGNED_DATA = Buffer.from("06092a864886f70d010702", "hex");
 const EXPORT_AGAIN = "Export the CA's certificate alone, as PEM or DER.";
 
-/** The certificates in a file of PEM, DER or PKCS #7, each as PEM. Throws `INVALID_CERTIFICATE`. */
+/** The unexpired certificates in a file of PEM, DER or PKCS #7, each as PEM. Throws `INVALID_CERTIFICATE`. */
 export function parseCertificates(bytes: Buffer, label: string, now = new Date()): string[] {
   const refuse = (problem: string, remedy = EXPORT_AGAIN): never => {
     throw new KindredError("INVALID_CERTIFICATE", `${label} ${problem}`, { remedy });
   };
+  if (bytes.length > MAX_CERTIFICATE_BYTES)
+    refuse("is larger than 4 MiB, which is the limit for a file of certificates");
   // Notes between the blocks may be in any encoding.
   const blocks = [...(decodeText(bytes) ?? bytes.toString("latin1")).matchAll(PEM_BLOCK)];
   if (blocks.length > 0 ? blocks.some(([, type]) => type?.includes("PRIVATE KEY")) : isKey(bytes))
@@ -28,17 +36,16 @@ export function parseCertificates(bytes: Buffer, label: string, now = new Date()
       return refuse(blocks.length > 0 ? "holds a damaged certificate" : "holds no certificate");
     }
   });
-  if (certificates.length === 0) refuse("holds no certificate");
-  for (const { subject, validTo } of certificates) {
-    if (new Date(validTo) >= now) continue;
-    if (Number.isNaN(Date.parse(validTo))) refuse("holds a damaged certificate");
-    const day = new Date(validTo).toISOString().slice(0, 10);
-    refuse(
-      `holds a certificate that expired on ${day}: ${subject.replaceAll("\n", ", ")}`,
-      "Take it out of the file, or put the CA's current certificate in its place.",
-    );
-  }
-  return certificates.map((certificate) => certificate.toString());
+  if (certificates.some(({ validTo }) => Number.isNaN(Date.parse(validTo))))
+    refuse("holds a damaged certificate");
+  // A system's bundle often has a root that has expired, and nothing would trust that one anyway.
+  const current = certificates.filter(({ validTo }) => new Date(validTo) >= now);
+  if (current.length > 0) return current.map((certificate) => certificate.toString());
+  const { subject = "", validTo } = certificates[0] ?? refuse("holds no certificate");
+  return refuse(
+    `holds a certificate that expired on ${new Date(validTo).toISOString().slice(0, 10)}: ${subject.replaceAll("\n", ", ")}`,
+    "Put the CA's current certificate in its place.",
+  );
 }
 
 /** Keys in DER, and .pfx files, start with a version number where a certificate has a further sequence. */
@@ -57,7 +64,7 @@ function certificatesIn(der: Buffer): Buffer[] {
 /** The DER values that follow each other in the bytes. Node.js reads certificates, but not what wraps them. */
 function elementsOf(der: Buffer = Buffer.alloc(0)): { whole: Buffer; content: Buffer }[] {
   const elements = [];
-  for (let start = 0; start + 2 <= der.length;) {
+  for (let start = 0; start + 2 <= der.length && elements.length < MOST_ELEMENTS;) {
     const first = der.readUInt8(start + 1);
     const extra = first < 0x80 ? 0 : first - 0x80;
     const from = start + 2 + extra;

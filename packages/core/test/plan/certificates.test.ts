@@ -25,6 +25,7 @@ const pkcs7 = new X509Certificates([one, two]);
 test.each([
   ["a bundle", bundle],
   ["CRLF with a byte order mark", `\uFEFF${bundle.replaceAll("\n", "\r\n")}`],
+  ["a bundle with an expired root", pem(one) + pem(expired) + pem(two)],
   ["UTF-16", Buffer.from(`\uFEFF${bundle}`, "utf16le")],
   ["notes in Windows-1252", Buffer.from(`# Société\n${pem(one)}Bag Attributes\n${pem(two)}`, "latin1")],
   ["no line break between or after them", pem(one).trim() + pem(two).trim()],
@@ -43,7 +44,8 @@ test.each([
   ["a key", TLS.key, "holds a private key"],
   ["a key after a certificate", pem(one) + TLS.key, "holds a private key"],
   ["a key as DER", createPrivateKey(TLS.key).export({ type: "pkcs8", format: "der" }), "holds a private key"],
-  ["an expired certificate", bundle + pem(expired), "holds a certificate that expired on 2020-02-03: CN=Old"],
+  ["an expired certificate", pem(expired), "holds a certificate that expired on 2020-02-03: CN=Old"],
+  ["a file past the limit", bundle.padEnd(2 ** 22 + 1), "is larger than 4 MiB"],
   ["half a bundle", bundle.slice(0, -100), "is cut short"],
   [
     "a certificate that lost a line",

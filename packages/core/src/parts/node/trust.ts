@@ -3,30 +3,29 @@ import { createReadStream } from "node:fs";
 import { buffer } from "node:stream/consumers";
 import type { Cancel } from "../../base/cancel.ts";
 import { ignoring, KindredError } from "../../base/errors.ts";
-import { MIB } from "../../base/sizes.ts";
 import type { Node } from "../../contract/cluster.ts";
-import { parseCertificates } from "../../plan/certificates.ts";
+import { MAX_CERTIFICATE_BYTES, parseCertificates } from "../../plan/certificates.ts";
 import { whyUnreadable } from "../../plan/config/source.ts";
 
 const BUNDLE = "/etc/ssl/certs/ca-certificates.crt";
 /** From here `update-ca-certificates` would put them in the bundle again. */
 const LOCAL_CERTIFICATES = "/usr/local/share/ca-certificates";
-/** Many times a whole system's bundle. A wrong file is not read to its end. */
-const MOST_BYTES = 4 * MIB;
 
 /** The certificates in the user's files, each once and as PEM. Rejects with `INVALID_CERTIFICATE`. */
 export async function readCertificates(paths: readonly string[]): Promise<string[]> {
   const certificates = new Set<string>();
   for (const path of paths) {
-    const bytes = await buffer(createReadStream(path, { end: MOST_BYTES })).catch((error: unknown) => {
-      throw new KindredError(
-        "INVALID_CERTIFICATE",
-        `cannot read the certificate ${path}: ${whyUnreadable(error)}`,
-        {
-          remedy: "Give the path of a file, starting from the working directory.",
-        },
-      );
-    });
+    const bytes = await buffer(createReadStream(path, { end: MAX_CERTIFICATE_BYTES })).catch(
+      (error: unknown) => {
+        throw new KindredError(
+          "INVALID_CERTIFICATE",
+          `cannot read the certificate ${path}: ${whyUnreadable(error)}`,
+          {
+            remedy: "Give the path of a file, starting from the working directory.",
+          },
+        );
+      },
+    );
     for (const certificate of parseCertificates(bytes, path)) certificates.add(certificate);
   }
   return [...certificates];
