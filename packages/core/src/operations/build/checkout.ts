@@ -1,11 +1,12 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { createReadStream } from "node:fs";
-import { join } from "node:path";
+import { isAbsolute, join } from "node:path";
 import { createInterface } from "node:readline";
 import { Readable } from "node:stream";
 import { buffer } from "node:stream/consumers";
 import { hasCode, KindredError, messageOf } from "../../base/errors.ts";
+import { findProgram } from "../../base/programs.ts";
 import type { StepContext } from "../../base/steps/runner.ts";
 import type { Scope } from "../../contract/scope.ts";
 import { COMPONENTS, PROGRAMS, type ServerFiles } from "./server-files.ts";
@@ -56,7 +57,9 @@ async function run(
   cwd: string,
   { env, signal, progress, emit }: Options,
 ): Promise<string[]> {
-  const child = spawn(program, args, { cwd, env, signal, stdio: ["ignore", "pipe", "pipe"] });
+  const path = isAbsolute(program) ? program : findProgram(program, env);
+  if (path === undefined) throw failure(`cannot run ${program}: it is not there`);
+  const child = spawn(path, args, { cwd, env, signal, stdio: ["ignore", "pipe", "pipe"] });
   const lines: string[] = [];
   for (const input of [child.stdout, child.stderr]) {
     createInterface({ input }).on("line", (line) => {
