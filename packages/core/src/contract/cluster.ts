@@ -55,7 +55,10 @@ export interface KubernetesApi {
    * `API_ERROR` for any other failure status, and `API_UNREACHABLE` when there is no reply.
    */
   request(request: ApiRequest, options?: Cancel): Promise<unknown>;
-  /** Applies the objects on the server, in turn. Namespaces and CRDs go first, and their kinds are awaited. */
+  /**
+   * Applies the objects on the server, in turn. Namespaces and CRDs go first, and their kinds are awaited. It waits
+   * up to 3 minutes for a webhook that does not answer, and for a kind that a workload among them may define.
+   */
   apply(objects: readonly KubernetesObject[], options?: Cancel): Promise<void>;
 }
 
@@ -63,6 +66,7 @@ export interface ApiRequest {
   /** Defaults to GET. */
   readonly method?: "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
   readonly path: string;
+  /** Bytes of UTF-8 are sent as they are, and anything else as JSON. */
   readonly body?: unknown;
   /** Defaults to a JSON merge patch for PATCH, and to JSON otherwise. */
   readonly contentType?: string;

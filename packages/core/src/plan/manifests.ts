@@ -1,8 +1,10 @@
-import { parseAllDocuments } from "yaml";
 import { KindredError } from "../base/errors.ts";
+import { getPath, type JsonRecord } from "../base/records.ts";
 import type { KubernetesObject } from "../contract/cluster.ts";
 import type { ClusterConfig } from "../contract/config.ts";
 import { API_PORT, endpointHost } from "../contract/names.ts";
+import { parseYaml } from "./yaml/parse.ts";
+import { toJson } from "./yaml/scalars.ts";
 
 // How a node image says what its CNI manifest still needs.
 export const WANTS_TEMPLATING = "would you kindly template this file";
@@ -12,30 +14,32 @@ export interface Workload extends KubernetesObject {
   readonly spec: { template: { spec: { containers: Record<string, unknown>[] } } };
 }
 
+/** The objects that kubeadm or a node image gives us to change, read as Go reads them. */
 export function parseManifest(text: string): KubernetesObject[] {
-  return parseAllDocuments(text, { version: "1.1", uniqueKeys: false }).flatMap((document) => {
-    const [error] = document.errors;
-    if (error)
-      throw new KindredError(
-        "NOT_A_NODE_IMAGE",
-        `a manifest in the node image is not YAML: ${error.message}`,
-      );
-    return (document.toJS() as KubernetesObject | null) ?? [];
+  return parseYaml(text, "patch").flatMap(({ root, syntaxError }) => {
+    if (syntaxError)
+      throw new KindredError("NOT_A_NODE_IMAGE", `a node's manifest has ${syntaxError.message}`);
+    return (toJson(root) as KubernetesObject | null) ?? [];
   });
 }
 
-/** The objects of the node image's own pod network. */
-export function cniObjects(manifest: string, cluster: ClusterConfig): KubernetesObject[] {
+/** The manifest of the node image's own pod network, with its template filled in. */
+export function cniManifest(manifest: string, cluster: ClusterConfig): string {
   // The subnet has been checked to be CIDRs alone, so it is safe wherever the template puts it.
-  const text = manifest.includes(WANTS_TEMPLATING)
+  return manifest.includes(WANTS_TEMPLATING)
     ? manifest.replace(/\{\{\s*\.PodSubnet\s*\}\}/g, cluster.networking.podSubnet)
     : manifest;
-  const objects = parseManifest(text);
-  const daemonSet = objects.find(({ kind }) => kind === "DaemonSet") as Workload | undefined;
-  if (daemonSet && manifest.includes(WANTS_PATCHING)) {
-    addEnv(daemonSet, { CONTROL_PLANE_ENDPOINT: `${endpointHost(cluster.name, cluster.nodes)}:${API_PORT}` });
-  }
-  return objects;
+}
+
+/** The pod network's DaemonSet, told where to find the API server without kube-proxy. */
+export function withEndpoint(daemonSet: string, cluster: ClusterConfig): KubernetesObject {
+  const [object] = parseManifest(daemonSet) as [Workload];
+  const container = (
+    getPath(object, ["spec", "template", "spec", "containers"]) as JsonRecord[] | undefined
+  )?.[0];
+  const value = `${endpointHost(cluster.name, cluster.nodes)}:${API_PORT}`;
+  if (container) container.env = [container.env ?? [], { name: "CONTROL_PLANE_ENDPOINT", value }].flat();
+  return object;
 }
 
 /** For an image that ships no storage manifest. */
@@ -45,10 +49,3 @@ export const HOST_PATH_STORAGE_CLASS: KubernetesObject = {
   metadata: { name: "standard", annotations: { "storageclass.kubernetes.io/is-default-class": "true" } },
   provisioner: "kubernetes.io/host-path",
 };
-
-/** Adds variables to a workload's first container. */
-function addEnv(workload: Workload, variables: Readonly<Record<string, string>>): void {
-  const [container] = workload.spec.template.spec.containers;
-  const added = Object.entries(variables).map(([name, value]) => ({ name, value }));
-  if (container) container.env = [...((container.env as unknown[] | undefined) ?? []), ...added];
-}

@@ -1,16 +1,24 @@
 import { once } from "node:events";
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import {
+  createReadStream,
+  mkdirSync,
+  mkdtempSync,
+  realpathSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { createServer } from "node:http";
 import { connect } from "node:net";
 import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
+import { dirname, join, normalize, relative } from "node:path";
 import fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
 import { stringify } from "yaml";
-import { KindredError } from "../../src/index.ts";
-import { applyManifests } from "../../src/parts/manifests/apply.ts";
+import { checkDocument, splitDocuments } from "../../src/parts/manifests/documents.ts";
+import { listManifestFiles } from "../../src/parts/manifests/find.ts";
+import { Budget } from "../../src/parts/manifests/limits.ts";
 import { readManifests } from "../../src/parts/manifests/read.ts";
-import { parseUserManifest } from "../../src/plan/user-manifest.ts";
 import { failureOf } from "../world/world.ts";
 
 const object = (name, fields) => ({ apiVersion: "v1", kind: "ConfigMap", metadata: { name }, ...fields });
@@ -25,7 +33,7 @@ function folderOf(files) {
   }
   return folder;
 }
-const read = async (source, env = {}) => [...(await readManifests([source], { env })).keys()];
+const read = (source, env = {}) => readManifests([source], { env });
 
 async function serve(listener) {
   const server = createServer(listener);
@@ -35,15 +43,23 @@ async function serve(listener) {
 }
 
 test.for([
-  ["CRLF and a byte order mark", `\uFEFF${TEXT.replaceAll("\n", "\r\n")}`],
+  ["a byte order mark", `\uFEFF${TEXT}`],
   ["UTF-16", Buffer.from(`\uFEFF${TEXT}`, "utf16le")],
-  ["empty documents", `---\n# nothing\n---\n${TEXT}---\n`],
-  [
-    "a List in JSON with tabs",
-    JSON.stringify({ kind: "List", items: [object("a", { data: { text: "ü\nb\n" } })] }, null, "\t"),
-  ],
-])("a file with %s reads as a clean one", async ([, content]) => {
-  expect(await read(folderOf({ "a.yaml": content }))).toEqual(parseUserManifest(TEXT, ""));
+  ["empty documents", `%YAML 1.1\n---\n# nothing\n--- # first\r\n${TEXT}...\n---`],
+])("a file with %s gives the text of a clean one", async ([, content]) => {
+  expect(await read(folderOf({ "a.yaml": content }))).toMatchObject([{ text: TEXT }]);
+});
+
+test.for([
+  ["CRLF", TEXT.replaceAll("\n", "\r\n")],
+  ["a List in JSON with tabs", JSON.stringify({ kind: "List", items: [object("a")] }, null, "\t")],
+  ["JSON objects in a row", JSON.stringify(object("a")).repeat(2)],
+  ["a repeated key", `${TEXT}data: {}\n`],
+  ["brackets that are not indented", `${TEXT}x:\n  y: [\n1]\n`],
+  ["an escaped apostrophe", `${TEXT}x: "it\\'s"\n`],
+  ["a name that is merged in", "x: &x {name: a}\napiVersion: v1\nkind: Pod\nmetadata: {<<: *x}\n"],
+])("%s, which kubectl takes, is passed on as it is", async ([, text]) => {
+  expect(await read(folderOf({ "a.yaml": text }))).toMatchObject([{ text }]);
 });
 
 test("a folder is read in order and in depth, without hidden and other files", async () => {
@@ -55,25 +71,69 @@ test("a folder is read in order and in depth, without hidden and other files", a
     "._b.yml": "\0",
     "README.md": "[",
   };
-  expect((await read(folderOf(files))).map(({ metadata }) => metadata.name)).toEqual(["c", "b"]);
+  expect((await read(folderOf(files))).map(({ text }) => text)).toEqual([named("c"), named("b")]);
 });
 
-test("dates and times stay text, as with kubectl", () => {
-  const [{ data }] = parseUserManifest(
-    `${stringify(object("a"))}data: {a: 2024-01-31, b: 12:30, c: yes, d: 0644}`,
-    "",
-  );
-  expect(data).toEqual({ a: "2024-01-31", b: "12:30", c: true, d: 0o644 });
+test("a kustomization stands for the files that it and its bases use", async () => {
+  const used = {
+    "dev/kustomization.yaml":
+      "resources: [../base, https://example.test/a.yaml]\npatches: [{path: patch.yaml}]\n" +
+      "transformers: [transformer.yaml]\nsecretGenerator: [{name: s, files: [key=data/key.bin], envs: [.env]}]",
+    "base/Kustomization": "resources: [app.yaml]\nbases:\n",
+    "base/app.yaml": TEXT,
+    "dev/patch.yaml": TEXT,
+    "dev/transformer.yaml": "kind: PatchTransformer\npath: more.json",
+    "dev/more.json": "[]",
+    "dev/data/key.bin": Buffer.from([0xff, 0xfe, 0x41, 0]),
+    "dev/.env": Buffer.from("A=1"),
+  };
+  const folder = realpathSync(folderOf({ ...used, "dev/unused.yaml": "[" }));
+  const listed = await listManifestFiles([join(folder, "dev"), "https://example.test/b.yaml"]);
+  expect(listed.map((path) => relative(folder, path))).toEqual(Object.keys(used).map(normalize));
+  const [{ files }] = await read(join(folder, "dev/kustomization.yaml"));
+  expect(files.map(({ content }) => content)).toEqual(Object.values(used));
 });
 
-test("any text gives objects or an error that names the file", () => {
+const doubling = (item) =>
+  Array.from({ length: 30 }, (_, level) => item(`k${level + 1}: &a${level + 1}`, `*a${level}`)).join("");
+
+test.for([
+  ["lists in brackets", `k0: &a0 x\n${doubling((key, alias) => `${key} [${alias},${alias}]\n`)}`],
+  ["lists in lines", `k0: &a0 x\n${doubling((key, alias) => `${key}\n- ${alias}\n# note\n- ${alias}\n`)}`],
+  ["maps", `k0: &a0 x\n${doubling((key, alias) => `${key}\n  a: ${alias}\n\n  b: ${alias}\n`)}`],
+  ["one long text", `a: &a |\n${"  text\n".repeat(30_000)}b: [${"*a,".repeat(100)}]\n`],
+])("aliases that multiply %s are refused, also at the end of a large document", ([, bomb]) =>
+  expect(read(folderOf({ "a.yaml": TEXT + "key: value\n".repeat(100_000) + bomb }))).rejects.toThrow(
+    /a\.yaml: YAML aliases add more than 8 MiB/,
+  ),
+);
+
+test("many aliases of small values in a large document are taken", async () => {
+  const text = `${TEXT}x:\n- &a\n  k: v\n- y: &b z\n  big: ${"x".repeat(1e6)}\n${"- [*a, *b]\n".repeat(5000)}`;
+  expect(await read(folderOf({ "a.yaml": text }))).toHaveLength(1);
+});
+
+test("a file or a download with no end is refused", async () => {
+  const server = await serve((_, response) => createReadStream("/dev/zero").pipe(response));
+  for (const source of ["/dev/zero", `http://127.0.0.1:${server.address().port}/`])
+    await expect(read(source)).rejects.toThrow("larger than 50 MiB in all, which is the limit");
+});
+
+test("links are followed, unless they lead in a circle", async () => {
+  const folder = folderOf({ "app/inner/a.yaml": TEXT, "shared/b.yaml": TEXT });
+  symlinkSync("../shared", join(folder, "app/shared"));
+  expect(await read(join(folder, "app"))).toHaveLength(2);
+  symlinkSync("..", join(folder, "app/inner/up"));
+  await expect(read(join(folder, "app"))).rejects.toThrow(/up links to a folder that holds it/);
+});
+
+test("any text is taken, or gives an error that names the file", () => {
   const pieces = fc.array(
     fc.constantFrom(TEXT, "---\n", "- ", ": ", "\t", "*a", "&a ", "{", "kind: List\nitems: [", "<<: ", "1\n"),
   );
   const property = fc.property(pieces, (parts) => {
     try {
-      for (const { metadata } of parseUserManifest(parts.join(""), "f.yaml"))
-        expect(metadata.name).toBeTypeOf("string");
+      splitDocuments(parts.join(""), "f.yaml", new Budget()).forEach(checkDocument);
     } catch (error) {
       expect(error).toMatchObject({
         code: "INVALID_MANIFEST",
@@ -86,9 +146,13 @@ test("any text gives objects or an error that names the file", () => {
 
 test.for([
   [{ "a.yaml": `${TEXT}---\napiVersion: v1\nkind: Pod\n` }, /a\.yaml:10: this Pod has no "metadata.name"/],
-  [{ "a.yaml": "password: [hunter2\n" }, /^(?![^]*hunter2).*a\.yaml:\d: this is not YAML/],
+  [{ "a.yaml": "password: [hunter2\n" }, /^(?![^]*hunter2).*a\.yaml:\d: invalid YAML/],
   [{ "a.yaml": Buffer.from("name: é", "latin1") }, /a\.yaml is not UTF-8/],
-  [{ "kustomization.yaml": "resources: []" }, /holds a kustomization/],
+  [{ "a.yaml": `${TEXT}x: {{ .Values.x }}\n` }, /a\.yaml:9: a key must be text/],
+  [{ "kustomization.yaml": "resources: [gone.yaml]" }, /gone\.yaml: there is no such file/],
+  [{ "kustomization.yaml": "resources: [.]" }, /includes itself/],
+  [{ "kustomization.yaml": "resources: ['https://github.com/a/b/config?ref=v1']" }, /needs git/],
+  [{ "base/kustomization.yaml": "", "dev/kustomization.yaml": "bases: [../base]" }, /dev and its base/],
   [{ "notes.txt": "" }, /holds no objects/],
 ])("%j is refused", ([files, words]) => expect(read(folderOf(files))).rejects.toThrow(words));
 
@@ -121,23 +185,4 @@ test("a URL goes through the proxy", async () => {
     await read("http://files.invalid/a.yaml", { HTTP_PROXY: `127.0.0.1:${proxy.address().port}` }),
   ).toHaveLength(1);
   expect(asked).toEqual(["files.invalid:80"]);
-});
-
-test("a webhook that is still starting is waited for, and any other refusal names the file and the object", async () => {
-  const refusals = ['status 500: failed calling webhook "a"', undefined, "status 422: data is invalid"];
-  const request = async ({ method, path }) => {
-    if (!method) return { resources: [{ kind: "ConfigMap", name: "configmaps", namespaced: true }] };
-    const refusal = refusals.shift();
-    if (refusal) throw new KindredError("API_ERROR", `PATCH ${path} failed with ${refusal}`);
-  };
-  const manifests = new Map([
-    [object("a"), "a.yaml"],
-    [object("b"), "b.yaml"],
-  ]);
-  expect(
-    await failureOf(applyManifests({ request }, manifests, { progress: () => undefined })),
-  ).toMatchObject({
-    code: "MANIFEST_REFUSED",
-    message: 'b.yaml: ConfigMap "b" was refused: data is invalid',
-  });
 });

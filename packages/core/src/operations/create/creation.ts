@@ -9,7 +9,7 @@ import { type Call, type LiveCluster, newLiveCluster } from "../../lifecycle/fra
 import { checkNewCluster } from "../../lifecycle/new-cluster.ts";
 import type { Provisioning } from "../../lifecycle/provision/node.ts";
 import { type Members, membersOf } from "../../parts/cluster/members.ts";
-import type { Manifests } from "../../parts/manifests/read.ts";
+import type { ManifestSources } from "../../parts/manifests/read.ts";
 import type { ExecMultiplexer } from "../../parts/node/exec-multiplexer.ts";
 import type { NodeHandle } from "../../parts/node/handle.ts";
 import type { PreparedNode, StartedNode } from "../../parts/node/prepared.ts";
@@ -24,7 +24,7 @@ export interface Creation extends Call, LiveCluster {
   readonly config: Config;
   readonly engine: EngineInfo;
   readonly addonFiles: readonly NodeFile[];
-  readonly manifests: Manifests;
+  readonly manifests: ManifestSources;
   readonly certificates: readonly string[] | undefined;
   /** How many nodes of other clusters run on the engine. */
   readonly otherNodes: number;
@@ -56,7 +56,7 @@ export async function beginCreation(
     await (await import("../../lifecycle/images/send-archive.ts")).requireReadable(path);
   const manifests = sources
     ? await (await import("../../parts/manifests/read.ts")).readManifests(sources, { env: scope.env, signal })
-    : new Map<never, never>();
+    : [];
 
   const addonFiles: NodeFile[] = [];
   const context = {

@@ -3,13 +3,15 @@ import type { Step } from "../../base/steps/runner.ts";
 import type { NodeRole } from "../../contract/config.ts";
 import { needsBalancer } from "../../contract/names.ts";
 import { connectApi } from "../../parts/kubernetes/api.ts";
+import { manifestOf } from "../../parts/kubernetes/apply.ts";
 import { admitWorkloads } from "../../parts/kubernetes/taints.ts";
-import { applyManifests } from "../../parts/manifests/apply.ts";
+import { convertManifests, imageManifests } from "../../parts/manifests/convert.ts";
+import { textOf } from "../../parts/manifests/documents.ts";
 import type { NodeHandle } from "../../parts/node/handle.ts";
 import { notANodeImage } from "../../parts/node/image-contract.ts";
 import { initWithout } from "../../parts/node/kubeadm-phases.ts";
 import { joinControlPlane, joinWorker } from "../../parts/node/kubeadm.ts";
-import { cniObjects, HOST_PATH_STORAGE_CLASS, parseManifest } from "../../plan/manifests.ts";
+import { cniManifest, HOST_PATH_STORAGE_CLASS, WANTS_PATCHING, withEndpoint } from "../../plan/manifests.ts";
 import { type Creation, membersSoFar } from "./creation.ts";
 
 const JOINS_AT_ONCE = 8;
@@ -43,12 +45,20 @@ export function installCniStep({ api, first, config }: Creation): Step {
     title: "Installing CNI",
     needs: ["kubeadm-init"],
     skip: config.cluster.networking.disableDefaultCNI,
-    async run({ signal, emit }) {
-      const manifest = first.value.imageFiles.get("manifests/default-cni.yaml");
-      if (!manifest) throw notANodeImage(first.value.handle, "/kind/manifests/default-cni.yaml");
-      const objects = cniObjects(manifest.toString(), config.cluster);
-      emit({ type: "debug", level: 5, message: `CNI manifest:\n${JSON.stringify(objects, undefined, 2)}` });
-      await api.value.apply(objects, { signal });
+    async run(context) {
+      const { handle, imageFiles } = first.value;
+      const label = "/kind/manifests/default-cni.yaml";
+      const file = imageFiles.get("manifests/default-cni.yaml");
+      if (!file) throw notANodeImage(handle, label);
+      const text = cniManifest(textOf(file, label), config.cluster);
+      const manifests = await imageManifests(handle, { label, text }, context);
+      const daemonSet = text.includes(WANTS_PATCHING) && manifests.find(({ kind }) => kind === "DaemonSet");
+      const patched = manifests.map((each) =>
+        each === daemonSet ? { ...each, ...manifestOf(withEndpoint(each.text, config.cluster)) } : each,
+      );
+      const shown = patched.map((each) => each.text).join("\n---\n");
+      context.emit({ type: "debug", level: 5, message: `CNI manifest:\n${shown}` });
+      await api.value.applyManifests(patched, context);
     },
   };
 }
@@ -58,13 +68,16 @@ export function installStorageStep({ api, first }: Creation): Step {
     id: "install-storage",
     title: "Installing StorageClass",
     needs: ["kubeadm-init"],
-    async run({ signal, emit }) {
-      const manifest = first.value.imageFiles.get("manifests/default-storage.yaml");
+    async run(context) {
+      const { handle, imageFiles } = first.value;
+      const label = "/kind/manifests/default-storage.yaml";
+      const file = imageFiles.get("manifests/default-storage.yaml");
       const message = "The node image has no storage manifest, so volumes will be plain host paths.";
-      if (!manifest) emit({ type: "warning", message });
-      await api.value.apply(manifest ? parseManifest(manifest.toString()) : [HOST_PATH_STORAGE_CLASS], {
-        signal,
-      });
+      if (!file) context.emit({ type: "warning", message });
+      const manifests = file
+        ? await imageManifests(handle, { label, text: textOf(file, label) }, context)
+        : [manifestOf(HOST_PATH_STORAGE_CLASS)];
+      await api.value.applyManifests(manifests, context);
     },
   };
 }
@@ -97,12 +110,13 @@ export function joinWorkersStep(creation: Creation): Step {
   };
 }
 
-export function manifestsStep({ api, manifests }: Creation): Step {
+export function manifestsStep({ api, first, manifests }: Creation): Step {
   return {
     id: "manifests",
     title: "Applying manifests",
-    skip: manifests.size === 0,
-    run: (context) => applyManifests(api.value, manifests, context),
+    skip: manifests.length === 0,
+    run: async (context) =>
+      api.value.applyManifests(await convertManifests(first.value.handle, manifests, context), context),
   };
 }
 

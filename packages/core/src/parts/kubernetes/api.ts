@@ -5,14 +5,19 @@ import type { ApiRequest, KubernetesApi } from "../../contract/cluster.ts";
 import { apiEndpoint, readAdminKubeconfig } from "../cluster/credentials.ts";
 import type { Members } from "../cluster/members.ts";
 import { parseAdminKubeconfig } from "../kubeconfig/admin.ts";
-import { Applier } from "./apply.ts";
+import { Applier, manifestOf } from "./apply.ts";
 import { directTransport, type HttpReply, type Transport, tunnelTransport } from "./transport.ts";
 
 const PING = "/livez/ping";
 const TUNNEL_RETRY_MS = 2000;
 const BALANCER_LAG_MS = 1000;
 
-export interface ClusterApi extends KubernetesApi {
+interface Client extends KubernetesApi {
+  /** As `apply`, for the objects of files. */
+  readonly applyManifests: Applier["apply"];
+}
+
+export interface ClusterApi extends Client {
   /** Whether the last reply came through the published port. */
   isDirect(): boolean;
 }
@@ -73,12 +78,15 @@ export function apiAt(
   return { ...apiOver(transport, userAgent), [Symbol.dispose]: transport[Symbol.dispose] };
 }
 
-export function apiOver(transport: Transport, userAgent = "kindred"): KubernetesApi {
+export function apiOver(transport: Transport, userAgent = "kindred"): Client {
   async function request(input: ApiRequest, options: Cancel = {}): Promise<unknown> {
     const { method = "GET", path } = input;
     const contentType = input.contentType ?? `application/${method === "PATCH" ? "merge-patch+" : ""}json`;
     const headers = { accept: "application/json, */*", "content-type": contentType, "user-agent": userAgent };
-    const body = input.body === undefined ? undefined : JSON.stringify(input.body);
+    const body =
+      input.body instanceof Uint8Array
+        ? Buffer.from(input.body).toString()
+        : (JSON.stringify(input.body) as string | undefined);
     const reply = await transport({ method, path, headers, body }, options).catch((cause: unknown) => {
       options.signal?.throwIfAborted();
       throw new KindredError("API_UNREACHABLE", `the API server does not answer: ${messageOf(cause)}`, {
@@ -94,7 +102,11 @@ export function apiOver(transport: Transport, userAgent = "kindred"): Kubernetes
   }
 
   const applier = new Applier(request);
-  return { request, apply: (objects, options = {}) => applier.apply(objects, options) };
+  return {
+    request,
+    apply: (objects, { signal } = {}) => applier.apply(objects.map(manifestOf), { signal }),
+    applyManifests: (manifests, options) => applier.apply(manifests, options),
+  };
 }
 
 /** Health and log endpoints answer in plain text. */

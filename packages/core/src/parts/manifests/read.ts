@@ -1,69 +1,116 @@
-import { readdir, readFile, stat } from "node:fs/promises";
-import { join, sep } from "node:path";
+import { createReadStream } from "node:fs";
+import { stat } from "node:fs/promises";
+import { parse, sep } from "node:path";
 import type { Cancel } from "../../base/cancel.ts";
-import { download, withoutSecrets } from "../../base/download.ts";
-import { hasCode, KindredError } from "../../base/errors.ts";
+import { downloadChunks, type DownloadOptions, withoutSecrets } from "../../base/download.ts";
+import { MIB } from "../../base/sizes.ts";
 import { decodeText } from "../../base/text.ts";
-import type { KubernetesObject } from "../../contract/cluster.ts";
-import type { Scope } from "../../contract/scope.ts";
-import { whyUnreadable } from "../../plan/config/source.ts";
-import { parseUserManifest } from "../../plan/user-manifest.ts";
+import type { NodeFile } from "../../contract/cluster.ts";
+import { checkDocument, type Document, splitDocuments, textOf } from "./documents.ts";
+import { findManifests, isUrl, unreadable } from "./find.ts";
+import type { KustomizeFile } from "./kustomization.ts";
+import { Budget, invalid } from "./limits.ts";
 
-/** Each object, with the file or URL that it came from. */
-export type Manifests = ReadonlyMap<KubernetesObject, string>;
+/** Our parser is slow. kubectl finds the mistakes in what lies beyond these, once there is a node. */
+const CHECKED_IN_ALL = MIB;
+const CHECKED_IN_ONE = MIB / 8;
 
-type ReadOptions = Cancel & Pick<Scope, "env">;
+export interface Kustomization {
+  readonly label: string;
+  readonly files: readonly NodeFile[];
+  /** The one among `files` to build. */
+  readonly folder: string;
+}
 
-/** Reads and checks them all, so that a mistake is found before any container exists. */
-export async function readManifests(sources: readonly string[], options: ReadOptions): Promise<Manifests> {
-  const manifests = new Map<KubernetesObject, string>();
+/** What `manifests` stands for, in order. */
+export type ManifestSources = readonly (Document | Kustomization)[];
+
+/** Reads and checks them, so that a mistake is found before any container exists. */
+export async function readManifests(
+  sources: readonly string[],
+  options: DownloadOptions,
+): Promise<ManifestSources> {
+  const budget = new Budget();
+  const all: ManifestSources[] = [];
   for (const source of sources) {
-    const isUrl = /^https?:/i.test(source);
-    if (isUrl && !URL.canParse(source)) throw invalid("a URL in `manifests` is malformed", "Correct it.");
-    const label = isUrl ? withoutSecrets(source) : source;
-    const files = isUrl
-      ? [{ label, bytes: await download(source, options) }]
-      : await readPath(source).catch(unreadable(source));
-    const before = manifests.size;
-    for (const { label, bytes } of files) {
-      const text = decodeText(bytes);
-      if (text === undefined) throw invalid(`${label} is not UTF-8 text`, "Save it as UTF-8.");
-      for (const object of parseUserManifest(text, label)) manifests.set(object, label);
-    }
-    if (manifests.size === before)
+    const found = await (isUrl(source) ? readUrl : readPath)(source, budget, options);
+    if (found.length === 0) {
       throw invalid(
-        `${label} holds no objects`,
+        `${isUrl(source) ? withoutSecrets(source) : source} holds no objects`,
         "Give a manifest, or a folder of .yaml, .yml or .json files.",
       );
+    }
+    all.push(found);
   }
-  return manifests;
+
+  let checked = 0;
+  for (const each of all.flat())
+    if (
+      "text" in each &&
+      each.text.length <= CHECKED_IN_ONE &&
+      (checked += each.text.length) <= CHECKED_IN_ALL
+    )
+      checkDocument(each);
+  return all.flat();
 }
 
-/** A folder gives the manifests in and below it, sorted by path. Hidden files and folders are passed over. */
-async function readPath(path: string): Promise<{ label: string; bytes: Buffer }[]> {
-  if (!(await stat(path)).isDirectory()) return [{ label: path, bytes: await readFile(path) }];
-  const names = (await readdir(path, { recursive: true }))
-    .filter((name) => /\.(ya?ml|json)$/i.test(name) && !name.split(sep).some((part) => part.startsWith(".")))
-    .sort();
-  if (names.some((name) => /(^|[\\/])kustomization\.ya?ml$/.test(name)))
-    throw invalid(
-      `${path} holds a kustomization`,
-      "Save the output of `kubectl kustomize`, and give that file.",
-    );
-  const files = [];
-  for (const label of names.map((name) => join(path, name)))
-    if (!(await stat(label)).isDirectory()) files.push({ label, bytes: await readFile(label) });
-  return files;
+async function readUrl(url: string, budget: Budget, options: DownloadOptions): Promise<ManifestSources> {
+  if (!URL.canParse(url)) throw invalid("a URL in `manifests` is malformed", "Correct it.");
+  const label = withoutSecrets(url);
+  return splitDocuments(
+    textOf(await collect(downloadChunks(url, options), label, budget), label),
+    label,
+    budget,
+  );
 }
 
-function unreadable(source: string): (error: NodeJS.ErrnoException) => never {
-  return (error) => {
-    if (hasCode(error, "INVALID_MANIFEST")) throw error;
-    const message = `cannot read the manifest ${error.path ?? source}: ${whyUnreadable(error)}`;
-    throw invalid(message, "Paths in `manifests` start from the working directory.");
-  };
+async function readPath(source: string, budget: Budget, { signal }: Cancel): Promise<ManifestSources> {
+  const found: ManifestSources[] = [];
+  for (const { path, files } of await findManifests(source, budget)) {
+    signal?.throwIfAborted();
+    if (files) found.push([await readKustomization(path, files, budget)]);
+    else found.push(splitDocuments(textOf(await readFile(path, budget), path), path, budget));
+  }
+  return found.flat();
 }
 
-function invalid(message: string, remedy: string): KindredError {
-  return new KindredError("INVALID_MANIFEST", message, { remedy });
+async function readKustomization(
+  label: string,
+  found: readonly KustomizeFile[],
+  budget: Budget,
+): Promise<Kustomization> {
+  const files: NodeFile[] = [];
+  for (const { path, place, isData } of found) {
+    const bytes = await readFile(path, budget);
+    const text = isData ? undefined : decodeText(bytes);
+    // Only for its limits.
+    if (text !== undefined) splitDocuments(text, path, budget);
+    files.push({ path: place.slice(parse(place).root.length).replaceAll(sep, "/"), content: text ?? bytes });
+  }
+  // The first is the kustomization's own file.
+  return { label, files, folder: `./${files[0]?.path.replace(/[^/]*$/, "") ?? ""}` };
+}
+
+async function readFile(path: string, budget: Budget): Promise<Uint8Array> {
+  try {
+    // A file comes in one piece, which spares a copy. A pipe or a device has no size.
+    const { size } = await stat(path);
+    if (size > budget.left("bytes")) budget.spend("bytes", size, path);
+    return await collect(createReadStream(path, size > 0 ? { highWaterMark: size } : {}), path, budget);
+  } catch (error) {
+    throw unreadable(error, path);
+  }
+}
+
+async function collect(
+  source: AsyncIterable<Uint8Array>,
+  label: string,
+  budget: Budget,
+): Promise<Uint8Array> {
+  const chunks = [];
+  for await (const chunk of source) {
+    budget.spend("bytes", chunk.length, label);
+    chunks.push(chunk);
+  }
+  return chunks.length === 1 && chunks[0] ? chunks[0] : Buffer.concat(chunks);
 }

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { cniObjects } from "../../../src/plan/manifests.ts";
+import { cniManifest, withEndpoint } from "../../../src/plan/manifests.ts";
 import { firstPodCidrs } from "../../../src/lifecycle/speedups/kindnet.ts";
 
 const nodeWith = (podSubnet, more = {}) => ({
@@ -28,10 +28,9 @@ test("a CNI manifest is filled in only as its markers ask", () => {
   const daemonSet =
     "kind: DaemonSet\nspec: { template: { spec: { containers: [{ env: [{ name: A, value: '{{ .PodSubnet }}' }] }] } } }";
   const cluster = { name: "c", nodes: [{ role: "control-plane" }], networking: { podSubnet: "10.1.0.0/16" } };
-  const envOf = (markers) =>
-    cniObjects(`${markers}\n---\n${daemonSet}\n---\n`, cluster)[0].spec.template.spec.containers[0].env;
-  expect(envOf("# plain")).toEqual([{ name: "A", value: "{{ .PodSubnet }}" }]);
-  expect(envOf("# would you kindly template this file\n# would you kindly patch this file")).toEqual([
+  expect(cniManifest(daemonSet, cluster)).toBe(daemonSet);
+  const filled = cniManifest(`# would you kindly template this file\n${daemonSet}`, cluster);
+  expect(withEndpoint(filled, cluster).spec.template.spec.containers[0].env).toEqual([
     { name: "A", value: "10.1.0.0/16" },
     { name: "CONTROL_PLANE_ENDPOINT", value: "c-control-plane:6443" },
   ]);

@@ -7,7 +7,7 @@ const resources = [
   { name: "classes", kind: "Class", namespaced: false },
 ];
 
-test("applies each object at its kind's path, dropping a namespace where the kind has none", async () => {
+test("applies each object at its kind's path, with a namespace only where the kind has one", async () => {
   const stored = {};
   const api = apiOver(async ({ method, path, body }) => {
     if (method === "PATCH") stored[path.split("?")[0]] = JSON.parse(body).metadata;
@@ -18,8 +18,8 @@ test("applies each object at its kind's path, dropping a namespace where the kin
     { apiVersion: "x.test/v1", kind: "Class", metadata: { name: "b", namespace: "kube-system" } },
   ]);
   expect(stored).toEqual({
-    "/api/v1/namespaces/default/things/a": { name: "a", namespace: "default" },
-    "/apis/x.test/v1/classes/b": { name: "b" },
+    "/api/v1/namespaces/default/things/a": { name: "a" },
+    "/apis/x.test/v1/classes/b": { name: "b", namespace: "kube-system" },
   });
 });
 
