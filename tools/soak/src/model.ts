@@ -1,5 +1,7 @@
 export const CLUSTER = "soak";
 export const CONTROL_PLANE = `${CLUSTER}-control-plane`;
+/** The lab gives each run an empty /tmp. */
+export const CONFIG_FILE = "/tmp/soak/config.json";
 const WORKER = `${CLUSTER}-worker`;
 
 /** All that the commands can change. */
@@ -24,7 +26,7 @@ const isRunning = ({ cluster }: State): boolean => cluster === "running";
 const exists = ({ cluster }: State): boolean => cluster !== "absent";
 
 export const CREATE: Command = {
-  args: ["create", "cluster", "--image", process.env.LAB_NODE_IMAGE ?? ""],
+  args: ["create", "cluster", "--config", CONFIG_FILE, "--image", process.env.LAB_NODE_IMAGE ?? ""],
   ms: 9000,
   apply: (state) => (exists(state) ? undefined : { cluster: "running", workers: 0 }),
   suits: (state) => !exists(state),
@@ -42,6 +44,24 @@ export const STOP: Command = {
   apply: (state) => (exists(state) ? { ...state, cluster: "stopped" } : undefined),
   suits: exists,
 };
+
+// These take a step of their own, and never meet another command.
+export const IF_MISSING: Command = {
+  ...CREATE,
+  args: [...CREATE.args, "--if-missing"],
+  apply: (state) => ({ ...state, cluster: "running" }),
+  // With a worker, the cluster is no longer what the config describes.
+  suits: ({ workers }) => workers === 0,
+};
+export const CHECKPOINT = whileRunning(["create", "checkpoint", "saved"], 2000);
+export const REWIND = whileRunning(["rewind", "cluster"], 2000);
+export const FORGET_CHECKPOINT = whileRunning(["delete", "checkpoint", "saved"], 500);
+export const SNAPSHOT = whileRunning(["create", "snapshot", "saved"], 9000);
+export const REPLACE = whileRunning(["create", "cluster", "--from-snapshot", "saved", "--replace"], 12_000);
+
+function whileRunning(args: readonly string[], ms: number): Command {
+  return { args, ms, apply: (state) => (isRunning(state) ? state : undefined), suits: isRunning };
+}
 
 export const COMMANDS: readonly Command[] = [
   CREATE,
@@ -61,10 +81,5 @@ export const COMMANDS: readonly Command[] = [
       isRunning(state) && state.workers > 0 ? { ...state, workers: state.workers - 1 } : undefined,
     suits: (state) => isRunning(state) && state.workers === 1,
   },
-  {
-    args: ["load", "docker-image", process.env.LAB_BUSYBOX_IMAGE ?? ""],
-    ms: 800,
-    apply: (state) => (isRunning(state) ? state : undefined),
-    suits: isRunning,
-  },
+  whileRunning(["load", "docker-image", process.env.LAB_BUSYBOX_IMAGE ?? ""], 800),
 ];

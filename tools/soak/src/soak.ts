@@ -1,23 +1,31 @@
 import { isDeepStrictEqual } from "node:util";
 import { execa } from "execa";
+import { Data } from "./data.ts";
 import { observe, restartEngine } from "./engine.ts";
-import { ABSENT, CLUSTER, type Command, COMMANDS, CREATE, DELETE, START, type State, STOP } from "./model.ts";
+import {
+  ABSENT,
+  CHECKPOINT,
+  CLUSTER,
+  type Command,
+  COMMANDS,
+  CREATE,
+  DELETE,
+  FORGET_CHECKPOINT,
+  IF_MISSING,
+  REPLACE,
+  REWIND,
+  SNAPSHOT,
+  START,
+  type State,
+  STOP,
+} from "./model.ts";
 import type { Random } from "./random.ts";
 
 const COMMAND_LIMIT_MS = 300_000;
 const LOGS = "temp/soak-logs";
-const KINDS = [
-  "plain",
-  "plain",
-  "plain",
-  "plain",
-  "kill",
-  "kill",
-  "kill",
-  "pair",
-  "pair",
-  "restart",
-] as const;
+/** How often each kind of step comes, among those that suit the cluster's state. */
+const WEIGHTS = { plain: 6, kill: 5, pair: 3, restart: 2, ifMissing: 2, prune: 2, rewind: 3, replace: 1 };
+type Kind = keyof typeof WEIGHTS;
 
 interface Outcome {
   readonly failed: boolean;
@@ -28,14 +36,18 @@ interface Outcome {
 export class Soak {
   readonly #engine: string;
   readonly #random: Random;
+  readonly #data: Data;
   #state = ABSENT;
   #transcript: string[] = [];
   /** Identifies the cluster that an object was last written to. */
   #written: string | undefined;
+  /** Whether there has been no cluster yet, or a delete since then. */
+  #mayBeNew = true;
 
   constructor(engine: string, random: Random) {
     this.#engine = engine;
     this.#random = random;
+    this.#data = new Data(engine);
   }
 
   /** What the commands of the latest step printed. */
@@ -46,16 +58,29 @@ export class Soak {
   /** Takes one random step, and resolves with what it was. */
   async step(): Promise<string> {
     this.#transcript = [];
-    const kind = this.#random.pick(KINDS);
+    const kinds = (Object.keys(WEIGHTS) as Kind[]).filter((kind) => this.#suits(kind));
+    const kind = this.#random.pick(kinds.flatMap((each) => Array<Kind>(WEIGHTS[each]).fill(each)));
     const suitable = COMMANDS.filter((command) => command.suits(this.#state));
     const [first, second] = [this.#random.pick(suitable), this.#random.pick(COMMANDS)];
-    const killAtMs = Math.ceil(this.#random.fraction() * first.ms);
-    if (kind === "plain") await this.#succeed(first);
-    else if (kind === "kill") await this.#killAndRepeat(first, killAtMs);
-    else if (kind === "pair") await this.#meet(first, second);
-    else await this.#restart();
-    const commands = { plain: [first], kill: [first], pair: [first, second], restart: [] }[kind];
-    return `${kind}: ${commands.map(({ args }) => args.slice(0, 2).join(" ")).join(" + ")}`;
+    await {
+      plain: () => this.#succeed(first),
+      kill: () => this.#killAndRepeat(first),
+      pair: () => this.#meet(first, second),
+      restart: () => this.#restart(),
+      ifMissing: () => this.#perhapsKilled(IF_MISSING),
+      prune: () => this.#prune(),
+      rewind: () => this.#saveAndGoBack(CHECKPOINT, REWIND).then(() => this.#succeed(FORGET_CHECKPOINT)),
+      replace: () =>
+        this.#saveAndGoBack(SNAPSHOT, REPLACE).then(() => execa("kindred", ["delete", "snapshot", "saved"])),
+    }[kind]();
+    const commands = kind === "pair" ? [first, second] : kind === "plain" || kind === "kill" ? [first] : [];
+    return `${kind} ${commands.map(({ args }) => args.slice(0, 2).join(" ")).join(" + ")}`.trim();
+  }
+
+  #suits(kind: Kind): boolean {
+    if (kind === "ifMissing") return IF_MISSING.suits(this.#state);
+    if (kind === "prune") return STOP.suits(this.#state);
+    return (kind !== "rewind" && kind !== "replace") || REWIND.suits(this.#state);
   }
 
   async createAndDelete(): Promise<void> {
@@ -79,8 +104,8 @@ export class Soak {
     await this.#expectOneOf([command.apply(this.#state)]);
   }
 
-  async #killAndRepeat(command: Command, killAtMs: number): Promise<void> {
-    await this.#run(command, killAtMs);
+  async #killAndRepeat(command: Command): Promise<void> {
+    await this.#run(command, Math.ceil(this.#random.fraction() * command.ms));
     const { failed } = await this.#run(command);
     const once = command.apply(this.#state);
     // The killed one may have got to its end. The repeat is then refused, or does the work a second time.
@@ -112,7 +137,26 @@ export class Soak {
     await this.#succeed({ absent: DELETE, running: START, stopped: STOP }[this.#state.cluster]);
   }
 
+  #perhapsKilled(command: Command): Promise<void> {
+    return this.#random.pick([true, false]) ? this.#killAndRepeat(command) : this.#succeed(command);
+  }
+
+  async #prune(): Promise<void> {
+    await this.#succeed(STOP);
+    await execa(this.#engine, ["system", "prune", "--force"]);
+    await this.#perhapsKilled(START);
+  }
+
+  /** The check after `save` writes new data, which `goBack` must undo. */
+  async #saveAndGoBack(save: Command, goBack: Command): Promise<void> {
+    const saved = this.#data.inCluster;
+    await this.#succeed(save);
+    this.#data.inCluster = saved;
+    await this.#perhapsKilled(goBack);
+  }
+
   async #run({ args }: Pick<Command, "args">, timeout = COMMAND_LIMIT_MS): Promise<Outcome> {
+    if (args === DELETE.args) this.#mayBeNew = true;
     const line = [...args, "--name", CLUSTER, "--provider", this.#engine];
     const { failed, stderr, timedOut } = await execa("kindred", line, {
       reject: false,
@@ -136,12 +180,13 @@ export class Soak {
       );
     }
     this.#state = found;
+    this.#data.checkHost();
     // Two workers come only from a repeat or a pair, and would slow every later step.
     if (found.workers > 1) return this.clear();
     if (found.cluster === "running") await this.#checkData();
   }
 
-  /** An object that was written to a cluster must be there for as long as the cluster is. */
+  /** What was written to a cluster must be there for as long as the cluster is. Each check writes anew. */
   async #checkData(): Promise<void> {
     const { stdout: cluster } = await execa("kubectl", [
       "get",
@@ -150,14 +195,10 @@ export class Soak {
       "--output",
       "jsonpath={.metadata.uid}",
     ]);
-    const verb = cluster === this.#written ? "get" : "create";
-    if (
-      verb === "create" &&
-      this.#written !== undefined &&
-      !this.transcript.includes("$ kindred create cluster")
-    )
-      throw new Error("the cluster lost its data");
-    await execa("kubectl", [verb, "configmap", "precious"]);
+    if (cluster === this.#written) await this.#data.checkCluster();
+    else if (!this.#mayBeNew) throw new Error("the cluster lost its data");
+    await this.#data.write();
     this.#written = cluster;
+    this.#mayBeNew = false;
   }
 }

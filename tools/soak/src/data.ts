@@ -1,0 +1,84 @@
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import { execa } from "execa";
+import { CONFIG_FILE, CONTROL_PLANE } from "./model.ts";
+
+const VOLUME = "/var/soak";
+/** Inside the volume, where a careless rewind would empty it. */
+const MOUNT = `${VOLUME}/host`;
+const HOST_FOLDER = join(dirname(CONFIG_FILE), "mounted");
+const HOST_FILE = join(HOST_FOLDER, "precious");
+
+const storage = { accessModes: ["ReadWriteOnce"], storageClassName: "" };
+const VOLUME_OBJECTS = [
+  {
+    kind: "PersistentVolume",
+    spec: { ...storage, capacity: { storage: "1Mi" }, hostPath: { path: VOLUME } },
+  },
+  {
+    kind: "PersistentVolumeClaim",
+    spec: { ...storage, volumeName: "precious", resources: { requests: { storage: "1Mi" } } },
+  },
+];
+
+/** A number that is kept in an object, in a volume's file, and in a file of the host that a node mounts. */
+export class Data {
+  readonly #engine: string;
+  #latest = 0;
+  /** What the cluster should hold. It is behind the host's file after a rewind or a restore. */
+  inCluster = 0;
+
+  constructor(engine: string) {
+    this.#engine = engine;
+    mkdirSync(HOST_FOLDER, { recursive: true });
+    const nodes = [{ role: "control-plane", extraMounts: [{ hostPath: HOST_FOLDER, containerPath: MOUNT }] }];
+    writeFileSync(
+      CONFIG_FILE,
+      JSON.stringify({ kind: "Cluster", apiVersion: "kind.x-k8s.io/v1alpha4", nodes }),
+    );
+    writeFileSync(HOST_FILE, "0");
+  }
+
+  async write(): Promise<void> {
+    this.inCluster = ++this.#latest;
+    const text = String(this.#latest);
+    const items = [{ kind: "ConfigMap", data: { text } }, ...VOLUME_OBJECTS].map((object) => ({
+      apiVersion: "v1",
+      metadata: { name: "precious" },
+      ...object,
+    }));
+    await Promise.all([
+      execa("kubectl", ["apply", "--filename", "-"], {
+        input: JSON.stringify({ apiVersion: "v1", kind: "List", items }),
+      }),
+      execa(this.#engine, ["exec", "-i", CONTROL_PLANE, "tee", `${VOLUME}/precious`, `${MOUNT}/precious`], {
+        input: text,
+      }),
+    ]);
+  }
+
+  checkHost(): void {
+    expectEqual({ host: readFileSync(HOST_FILE, "utf8") }, { host: String(this.#latest) });
+  }
+
+  async checkCluster(): Promise<void> {
+    const inNode = async (folder: string): Promise<string> =>
+      (await execa(this.#engine, ["exec", CONTROL_PLANE, "cat", `${folder}/precious`])).stdout;
+    const [{ stdout: object }, volume, mounted] = await Promise.all([
+      execa("kubectl", ["get", "configmap", "precious", "--output", "jsonpath={.data.text}"]),
+      inNode(VOLUME),
+      inNode(MOUNT),
+    ]);
+    const wanted = String(this.inCluster);
+    expectEqual(
+      { object, volume, mounted },
+      { object: wanted, volume: wanted, mounted: String(this.#latest) },
+    );
+  }
+}
+
+function expectEqual(found: object, wanted: object): void {
+  if (!isDeepStrictEqual(found, wanted))
+    throw new Error(`data is wrong: expected ${JSON.stringify(wanted)} and found ${JSON.stringify(found)}`);
+}
