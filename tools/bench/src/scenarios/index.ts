@@ -2,7 +2,7 @@ import type { Scenario } from "../scenario.ts";
 import { balancers } from "./balancers.ts";
 import { createDocker, createPodman, createThree, steadiness } from "./create.ts";
 import { executable } from "./executable.ts";
-import { ingress } from "./ingress.ts";
+import { ingress, ingressIdle } from "./ingress.ts";
 import { restart, restartControlPlanes, restore } from "./lifecycle.ts";
 import { load, loadMemory } from "./load.ts";
 import { build, createWithImages } from "./node-images.ts";
@@ -33,6 +33,7 @@ export const SCENARIOS: readonly Scenario[] = [
   rewindMany,
   balancers,
   ingress,
+  ingressIdle,
   simulated,
   simulatedRestart,
 ];

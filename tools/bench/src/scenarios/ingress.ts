@@ -1,10 +1,12 @@
 import { get, type IncomingMessage } from "node:http";
 import { text } from "node:stream/consumers";
+import { setTimeout as sleep } from "node:timers/promises";
 import { DEFAULT_NAMESPACE, type Api } from "../measure/api.ts";
 import { GREETING, PAGE_PORT, SERVICES } from "../measure/backend.ts";
 import { clusterOf, flushDisk } from "../measure/cluster.ts";
+import { processFile } from "../measure/memory.ts";
 import { submitPod } from "../measure/pods.ts";
-import { fromLab } from "../measure/programs.ts";
+import { fromLab, run } from "../measure/programs.ts";
 import { stopwatch, until } from "../measure/time.ts";
 import { target } from "../results/verdict.ts";
 import type { Scenario } from "../scenario.ts";
@@ -53,14 +55,46 @@ export const ingress: Scenario = {
   },
 };
 
+const IDLE = "Traefik's CPU time in a minute";
+const IDLE_INGRESSES = 30;
+const IDLE_SECONDS = 20;
+const TICKS_A_SECOND = 100;
+
+export const ingressIdle: Scenario = {
+  name: "ingress-idle",
+  description: `what the ingress costs with ${IDLE_INGRESSES} Ingresses and no requests`,
+  comparisons: [{ subject: IDLE, unit: "s", target: target("median", "<", 0.3) }],
+  async run({ runs, attempt }) {
+    const cluster = clusterOf("kindred");
+    await cluster.cli(["create", "cluster", "--config", fromLab("LAB_KIND_CONFIG"), "--ingress", "--ready"]);
+    const api = cluster.api();
+    const names = Array.from({ length: IDLE_INGRESSES }, (_, index) => `idle-${index}`);
+    await Promise.all([addBackend(api, "idle"), ...names.map((name) => addIngress(api, name, "idle"))]);
+    for (const name of names) await untilAnswered(name);
+    const pid = Number((await run(["pgrep", "--exact", "traefik"])).stdout);
+    const cpuSeconds = (): number => {
+      const [user, system] = processFile(pid, "stat").split(" ").slice(13, 15);
+      return (Number(user) + Number(system)) / TICKS_A_SECOND;
+    };
+    for (let left = runs.length; left > 0; left--) {
+      await attempt([IDLE], async (note) => {
+        const before = cpuSeconds();
+        await sleep(IDLE_SECONDS * 1000);
+        note(IDLE, ((cpuSeconds() - before) * 60) / IDLE_SECONDS);
+      });
+    }
+    await cluster.remove();
+  },
+};
+
 async function addBackend(api: Api, name: string): Promise<void> {
   const spec = { selector: { app: name }, ports: [{ port: PAGE_PORT }] };
   await Promise.all([submitPod(api, name, SERVE), api.send("POST", SERVICES, { metadata: { name }, spec })]);
 }
 
-function addIngress(api: Api, name: string): Promise<string> {
+function addIngress(api: Api, name: string, service = name): Promise<string> {
   const paths = [
-    { path: "/", pathType: "Prefix", backend: { service: { name, port: { number: PAGE_PORT } } } },
+    { path: "/", pathType: "Prefix", backend: { service: { name: service, port: { number: PAGE_PORT } } } },
   ];
   const spec = { rules: [{ host: `${name}.localhost`, http: { paths } }] };
   return api.send("POST", "/apis/networking.k8s.io/v1/namespaces/default/ingresses", {
