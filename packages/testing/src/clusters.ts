@@ -1,40 +1,57 @@
 import { mkdtemp, rm } from "node:fs/promises";
 import { homedir, tmpdir } from "node:os";
 import { join, resolve } from "node:path";
-import { createKindred, ignoring, type Kindred, KindredError, type KindredOptions } from "@kindred/core";
-import { checkpointNames, digest } from "./fingerprints.ts";
+import {
+  createKindred,
+  ignoring,
+  type Kindred,
+  KindredError,
+  type KindredEvent,
+  type KindredOptions,
+} from "@kindred/core";
+import { digest } from "./digests.ts";
+import { recipeOf } from "./recipe.ts";
 import { reset } from "./reset.ts";
 import { takeSlot, trySlot } from "./slots.ts";
+import { runOfAnyRunner } from "./test-run.ts";
 import type { TestCluster, TestClusterOptions } from "./types.ts";
 
 /** With the prefix and a node's suffix, it must fit a host name. */
 const NAME = /^[a-z0-9]([a-z0-9-]{0,18}[a-z0-9])?$/;
 const LONGEST_LABEL = 100;
+const REUSED = {
+  nothing: "created it and ran the set-up",
+  cluster: "reused the cluster, and ran the set-up",
+  setup: "reused the cluster and its set-up",
+};
 
 /**
  * Gives a cluster in the state that the set-up leaves. It reuses one from an earlier file or run if one is free,
  * and makes one otherwise.
  */
 export function acquireCluster(options: TestClusterOptions = {}): Promise<TestCluster> {
-  return acquire(options, () => undefined);
+  return acquire(options, runOfAnyRunner(), () => undefined);
 }
 
 /** `onKubeconfig` learns the kubeconfig's path before the set-up runs. */
 export async function acquire(
   options: TestClusterOptions,
+  run: string,
   onKubeconfig: (path: string) => unknown,
 ): Promise<TestCluster> {
-  const { signal, onEvent, logsDirectory = "kindred-logs" } = options;
+  const { signal, onEvent = printWarning, logsDirectory = "kindred-logs" } = options;
   const prefix = prefixOf(options);
   const kindred = libraryOf(options);
-  const checkpoints = await checkpointNames(await kindred.provider({ signal, onEvent }), options);
+  const recipe = await recipeOf(kindred, run, options);
   const directory = await mkdtemp(join(tmpdir(), "kindred-kubeconfig-"));
   const slot = await takeSlot(slotsOf(prefix));
 
   const cluster: TestCluster = {
     ...kindred.cluster(`${prefix}${slot.number}`),
     kubeconfigPath: join(directory, "config"),
-    reset: (call) => reset(cluster, { kindred, checkpoints, options }, { signal, onEvent, ...call }),
+    async reset(call) {
+      await reset(cluster, recipe, { signal, onEvent, ...call });
+    },
     async keepLogs(label) {
       // The digest keeps apart labels that differ only in what is left out.
       const words = label.replaceAll(/[^\p{L}\p{N}]+/gu, "-").slice(0, LONGEST_LABEL);
@@ -49,11 +66,18 @@ export async function acquire(
     [Symbol.asyncDispose]: () => cluster.release(),
   };
   onKubeconfig(cluster.kubeconfigPath);
-  await cluster.reset().catch(async (error: unknown) => {
+  const reused = await reset(cluster, recipe, { signal, onEvent }).catch(async (error: unknown) => {
     await cluster.release();
     throw error;
   });
+  const message = `Test cluster "${cluster.name}": ${REUSED[reused]}`;
+  if (options.onEvent) options.onEvent({ type: "info", message });
+  else console.error(message);
   return cluster;
+}
+
+function printWarning(event: KindredEvent): void {
+  if (event.type === "warning") console.warn(event.message);
 }
 
 /** Deletes the clusters of that name which are not in use, and resolves with their names. */

@@ -1,9 +1,11 @@
-import { createHash } from "node:crypto";
-import { readdir, readFile, stat } from "node:fs/promises";
-import { join } from "node:path";
+import { stat } from "node:fs/promises";
 import { fileURLToPath } from "node:url";
-import { KindredError, messageOf, type Provider } from "@kindred/core";
+import type { Config, ExtraMount, Provider } from "@kindred/core";
+import { download, isArchivePath, listManifestFiles, pullImage, VERSION } from "@kindred/core/addon";
+import { digest, digestOfPath } from "./digests.ts";
 import type { TestClusterOptions } from "./types.ts";
+
+const URL_START = /^https?:\/\//i;
 
 /** The names of a cluster's two checkpoints. Each holds a digest of all that it was made from. */
 export interface CheckpointNames {
@@ -11,50 +13,88 @@ export interface CheckpointNames {
   readonly prepared: string;
 }
 
-export function digest(value: unknown): string {
-  const content = value instanceof Uint8Array ? value : JSON.stringify(value);
-  return createHash("sha256").update(content).digest("hex").slice(0, 12);
+export interface Ingredients {
+  readonly provider: Provider;
+  readonly config: Config;
+  /** Names the test run. */
+  readonly run: string;
 }
 
 export async function checkpointNames(
-  provider: Provider,
+  ingredients: Ingredients,
   options: TestClusterOptions,
 ): Promise<CheckpointNames> {
-  const {
-    config,
-    image,
-    workers,
-    controlPlanes,
-    extensions,
-    images = [],
-    inputs = [],
-    setup,
-    signal,
-  } = options;
-  const source = config && "file" in config ? await digestOfPath(config.file) : config;
-  const imageIds = await Promise.all(
-    images.map(async (name) => (await provider.images.inspect(name, { signal }))?.id),
+  const { provider, config, run } = ingredients;
+  const { images = [], inputs, setup, restart, signal } = options;
+  const inputDigests = await Promise.all(
+    (inputs ?? []).map((path) => digestOfPath(path instanceof URL ? fileURLToPath(path) : path)),
   );
-  const contents = await Promise.all(
-    inputs.map((path) => digestOfPath(path instanceof URL ? fileURLToPath(path) : path)),
-  );
-  return {
-    empty: `empty-${digest([source, image, workers, controlPlanes, extensions])}`,
-    prepared: `prepared-${digest([source, image, workers, controlPlanes, extensions, images, imageIds, contents, String(setup)])}`,
-  };
+  const idOf = async (image: string): Promise<unknown> =>
+    (await provider.images.inspect(image, { signal }))?.id;
+  const empty = digest([VERSION, config, await digestsOfNamed(ingredients, options, idOf)]);
+  // Only `inputs` can tell whether what a set-up reads and calls is still the same.
+  const setUpFrom = setup && [String(setup), inputs ? [inputs, inputDigests] : run];
+  const prepared = digest([empty, images, await Promise.all(images.map(idOf)), setUpFrom, restart]);
+  return { empty: `empty-${empty}`, prepared: `prepared-${prepared}` };
 }
 
-async function digestOfPath(path: string): Promise<string> {
-  const unreadable = (cause: unknown): never => {
-    throw new KindredError("INVALID_ARGUMENT", `cannot read ${path}: ${messageOf(cause)}`, {
-      remedy: "Paths are relative to the working directory.",
-      cause,
-    });
-  };
-  if (!(await stat(path).catch(unreadable)).isDirectory())
-    return digest(await readFile(path).catch(unreadable));
-  const entries: string[][] = [];
-  for (const name of (await readdir(path).catch(unreadable)).sort())
-    entries.push([name, await digestOfPath(join(path, name))]);
-  return digest(entries);
+/** Stands for the contents of each file, URL and image that the config names. */
+async function digestsOfNamed(
+  { provider, config }: Ingredients,
+  { signal, env = process.env, addons: known = [] }: TestClusterOptions,
+  idOf: (image: string) => Promise<unknown>,
+): Promise<unknown[]> {
+  const { manifests = [], caCertificates = [], images = [], addons } = config.extensions;
+  const names = [
+    ...config.cluster.nodes.map(({ image }) => image),
+    ...images.filter((source) => !isArchivePath(source)),
+  ];
+  for (const addon of known.filter(({ key }) => Object.hasOwn(addons, key))) {
+    const context = {
+      settings: addons[addon.key],
+      config: config.cluster,
+      engine: await provider.info({ signal }),
+    };
+    names.push(...(addon.needs?.(context).images ?? []));
+  }
+  // The create would pull them too, and the next run would then take their IDs for a change.
+  for (const name of new Set(names)) await pullImage(provider, name, { signal });
+  const paths = [
+    ...(await listManifestFiles(manifests)),
+    ...caCertificates,
+    ...images.filter(isArchivePath),
+    ...(await mountedSettings(config)),
+    ...(await filesAmong(textsIn(addons))),
+  ];
+  const digests = await Promise.all(names.map(idOf));
+  for (const path of paths) digests.push(path, await digestOfPath(path));
+  for (const url of manifests.filter((source) => URL_START.test(source)))
+    digests.push(digest(await download(url, { signal, env })));
+  return digests;
+}
+
+/** Mounts that components read as they start. Any other folder is seen as it is now, and pods may write to it. */
+async function mountedSettings({ cluster }: Config): Promise<string[]> {
+  const patches = JSON.stringify(
+    [cluster, ...cluster.nodes].map((each) => [each.kubeadmConfigPatches, each.kubeadmConfigPatchesJSON6902]),
+  );
+  const holdsSettings = ({ containerPath, readOnly }: ExtraMount): boolean =>
+    /^\/(etc|kind)\//.test(containerPath) || (readOnly && patches.includes(containerPath));
+  const paths: string[] = [];
+  for (const mount of cluster.nodes.flatMap(({ extraMounts }) => extraMounts)) {
+    const stats = await stat(mount.hostPath).catch(() => undefined);
+    if (stats?.isFile() || (stats?.isDirectory() && holdsSettings(mount))) paths.push(mount.hostPath);
+  }
+  return paths;
+}
+
+/** An addon's settings do not say which of them are paths. */
+async function filesAmong(texts: readonly string[]): Promise<string[]> {
+  const stats = await Promise.all(texts.map((text) => stat(text).catch(() => undefined)));
+  return texts.filter((_, index) => stats[index]?.isFile());
+}
+
+function textsIn(value: unknown): string[] {
+  if (typeof value === "string") return [value];
+  return typeof value === "object" && value !== null ? Object.values(value).flatMap(textsIn) : [];
 }

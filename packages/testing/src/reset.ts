@@ -1,6 +1,6 @@
-import { type CallOptions, type Cluster, hasCode, type Kindred, type RewindOptions } from "@kindred/core";
-import type { CheckpointNames } from "./fingerprints.ts";
-import type { TestCluster, TestClusterOptions } from "./types.ts";
+import { type CallOptions, type Cluster, hasCode, type RewindOptions } from "@kindred/core";
+import type { Recipe } from "./recipe.ts";
+import type { TestCluster } from "./types.ts";
 
 const NO_WAY_BACK = [
   "CLUSTER_NOT_FOUND",
@@ -11,28 +11,30 @@ const NO_WAY_BACK = [
   "CHECKPOINT_UNREADABLE",
 ];
 
-export interface Recipe {
-  readonly kindred: Kindred;
-  readonly checkpoints: CheckpointNames;
-  readonly options: TestClusterOptions;
-}
+const SETUP_TIMEOUT_MS = 5 * 60_000;
 
-/** Does the least that gives a prepared cluster: a rewind, or the set-up as well, or a create before that. */
+/**
+ * Does the least that gives a prepared cluster: a rewind, or the set-up as well, or a create before that.
+ * Resolves with what it could reuse.
+ */
 export async function reset(
   cluster: TestCluster,
-  { kindred, checkpoints, options }: Recipe,
+  { kindred, shape, checkpoints, options }: Recipe,
   call: CallOptions,
-): Promise<void> {
-  const { config, image, workers, controlPlanes, extensions, images = [], setup, restart } = options;
+): Promise<"setup" | "cluster" | "nothing"> {
+  const { images = [], setup, restart, setupTimeoutMs: waitMs = SETUP_TIMEOUT_MS } = options;
   const exportKubeconfig = (): Promise<void> =>
     cluster.exportKubeconfig({ ...call, kubeconfig: cluster.kubeconfigPath });
-  if (await rewinds(cluster, { ...call, to: checkpoints.prepared, restart })) return exportKubeconfig();
+  if (await rewinds(cluster, { ...call, to: checkpoints.prepared, restart })) {
+    await exportKubeconfig();
+    return "setup";
+  }
 
-  if (!(await rewinds(cluster, { ...call, to: checkpoints.empty }))) {
+  const isReused = await rewinds(cluster, { ...call, to: checkpoints.empty });
+  if (!isReused) {
     await cluster.delete({ ...call, kubeconfig: false });
-    const shape = { config, image, workers, controlPlanes, extensions };
     await kindred.create({ ...call, ...shape, name: cluster.name, kubeconfig: false, ready: true });
-    await cluster.checkpoint(checkpoints.empty, call);
+    await cluster.checkpoint(checkpoints.empty, { ...call, waitMs });
   }
   // An earlier set-up's images have been replaced, so its checkpoint must not be used again.
   for (const { name } of await cluster.checkpoints(call))
@@ -40,7 +42,8 @@ export async function reset(
   await exportKubeconfig();
   if (images.length > 0) await cluster.loadImages(images, call);
   await setup?.(cluster);
-  await cluster.checkpoint(checkpoints.prepared, call);
+  await cluster.checkpoint(checkpoints.prepared, { ...call, waitMs, restart });
+  return isReused ? "cluster" : "nothing";
 }
 
 async function rewinds(cluster: Cluster, options: RewindOptions): Promise<boolean> {

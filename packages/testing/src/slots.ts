@@ -2,7 +2,7 @@ import { randomInt, randomUUID } from "node:crypto";
 import { mkdir, readdir, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { hasCode } from "@kindred/core";
+import { processExists } from "@kindred/core/addon";
 
 export interface Slot {
   /** From 1. */
@@ -34,15 +34,7 @@ export async function trySlot(directory: string, number: number): Promise<Slot |
 
 async function countClaims(directory: string, number: number): Promise<number> {
   const claims = (await readdir(directory)).filter((name) => name.startsWith(`${number}.`));
-  const dead = claims.filter((name) => !isAlive(Number(name.split(".")[1])));
+  const dead = claims.filter((name) => !processExists(Number(name.split(".")[1])));
   for (const name of dead) await rm(join(directory, name), { force: true });
   return claims.length - dead.length;
-}
-
-function isAlive(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return hasCode(error, "EPERM");
-  }
 }

@@ -8,10 +8,12 @@ export interface TestClusterOptions extends KindredOptions, Omit<ConfigOptions, 
   readonly name?: string;
   /** Images to load from the engine before `setup`. When one is rebuilt, the set-up is run again. */
   readonly images?: readonly string[];
-  /** Installs what every test starts with. It runs once for each cluster, and again when its source changes. */
+  /** Installs what every test starts with. It runs once for each cluster in each test run. */
   readonly setup?: (cluster: TestCluster) => unknown;
-  /** The files and directories that `setup` reads. When one changes, the set-up is run again. */
+  /** All the files and folders that `setup` reads or imports. With this, later runs reuse a set-up until one changes. */
   readonly inputs?: readonly (string | URL)[];
+  /** How long the set-up's pods may take to become Ready. Defaults to 5 minutes. */
+  readonly setupTimeoutMs?: number;
   /** Namespaces whose containers are restarted at each reset. */
   readonly restart?: readonly string[];
   /** Where `keepLogs` writes. Defaults to `kindred-logs` in the working directory. */

@@ -2,6 +2,7 @@ import { basename } from "node:path";
 import { KindredError } from "@kindred/core";
 import { afterAll, beforeAll, beforeEach, test, type TestAPI } from "vitest";
 import { acquire } from "./clusters.ts";
+import { runOfVitest } from "./test-run.ts";
 import type { TestCluster, TestClusterOptions } from "./types.ts";
 
 /** The first create may have to pull the node image. The tests' own timeouts do not count these hooks. */
@@ -29,8 +30,7 @@ export function clusterTest(options: ClusterTestOptions = {}): TestAPI<{ cluster
   };
 
   beforeAll(async () => {
-    const onEvent = options.onEvent ?? ((event) => event.type === "warning" && console.warn(event.message));
-    acquired = await acquire({ ...options, onEvent }, (path) => (process.env["KUBECONFIG"] = path));
+    acquired = await acquire(options, runOfVitest(), (path) => (process.env["KUBECONFIG"] = path));
   }, HOOK_TIMEOUT_MS);
 
   beforeEach(async ({ task, onTestFailed }) => {

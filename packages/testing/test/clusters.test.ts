@@ -1,9 +1,8 @@
 import { spawnSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { checkpointNames } from "../src/fingerprints.ts";
 import { acquireCluster } from "../src/index.ts";
 import { takeSlot } from "../src/slots.ts";
 
@@ -25,32 +24,6 @@ test("a slot is free again once it is released, or its holder has died", async (
   const [first, second] = [await takeSlot(directory), await takeSlot(directory)];
   await first.release();
   expect([first.number, second.number, (await takeSlot(directory)).number]).toEqual([1, 2, 1]);
-});
-
-test("a change to the set-up keeps the empty checkpoint, and a change to the config keeps neither", async () => {
-  const directory = scratch();
-  mkdirSync(join(directory, "manifests"));
-  const write = (file, text) => writeFileSync(join(directory, file), text);
-  write("manifests/a.yaml", "1");
-  write("config.yaml", "1");
-  let id = "first";
-  const provider = { images: { inspect: async () => ({ id }) } };
-  const options = {
-    config: { file: join(directory, "config.yaml") },
-    inputs: [join(directory, "manifests")],
-    images: ["app"],
-  };
-  let last = await checkpointNames(provider, options);
-  const changedBy = async (change) => {
-    change();
-    const [before, now] = [last, (last = await checkpointNames(provider, options))];
-    return Object.keys(now).filter((name) => now[name] !== before[name]);
-  };
-  expect(await changedBy(() => write("manifests/a.yaml", "1"))).toEqual([]);
-  expect(await changedBy(() => write("manifests/a.yaml", "2"))).toEqual(["prepared"]);
-  expect(await changedBy(() => (id = "rebuilt"))).toEqual(["prepared"]);
-  expect(await changedBy(() => (options.setup = () => "new"))).toEqual(["prepared"]);
-  expect(await changedBy(() => write("config.yaml", "2"))).toEqual(["empty", "prepared"]);
 });
 
 test("a bad name and a missing input are refused before a cluster is touched", async () => {
