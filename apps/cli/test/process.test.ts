@@ -22,7 +22,7 @@ function plugin(name, list, manifest = {}) {
     join(directory, "index.mjs"),
     `export default () => ({
       name: "${name}", ping: async () => ({ version: "9", via: "a wire" }), info() {},
-      containers: { list: ${list} }, networks: {}, volumes: {}, images: {},
+      containers: { list: ${list} }, networks: {}, volumes: { list: async () => [] }, images: {},
     });`,
   );
 }

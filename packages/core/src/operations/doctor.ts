@@ -37,7 +37,7 @@ export async function doctor(
   }
   const cluster = clusterNamed(config.cluster.name);
   const status = await clusterStatus({ scope, cluster, provider, signal, emit: emitterOf(options) }).catch(
-    ignoring("CLUSTER_NOT_FOUND", "NO_CONTROL_PLANE"),
+    ignoring("CLUSTER_NOT_FOUND", "CLUSTER_LOST", "NOT_RUNNING", "NO_CONTROL_PLANE"),
   );
   const mode = engine.rootless ? "rootless" : "rootful";
   return report([
