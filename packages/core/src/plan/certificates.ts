@@ -41,7 +41,9 @@ export function parseCertificates(bytes: Buffer, label: string, now = new Date()
   // A system's bundle often has a root that has expired, and nothing would trust that one anyway.
   const current = certificates.filter(({ validTo }) => new Date(validTo) >= now);
   if (current.length > 0) return current.map((certificate) => certificate.toString());
-  const { subject = "", validTo } = certificates[0] ?? refuse("holds no certificate");
+  // Node.js gives no subject where it is empty.
+  const first: { subject?: string; validTo: string } = certificates[0] ?? refuse("holds no certificate");
+  const { subject = "", validTo } = first;
   return refuse(
     `holds a certificate that expired on ${new Date(validTo).toISOString().slice(0, 10)}: ${subject.replaceAll("\n", ", ")}`,
     "Put the CA's current certificate in its place.",

@@ -150,6 +150,7 @@ test.for([
   [{ "a.yaml": Buffer.from("name: é", "latin1") }, /a\.yaml is not UTF-8/],
   [{ "a.yaml": `${TEXT}x: {{ .Values.x }}\n` }, /a\.yaml:9: a key must be text/],
   [{ "kustomization.yaml": "resources: [gone.yaml]" }, /gone\.yaml: there is no such file/],
+  [{ "kustomization.yaml": "resources: [a]", "a/b.yaml": TEXT }, /a has no kustomization/],
   [{ "kustomization.yaml": "resources: [.]" }, /includes itself/],
   [{ "kustomization.yaml": "resources: ['https://github.com/a/b/config?ref=v1']" }, /needs git/],
   [{ "base/kustomization.yaml": "", "dev/kustomization.yaml": "bases: [../base]" }, /dev and its base/],

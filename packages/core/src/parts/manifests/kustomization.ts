@@ -55,6 +55,8 @@ export async function findKustomization(top: string, budget: Budget): Promise<Ku
     let root: Tree | undefined;
     for (const name of KUSTOMIZATION_NAMES)
       if (await addFile(name)) [root] = await readTrees(join(folder, name), budget);
+    if (!KUSTOMIZATION_NAMES.some((name) => files.has(join(place, name))))
+      throw invalid(`${folder} has no kustomization.yaml`, "Add one, or name the folder's files instead.");
     if (child(root, "helmCharts"))
       throw invalid(`the kustomization in ${folder} needs Helm, which nodes lack`, RENDER_IT);
     for (const [field, { value }] of root?.type === "map" ? root.entries : []) {
