@@ -1,11 +1,19 @@
+import { messageOf } from "../base/errors.ts";
 import { mapConcurrently } from "../base/steps/concurrency.ts";
-import type { Step } from "../base/steps/runner.ts";
+import type { Step, StepContext } from "../base/steps/runner.ts";
+import { OWNER_LABEL } from "../contract/names.ts";
+import type { ContainerSummary } from "../contract/provider/index.ts";
 import { runHooks, warnOfMissingAddons } from "../parts/addon-hooks.ts";
+import { noteContainer, notesAmong } from "../parts/cluster/notes.ts";
 import { recordIfReadable } from "../parts/cluster/record.ts";
 import type { NodeHandle } from "../parts/node/handle.ts";
-import { endPods, powerOff } from "../parts/node/shutdown.ts";
+import { type EmptiedNode, endPods, prepareToStop } from "../parts/node/shutdown.ts";
 import type { Call } from "./frame/call.ts";
 import { listPublishers } from "./ports/publishers.ts";
+import { saveNodeFiles } from "./remake/protect.ts";
+
+/** What systemd has for its own shutdown, once the pods that need time have gone. */
+const SHUTDOWN_SECONDS = 3;
 
 export interface Stopping {
   readonly containers: readonly NodeHandle[];
@@ -18,31 +26,72 @@ export interface Stopping {
 
 /** Pods go first, on all nodes, so that they have the API, DNS and each other while they exit. */
 export function stopStep(call: Call, { containers, graceSeconds, isWholeCluster, title }: Stopping): Step {
+  const { provider, cluster } = call;
   const running = containers.filter(({ container }) => container.running);
   return {
     id: "stop-nodes",
     title: running.length > 0 ? title : undefined,
     async run(context) {
-      const [emptied, record] = await Promise.all([
+      const [emptied, record, publishers, volumes] = await Promise.all([
         mapConcurrently(
           running,
-          (node, signal) => endPods(call.provider, node, { ...context, signal, graceSeconds }),
+          (node, signal) => endPods(provider, node, { ...context, signal, graceSeconds }),
           context,
         ),
         isWholeCluster ? recordIfReadable(containers, context) : undefined,
+        isWholeCluster ? listPublishers({ ...call, ...context }) : [],
+        provider.volumes.list({ [OWNER_LABEL]: cluster.name }, context),
       ]);
       if (record) {
         const hookScope = { ...call, ...context, record };
         warnOfMissingAddons(hookScope);
         await runHooks(hookScope, (addon, context) => addon.stop?.(context), { couldNot: "stop" });
       }
-      // A stopped cluster holds no host port.
+
+      // No node stops unless all have saved their memory. One that already has its note saves its other files itself.
+      const hasNote = ({ id }: ContainerSummary): boolean =>
+        notesAmong(volumes).some((note) => note.id === id);
+      const prepare = async (each: EmptiedNode, signal: AbortSignal): Promise<void> => {
+        const hasSaved = await prepareToStop(each, { signal });
+        if (hasSaved || !hasNote(each.node.container))
+          await saveNodeFiles(provider, cluster.name, each.node, { signal, record }).catch(
+            warnOfPrune(context),
+          );
+      };
       await mapConcurrently(
-        isWholeCluster ? await listPublishers({ ...call, ...context }) : [],
-        ({ container }, signal) => call.provider.containers.stop(container.id, { signal, graceSeconds: 0 }),
+        emptied.filter(({ answers }) => answers),
+        prepare,
         context,
       );
-      await powerOff(call.provider, emptied, context);
+
+      const isNode = ({ role }: NodeHandle): boolean => role !== "external-load-balancer";
+      const stateless = [...publishers, ...running.filter((each) => !isNode(each))].map(
+        ({ container }) => container,
+      );
+      const unnoted = record ? stateless.filter((each) => !hasNote(each)).map(({ id }) => id) : [];
+      for (const container of unnoted.length > 0 ? await provider.containers.inspect(unnoted, context) : [])
+        await noteContainer(provider, cluster.name, container).catch(warnOfPrune(context));
+
+      const stops = [
+        ...stateless.map(({ id }) => ({ id, graceSeconds: 0 })),
+        ...running
+          .filter(isNode)
+          .map(({ container }) => ({ id: container.id, graceSeconds: SHUTDOWN_SECONDS })),
+      ];
+      await mapConcurrently(
+        stops,
+        ({ id, graceSeconds }, signal) => provider.containers.stop(id, { signal, graceSeconds }),
+        context,
+      );
     },
+  };
+}
+
+/** A stop must work on a full disk too. */
+function warnOfPrune({ signal, emit }: StepContext): (error: unknown) => void {
+  return (error) => {
+    signal.throwIfAborted();
+    const message = `The cluster might not survive a prune of stopped containers: ${messageOf(error)}`;
+    emit({ type: "warning", message, remedy: "Start it before you prune." });
   };
 }

@@ -4,12 +4,17 @@ import type { StopOptions } from "../contract/operations.ts";
 import type { Scope } from "../contract/scope.ts";
 import { runOperation } from "../lifecycle/frame/run.ts";
 import { stopStep } from "../lifecycle/stop-step.ts";
-import { findMembers, requireMember } from "../parts/cluster/members.ts";
+import { clusterNotFound } from "../parts/cluster/discovery.ts";
+import { findMembers, listContainers, requireMember } from "../parts/cluster/members.ts";
+import { prunedContainers } from "../parts/cluster/notes.ts";
 
 export async function stopCluster(cluster: ClusterAccess, scope: Scope, options: StopOptions): Promise<void> {
   const graceSeconds = graceSecondsOf(options);
   await runOperation({ command: "stop cluster", scope, cluster, options }, async (call) => {
-    const { containers } = await findMembers(call.provider, cluster.name, call);
+    const containers = await listContainers(call.provider, cluster.name, call);
+    // A cluster whose containers were pruned is a stopped one.
+    if (containers.length === 0 && (await prunedContainers(call.provider, cluster.name, call)).length === 0)
+      throw await clusterNotFound(call.provider, cluster.name, call);
     return {
       steps: [stopStep(call, { title: "Stopping nodes", containers, graceSeconds, isWholeCluster: true })],
     };

@@ -26,5 +26,10 @@ export async function putBackReplaced(call: Call): Promise<void> {
 }
 
 export async function removeReplaced({ provider, cluster }: Call): Promise<void> {
-  await removeContainers(provider, await listSetAside(provider, cluster.name, {}), {});
+  const containers = await listSetAside(provider, cluster.name, {});
+  // kind labels a node's volume with the name that the node had.
+  const named = containers.map((each) =>
+    CALL_LABEL in each.labels ? each : { ...each, name: originalName(each) },
+  );
+  await removeContainers(provider, named, {});
 }

@@ -3,17 +3,21 @@ import type { Step } from "../../base/steps/runner.ts";
 import type { ClusterRecord } from "../../contract/cluster.ts";
 import { CALL_LABEL, OWNER_LABEL } from "../../contract/names.ts";
 import type { EngineInfo } from "../../contract/provider/index.ts";
-import type { Call } from "../../lifecycle/frame/call.ts";
+import type { Call, Operation } from "../../lifecycle/frame/call.ts";
 import { putBackReplaced, removeReplaced } from "../../lifecycle/frame/replaced.ts";
+import { runOperation } from "../../lifecycle/frame/run.ts";
 import { listPublishers } from "../../lifecycle/ports/publishers.ts";
+import { remakeSteps } from "../../lifecycle/remake/cluster.ts";
 import { stopStep } from "../../lifecycle/stop-step.ts";
-import { removeAddons, removeContainers } from "../../lifecycle/teardown.ts";
+import { discardNote, removeAddons, removeContainers } from "../../lifecycle/teardown.ts";
 import { publishedEndpoint } from "../../parts/cluster/credentials.ts";
 import { listContainers } from "../../parts/cluster/members.ts";
+import { type Note, prunedContainers } from "../../parts/cluster/notes.ts";
 import { recordIfReadable } from "../../parts/cluster/record.ts";
 import { setAsideName } from "../../parts/cluster/set-aside.ts";
 import { checkPort } from "../../parts/host/ports.ts";
 import { removeIfUnused } from "../../parts/network/ensure.ts";
+import { portsOfClusters } from "../../parts/network/host-ports.ts";
 import type { NodeHandle } from "../../parts/node/handle.ts";
 import type { Manifest } from "../../parts/snapshot-store/manifest.ts";
 
@@ -21,9 +25,28 @@ import type { Manifest } from "../../parts/snapshot-store/manifest.ts";
 export interface Replaced {
   readonly record: ClusterRecord | undefined;
   readonly containers: readonly NodeHandle[];
+  /** What a prune has removed, and only a start could make again. */
+  readonly pruned: readonly Note[];
   /** The host ports that it holds, and that will be free. */
   readonly ports: readonly { readonly hostPort?: number }[];
   readonly apiPort: number | undefined;
+}
+
+/** Only containers can be set aside, so a cluster that was pruned gets its own again first. */
+export async function remakeIfPruned({
+  scope,
+  cluster,
+  options: { signal, onEvent },
+}: Operation): Promise<void> {
+  const provider = await scope.provider({ signal, onEvent });
+  const findPruned = (): Promise<Note[]> => prunedContainers(provider, cluster.name, { signal });
+  if (!(await findPruned()).some(({ volume }) => volume)) return;
+  await runOperation(
+    { command: "start cluster", scope, cluster, options: { signal, onEvent } },
+    async (call) => ({
+      steps: remakeSteps(call, await findPruned()),
+    }),
+  );
 }
 
 export async function findReplaced(call: Call): Promise<Replaced | undefined> {
@@ -44,6 +67,7 @@ export async function findReplaced(call: Call): Promise<Replaced | undefined> {
   return {
     record: await recordIfReadable(containers, call),
     containers,
+    pruned: await prunedContainers(call.provider, call.cluster.name, call),
     ports: [
       ...containers.flatMap(({ container }) => (container.running ? container.ports : [])),
       ...publishers.flatMap(({ container, port }) => (container.running ? [port] : [])),
@@ -76,11 +100,12 @@ export function setAsideStep(call: Call, { containers }: Replaced, onBack: () =>
 /** Removes the old cluster, with its network and its addons unless the restored one has those too. */
 export async function removeOldCluster(
   call: Call,
-  { containers, record }: Replaced,
+  { containers, pruned, record }: Replaced,
   { config }: ClusterRecord,
 ): Promise<void> {
   const { provider, cluster, scope } = call;
   await removeReplaced(call);
+  for (const note of pruned) await discardNote(provider, note, {});
   const isDropped = (key: string): boolean => !(key in config.extensions.addons);
   if (record && Object.keys(record.config.extensions.addons).some(isDropped)) {
     const addons = scope.addons.filter(({ key }) => isDropped(key));
@@ -97,7 +122,12 @@ export async function removeOldCluster(
 /** The record to plan containers from. It has the former API port if that is free, so old kubeconfigs still work. */
 export async function keepingApiPort(
   { record, apiPort }: Manifest,
-  { replaced, engine }: { readonly replaced: Replaced | undefined; readonly engine: EngineInfo },
+  {
+    replaced,
+    engine,
+    provider,
+    signal,
+  }: Call & { readonly replaced: Replaced | undefined; readonly engine: EngineInfo },
 ): Promise<ClusterRecord> {
   const { cluster } = record.config;
   const { apiServerAddress: address, apiServerPort } = cluster.networking;
@@ -105,6 +135,7 @@ export async function keepingApiPort(
   const port = replaced?.apiPort ?? (engine.capabilities.publishesLocally ? apiPort : undefined);
   if (apiServerPort !== 0 || port === undefined) return record;
   if (await checkPort({ address, port, protocol: "TCP", setting: "" }, engine)) return record;
+  if ((await portsOfClusters(provider, { signal })).includes(port)) return record;
   const networking = { ...cluster.networking, apiServerPort: port };
   return { ...record, config: { ...record.config, cluster: { ...cluster, networking } } };
 }

@@ -27,7 +27,14 @@ import { namedHostPorts, planNodeContainer } from "../../plan/containers.ts";
 import { configOfNode } from "../../plan/node-template.ts";
 import { checkHost, checkImages, checkOptions, savedNodeConfigs } from "./checks.ts";
 import { formerAddresses, placeNode, restoreNetwork } from "./network.ts";
-import { findReplaced, keepingApiPort, removeOldCluster, type Replaced, setAsideStep } from "./replace.ts";
+import {
+  findReplaced,
+  keepingApiPort,
+  remakeIfPruned,
+  removeOldCluster,
+  type Replaced,
+  setAsideStep,
+} from "./replace.ts";
 
 const NODES_AT_ONCE = 8;
 const WAKE = "systemctl daemon-reload && systemctl start --no-block containerd kubelet multi-user.target";
@@ -51,6 +58,7 @@ export async function restoreCluster<Cluster extends ClusterAccess & PowerOperat
   const { config } = record;
   const cluster = clusterNamed(config.cluster.name);
   const operation = { command: "create cluster", scope, cluster, options, kubeconfig: "add" } as const;
+  if (options.replace) await remakeIfPruned(operation);
   const old = { needsStart: false };
   await runOperation(operation, async (call) => {
     const finishing = options.replace ? undefined : await planToFinish(call, config, options);

@@ -4,14 +4,17 @@ import { ignoring, KindredError } from "../../base/errors.ts";
 import type { Node } from "../../contract/cluster.ts";
 import script from "./scripts/memory-files.sh";
 
-/** Packs the files that a node keeps in memory into its volume. Its next boot unpacks them before any pod runs. */
+/**
+ * Packs the files that a node keeps in memory into its volume, and tells whether there were any. Its next boot
+ * unpacks them before any pod runs.
+ */
 export async function saveMemoryFiles(
   node: Node,
   options: Cancel & { readonly isStopping?: boolean },
-): Promise<void> {
+): Promise<boolean> {
   const argv = ["bash", "-c", script, "memory-files", options.isStopping ? "stop-and-save" : "save"];
-  const { exitCode, stderr } = await node.exec({ argv }, options);
-  if (exitCode === 0) return;
+  const { exitCode, stdout, stderr } = await node.exec({ argv }, options);
+  if (exitCode === 0) return stdout.includes("saved");
   throw new KindredError(
     /no space left|wrote only|quota/i.test(stderr) ? "DISK_FULL" : "COMMAND_FAILED",
     `the files that node "${node.name}" keeps in memory could not be saved: ${stderr.trim()}`,

@@ -12,8 +12,6 @@ import endLingerers from "./scripts/end-lingerers.sh";
 
 /** A node that takes longer to answer is stuck, and a stop is the cure for that. */
 const PATIENCE_MS = 15_000;
-/** What systemd has for its own shutdown, once the pods that need time have gone. */
-const SHUTDOWN_SECONDS = 3;
 const DEFAULT_GRACE_SECONDS = 30;
 /** As `NAMESPACE/CONTAINER`. These serve the user's pods while they exit, and go down with the node. */
 const SYSTEM_CONTAINER =
@@ -99,30 +97,19 @@ async function giveUpOn(node: NodeHandle, context: ShutdownContext): Promise<voi
   });
 }
 
-/** Stops nodes and balancers. None is stopped unless all have saved what they keep in memory. */
-export async function powerOff(
-  provider: Provider,
-  nodes: readonly EmptiedNode[],
-  options: Cancel,
-): Promise<void> {
-  const preparations = nodes.flatMap(({ node, answers, idle }) => {
-    const argv = ["sh", "-c", endLingerers, "end-lingerers", ...idle];
-    const hasten = (signal: AbortSignal): Promise<unknown> =>
-      within(PATIENCE_MS, (signal) => node.exec({ argv }, { signal }), { signal });
-    const save = (signal: AbortSignal): Promise<unknown> =>
-      saveMemoryFiles(node, { signal, isStopping: true });
-    return answers ? [hasten, save] : [];
-  });
-  await mapConcurrently(
-    preparations,
-    (prepare, signal) => prepare(signal).catch(ignoring("NOT_RUNNING")),
+/** Ends what would hold up a node's shutdown, and saves its files in memory. Tells whether there were any. */
+export async function prepareToStop({ node, idle }: EmptiedNode, options: Cancel): Promise<boolean> {
+  const argv = ["sh", "-c", endLingerers, "end-lingerers", ...idle];
+  const tasks = [
+    (signal: AbortSignal) => saveMemoryFiles(node, { signal, isStopping: true }),
+    (signal: AbortSignal) => within(PATIENCE_MS, (signal) => node.exec({ argv }, { signal }), { signal }),
+  ];
+  const results = await mapConcurrently(
+    tasks,
+    (task, signal): Promise<unknown> => task(signal),
     options,
-  );
-  const stop = ({ node }: EmptiedNode, signal: AbortSignal): Promise<void> => {
-    const graceSeconds = node.role === "external-load-balancer" ? 0 : SHUTDOWN_SECONDS;
-    return provider.containers.stop(node.container.id, { signal, graceSeconds });
-  };
-  await mapConcurrently(nodes, stop, options);
+  ).catch(ignoring("NOT_RUNNING"));
+  return results?.[0] === true;
 }
 
 /** Lets a node go on after a stop that was cut short, if it still runs. It cannot be cancelled. */

@@ -24,13 +24,13 @@ folders_in_memory() {
   done < <(sed -nE 's/^ *- --(data|wal)-dir=//p' "$root/etc/kubernetes/manifests/etcd.yaml" 2>/dev/null)
 }
 
-# Leaves out what is mounted in the folders, and what systemd makes there at each boot.
+# Leaves out what is mounted in the folders, what systemd makes at each boot, and the room for etcd's next log.
 list_files() {
   local folder
   for folder in "${folders[@]}"; do
     find "$folder" -xdev -ignore_readdir_race ! -type s -printf '%D %p\0' |
       sed -zn "s|^$(stat --format %d "$folder") $root/||p"
-  done | sed -zE '\,^(tmp|dev/shm)$|^tmp/(\.[^/]*-unix$|systemd-private-),d' | LC_ALL=C sort -zu
+  done | sed -zE '\,^(tmp|dev/shm)$|^tmp/(\.[^/]*-unix$|systemd-private-)|/wal/[01]\.tmp$,d' | LC_ALL=C sort -zu
 }
 
 discard() {
@@ -58,8 +58,9 @@ ExecStartPre=/bin/sh -ec 'if [ -e $archive ] && [ ! -e $saved ]; then tar -xpf $
 UNIT
 umask 077
 # tar exits with 1 if a file changed as it was read.
-list_files | tar --create --file="$archive.new" --directory="$root/" --format=posix --numeric-owner --sparse \
+list_files | tar --create --file="$archive.new" --directory="$root/" --posix --numeric-owner --sparse \
   --ignore-failed-read --no-recursion --null --files-from=- || (($? == 1))
 touch "$saved"
 mv "$archive.new" "$archive"
 sync "$archive"
+echo saved
