@@ -1,4 +1,4 @@
-import { ignoring, messageOf, type Addon, type AddonContext, type KindredError } from "@kindred/core";
+import { ignoring, type Addon, type AddonContext } from "@kindred/core";
 import { stringify } from "yaml";
 import { ensureCaches } from "./caches.ts";
 import { deleteCommand, registryFlag } from "./command-line.ts";
@@ -36,15 +36,7 @@ export const addon: Addon<Settings> = {
     { id: "registry-hosting", title: "Advertising the registry", needs: ["registry", "api"], run: advertise },
   ],
 
-  async start(context) {
-    try {
-      await ensureServers(context);
-    } catch (error) {
-      context.signal.throwIfAborted();
-      const remedy = (error as Partial<KindredError>).remedy;
-      context.emit({ type: "warning", message: `The registry did not start. ${messageOf(error)}`, remedy });
-    }
-  },
+  start: ensureServers,
 
   endpoints: ({ settings }) => Promise.resolve([{ name: "Registry", url: registryHost(settings.port) }]),
 

@@ -1,4 +1,4 @@
-import { graceOption, nameOption, readyOption } from "../arguments/options.ts";
+import { graceOption, kubeconfigOption, nameOption, readyOption } from "../arguments/options.ts";
 import { parseLimit } from "../arguments/values.ts";
 import type { Cli } from "../context.ts";
 
@@ -16,13 +16,14 @@ export function registerPower(cli: Cli): void {
 
   cli
     .command("start cluster")
-    .description("Start a stopped cluster, and wait for its API server")
+    .description("Start a stopped or pruned cluster, and wait for its API server")
     .addOption(nameOption())
     .addOption(readyOption())
     .option("--boot-timeout <duration>", "how long a node may take to boot", parseLimit)
-    .action(async ({ name, ready, bootTimeout }) => {
+    .addOption(kubeconfigOption())
+    .action(async ({ name, ready, bootTimeout, kubeconfig }) => {
       const cluster = await cli.cluster(name);
-      await cluster.start({ ready, bootTimeoutMs: bootTimeout, ...cli.call });
+      await cluster.start({ ready, bootTimeoutMs: bootTimeout, kubeconfig, ...cli.call });
       cli.info(`Cluster "${cluster.name}" is running`);
     });
 

@@ -1,63 +1,87 @@
-import { hasCode, KindredError } from "../base/errors.ts";
-import { emitterOf } from "../base/events.ts";
+import { hasCode, ignoring, KindredError } from "../base/errors.ts";
 import type { Cluster, CreateOptions, Kindred } from "../contract/api.ts";
 import type { Config } from "../contract/config.ts";
+import type { ConfigSource } from "../contract/operations.ts";
 import type { Scope } from "../contract/scope.ts";
 import { currentConfig } from "../lifecycle/current-config.ts";
-import { findMembers } from "../parts/cluster/members.ts";
+import type { Call } from "../lifecycle/frame/call.ts";
+import { startCluster } from "../operations/start/start.ts";
+import type { Members } from "../parts/cluster/members.ts";
 import { readRecord } from "../parts/cluster/record.ts";
 import { openSnapshot } from "../parts/snapshot-store/store.ts";
 import { withAddonPorts } from "../plan/addon-needs.ts";
 import { configDifferences } from "../plan/config-differences.ts";
 import { loadConfig } from "../plan/config/load.ts";
+import { readConfigFile } from "../plan/config/source.ts";
 
 const MOST_SHOWN = 10;
 
-/** Creates the cluster, or else starts the one that exists if it has the same config. It never deletes. */
+/**
+ * Creates the cluster, or else starts the one that exists if it has the same config. It waits for as long as another
+ * call changes the cluster, and never deletes.
+ */
 export async function createIfMissing(
   kindred: Kindred,
   scope: Scope,
-  options: CreateOptions,
+  given: CreateOptions,
 ): Promise<Cluster> {
-  try {
-    // A create comes first in any case, as it clears or finishes what a killed one left.
-    return await kindred.create({ ...options, ifMissing: false });
-  } catch (error) {
-    if (!hasCode(error, "CLUSTER_EXISTS")) throw error;
+  const options = { ...given, config: await readOnce(given.config), ifMissing: false };
+  for (let hasVanished = false; ;) {
+    try {
+      // A create comes first in any case, as it clears or finishes what a killed one left.
+      const made = await kindred.create(options).catch(ignoring("CLUSTER_EXISTS"));
+      return made ?? (await useExisting(kindred, scope, options));
+    } catch (error) {
+      if (hasCode(error, "CLUSTER_BUSY")) continue;
+      // The create that it waited for may have been undone or killed.
+      if (hasVanished || !hasCode(error, "CLUSTER_NOT_FOUND", "NOT_INITIALISED")) throw error;
+      hasVanished = true;
+    }
   }
+}
+
+/** A config's file may be a pipe. */
+async function readOnce(source: ConfigSource | undefined): Promise<ConfigSource | undefined> {
+  return source && "file" in source
+    ? { text: await readConfigFile(source.file), label: source.file }
+    : source;
+}
+
+async function useExisting(kindred: Kindred, scope: Scope, options: CreateOptions): Promise<Cluster> {
   const { signal, onEvent, ready, bootTimeoutMs, kubeconfig } = options;
-  const emit = emitterOf(options);
-  const provider = await scope.provider(options);
-  const engine = await provider.info({ signal });
   const asked = await askedFor(scope, options);
   const cluster = kindred.cluster(asked.cluster.name);
-  const members = await findMembers(provider, cluster.name, { signal });
-
-  const record = await readRecord(members.controlPlane, { signal });
-  if (record) {
-    const planned = options.fromSnapshot === undefined ? withAddonPorts(scope.addons, asked, engine) : asked;
-    const differences = configDifferences(planned, record.config);
-    // What `get config` prints is as good as what the cluster was created from.
-    const isAsNow = async (): Promise<boolean> =>
-      configDifferences(asked, await currentConfig({ scope, cluster, provider, record, signal }, members))
-        .length === 0;
-    if (differences.length > 0 && !(await isAsNow())) throw differs(cluster.name, differences);
-  } else {
-    emit({
-      type: "warning",
-      message: `Cluster "${cluster.name}" has no record of its config, so that was not compared.`,
+  const check = async (call: Call, members: Members): Promise<void> => {
+    await requireSameConfig(call, members, { asked, isFromSnapshot: options.fromSnapshot !== undefined });
+    const isRunning = members.containers.every(({ running }) => running);
+    call.emit({
+      type: "info",
+      message: `Cluster "${cluster.name}" exists${isRunning ? " and is running." : ", so it is started ..."}`,
     });
-  }
-
-  const isRunning = members.containers.every(({ running }) => running);
-  emit({
-    type: "info",
-    message: `Cluster "${cluster.name}" exists${isRunning ? " and is running." : ", so it is started ..."}`,
-  });
-  if (!isRunning || (ready ?? false) !== false)
-    await cluster.start({ signal, onEvent, ready, bootTimeoutMs });
+  };
+  // Nodes that run prove little: after an engine's restart they come back without the added ports and the addons.
+  await startCluster(cluster, scope, { signal, onEvent, ready, bootTimeoutMs, kubeconfig: false }, check);
   if (kubeconfig !== false) await cluster.exportKubeconfig({ signal, onEvent, kubeconfig });
   return cluster;
+}
+
+async function requireSameConfig(
+  call: Call,
+  members: Members,
+  { asked, isFromSnapshot }: { readonly asked: Config; readonly isFromSnapshot: boolean },
+): Promise<void> {
+  const { scope, provider, cluster } = call;
+  const record = await readRecord(members.controlPlane, call);
+  if (!record) {
+    const message = `Cluster "${cluster.name}" has no record of its config, so that was not compared.`;
+    return call.emit({ type: "warning", message });
+  }
+  const planned = isFromSnapshot ? asked : withAddonPorts(scope.addons, asked, await provider.info(call));
+  const differences = configDifferences(planned, record.config);
+  if (differences.length === 0) return;
+  // What `get config` prints is as good as what the cluster was created from.
+  if (configDifferences(asked, await currentConfig({ ...call, record }, members)).length > 0)
+    throw differs(cluster.name, differences);
 }
 
 async function askedFor(scope: Scope, options: CreateOptions): Promise<Config> {

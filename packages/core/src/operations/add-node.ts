@@ -1,4 +1,4 @@
-import { ignoring, KindredError, messageOf } from "../base/errors.ts";
+import { ignoring, KindredError } from "../base/errors.ts";
 import { StepResult } from "../base/steps/result.ts";
 import type { Step, StepContext } from "../base/steps/runner.ts";
 import type { ClusterAccess, Node } from "../contract/cluster.ts";
@@ -15,9 +15,11 @@ import { balanceOver, deleteNodeObject } from "../lifecycle/membership/membershi
 import { addonImagesStep } from "../lifecycle/provision/images.ts";
 import { createNode, prepareNode, type Provisioning, startNode } from "../lifecycle/provision/node.ts";
 import { ensureImageStep } from "../lifecycle/pull-image.ts";
+import { saveNodeFiles } from "../lifecycle/remake/protect.ts";
 import { connectPods } from "../lifecycle/speedups/pod-network.ts";
 import { requireAddons } from "../parts/addon-hooks.ts";
 import { canServeApi, findMembers, type Members } from "../parts/cluster/members.ts";
+import { type Note, prunedContainers } from "../parts/cluster/notes.ts";
 import { requireRecord, requireRunning } from "../parts/cluster/requirements.ts";
 import { checkNodeLimits } from "../parts/host/limits.ts";
 import { type ClusterApi, connectApi } from "../parts/kubernetes/api.ts";
@@ -39,6 +41,8 @@ interface Addition extends Call, Provisioning {
   readonly role: NodeRole;
   readonly own: OwnSettings;
   readonly members: Members;
+  /** Their names are taken, since a start brings them back. */
+  readonly pruned: readonly Note[];
   readonly api: ClusterApi;
 }
 
@@ -82,7 +86,7 @@ export async function addNode(cluster: ClusterAccess, scope: Scope, options: Add
       {
         id: "copy-images",
         title: "Copying the loaded images",
-        run: (context) => copyImages(others, node.value, context),
+        run: (context) => copySharedImages(others, node.value, context),
       },
       addonImagesStep(addition, addition.record.config, () => [node.value]),
       {
@@ -98,6 +102,12 @@ export async function addNode(cluster: ClusterAccess, scope: Scope, options: Add
         run: async (context) =>
           (await runsKindnet(api, context)) &&
           connectPods(api, { added: [node.value], others, haveJoined: () => true }, context),
+      },
+      {
+        id: "protect",
+        optional: true,
+        run: ({ signal }) =>
+          saveNodeFiles(call.provider, cluster.name, node.value, { signal, record: addition.record }),
       },
       {
         ...readyStep(options, () => usable(api, [node.value, ...others])),
@@ -132,7 +142,8 @@ async function checkBeforehand(
   requireAddons(scope.addons, record.config);
   checkPodRanges(record.config, members.nodes.length + 1, call.emit);
 
-  const [engine, network, api, addonFiles] = await Promise.all([
+  const [pruned, engine, network, api, addonFiles] = await Promise.all([
+    prunedContainers(provider, cluster.name, { signal }),
     provider.info({ signal }),
     provider.networks.inspect(networkName(record.config), { signal }),
     connectApi(members, { signal }),
@@ -157,18 +168,19 @@ async function checkBeforehand(
     role,
     own,
     members,
+    pruned,
     api,
   };
 }
 
 function nextNode(
-  { cluster, record, role, own, members }: Addition,
+  { cluster, record, role, own, members, pruned }: Addition,
   refused: ReadonlySet<string>,
 ): NamedNode {
   const name = nextFreeName(
     cluster.name,
     role,
-    new Set([...members.nodes.map((node) => node.name), ...refused]),
+    new Set([...[...members.nodes, ...pruned].map((node) => node.name), ...refused]),
   );
   if (name.length > LONGEST_HOST_NAME) {
     throw new KindredError("NAME_TOO_LONG", `the next node's name, "${name}", is too long for a host name`, {
@@ -188,18 +200,6 @@ async function provision(addition: Addition, context: StepContext): Promise<Node
     if (id === undefined) continue;
     return (await prepareNode(addition, await startNode(addition, { id, config }, context), context)).handle;
   }
-}
-
-/** A node without them is of more use than none. */
-async function copyImages(others: readonly Node[], node: Node, context: StepContext): Promise<void> {
-  await copySharedImages(others, node, context).catch((error: unknown) => {
-    context.signal.throwIfAborted();
-    context.emit({
-      type: "warning",
-      message: `Node "${node.name}" did not get the other nodes' images: ${messageOf(error)}`,
-      remedy: "Load them again.",
-    });
-  });
 }
 
 async function join(addition: Addition, node: NodeHandle, context: StepContext): Promise<void> {

@@ -4,6 +4,7 @@ import { setImmediate as tick } from "node:timers/promises";
 import { describe, expect, test, vi } from "vitest";
 import { KindredError } from "../../src/index.ts";
 import { DATA, IMAGE } from "../world/nodes.ts";
+import { prune, withSavedFiles } from "../world/prune.ts";
 import { failureOf, intercepted, NODE, world } from "../world/world.ts";
 
 // Neither fresh RSA keys nor pauses between polls matter here, and there are about a thousand runs.
@@ -64,6 +65,20 @@ const OPERATIONS = {
     ),
     run: ({ cluster }, options) => cluster.start(options),
     nodes: [[NODE]],
+  },
+  startPruned: {
+    given: async (made) => {
+      withSavedFiles(made);
+      await existing()(made);
+      await made.cluster.addPort(PORT);
+      await made.cluster.stop();
+      await prune(made, "own");
+    },
+    run: ({ cluster }, options) => cluster.start(options),
+    nodes: [[NODE]],
+    ports: [PORT],
+    // It has the most calls of all, and a death leaves the most behind.
+    mishaps: ["death"],
   },
   addNode: {
     given: existing({ controlPlanes: 2 }),
@@ -271,7 +286,7 @@ async function expectNothingAfterDelete(made) {
 }
 
 describe.each(Object.entries(OPERATIONS))("%s", (_, operation) => {
-  test.each(["failure", "cancellation", "death"])(
+  test.each(operation.mishaps ?? ["failure", "cancellation", "death"])(
     "recovers from a %s at each provider call",
     { timeout: 600_000 },
     async (mishap) => {

@@ -83,6 +83,11 @@ test("kind and kindred share a network, and each other's clusters", { timeout: 6
   expect(lines(await kind(["get", "clusters"]))).toEqual(["ours"]);
   expect(lines(await kind(["get", "nodes", "--name", "ours"]))).toEqual(["ours-control-plane"]);
   await kind(["delete", "cluster", "--name", "ours"], { env: ours.env });
+  // The node's note is an empty volume, which kind does not know.
+  expect(await engineContents()).toEqual({
+    containers: [],
+    volumes: [expect.stringMatching(/^kindred-note-/)],
+  });
   expect(await engineContents()).toEqual({ containers: [], volumes: [] });
   expect(readFileSync(ours.kubeconfig, "utf8")).not.toContain("kind-ours");
 });

@@ -1,21 +1,34 @@
-import { messageOf } from "../../base/errors.ts";
+import { KindredError, messageOf } from "../../base/errors.ts";
 import { mapConcurrently } from "../../base/steps/concurrency.ts";
 import type { NodeHandle } from "../../parts/node/handle.ts";
+import { isSetAside } from "../../parts/cluster/set-aside.ts";
 import type { Call } from "../frame/call.ts";
 import { describePort, listPublishers, type Publisher, startPublisher } from "../ports/publishers.ts";
 
-/** Opens the added ports of nodes that have booted. One that has been taken meanwhile only draws a warning. */
+/** Opens the added ports of nodes that have booted. If one cannot be opened, it opens the rest and then rejects. */
 export async function resumePorts(call: Call, nodes: readonly NodeHandle[]): Promise<void> {
+  const failures: KindredError[] = [];
   const resume = async (publisher: Publisher, signal: AbortSignal): Promise<void> => {
     const node = nodes.find(({ name }) => name === publisher.port.node);
-    await (node && startPublisher({ ...call, signal }, publisher, node))?.catch((error: unknown) => {
+    if (!node || isSetAside(publisher.container)) return;
+    await startPublisher({ ...call, signal }, publisher, node).catch((cause: unknown) => {
       signal.throwIfAborted();
-      call.emit({
-        type: "warning",
-        message: `Port ${describePort(publisher.port)} could not be opened: ${messageOf(error)}`,
-        remedy: `Once it is free, run \`kindred start cluster --name ${call.cluster.name}\`.`,
-      });
+      const { hostPort, protocol } = publisher.port;
+      const name = `--name ${call.cluster.name}`;
+      failures.push(
+        new KindredError(
+          (cause as Partial<KindredError>).code ?? "ENGINE_ERROR",
+          `port ${describePort(publisher.port)} could not be opened: ${messageOf(cause)}`,
+          {
+            remedy:
+              `Once it is free, run \`kindred start cluster ${name}\`. ` +
+              `To do without it, run \`kindred delete port ${hostPort}/${protocol} ${name}\`.`,
+            cause,
+          },
+        ),
+      );
     });
   };
   await mapConcurrently(await listPublishers(call), resume, { signal: call.signal, limit: 4 });
+  if (failures[0]) throw failures[0];
 }

@@ -18,7 +18,10 @@ import {
 import type { NodeHandle } from "../../parts/node/handle.ts";
 import { nameHost } from "../../parts/node/host-name.ts";
 import type { Call, LiveCluster } from "../frame/call.ts";
+import { confirmPortsStep } from "../ports/confirm.ts";
+import { protectCluster } from "../remake/protect.ts";
 import { bridgeApiService, findServiceSubnet } from "../speedups/service-bridge.ts";
+import { renewCertificates } from "./certificates.ts";
 import { resumePorts } from "./ports.ts";
 import { kubeletReported, podsReported, releaseDeadLeases } from "./reported-since-boot.ts";
 import { refitReservation } from "./reservation.ts";
@@ -59,14 +62,25 @@ export function resumeSteps(resume: Resume): Step[] {
       run: async (context) => (record = await readRecord(members.value.controlPlane, context)),
     },
     {
-      id: "ports",
+      id: "certificates",
       needs: ["nodes"],
-      run: (context) => resumePorts({ ...resume, ...context }, members.value.nodes),
+      run(context) {
+        const { nodes, controlPlane } = members.value;
+        const renew = (node: NodeHandle, signal: AbortSignal): Promise<void> =>
+          renewCertificates(node, controlPlane, { ...context, signal });
+        return mapConcurrently(nodes, renew, { signal: context.signal, limit: BOOTS_AT_ONCE });
+      },
     },
     {
       id: "fit-to-host",
       needs: ["record"],
       run: async (context) => (hostAddress = record && (await fitToHost(resume, record, context))),
+    },
+    {
+      id: "protect",
+      optional: true,
+      needs: ["certificates", "fit-to-host"],
+      run: (context) => record && protectCluster({ ...resume, ...context }, members.value, record),
     },
     {
       id: "bridge",
@@ -78,7 +92,7 @@ export function resumeSteps(resume: Resume): Step[] {
     {
       id: "api",
       title: "Waiting for the API server",
-      needs: ["nodes"],
+      needs: ["certificates"],
       async run(context) {
         api.value = await connectApi(members.value, { ...context, isStarting: true });
         await waitFor([apiReady(api.value)], { ...context, timeoutMs: readyTimeout(resume) });
@@ -125,6 +139,13 @@ export function resumeSteps(resume: Resume): Step[] {
         await runHooks(hookScope, (addon, context) => addon.start?.(context));
       },
     },
+    // This late, so that a port that has been taken keeps nothing else from starting.
+    {
+      id: "ports",
+      needs: ["addons", "protect", "name-host-in-dns", "release-simulated-nodes"],
+      run: (context) => resumePorts({ ...resume, ...context }, members.value.nodes),
+    },
+    { ...confirmPortsStep(resume), needs: ["ports"] },
     { ...readyStep(resume, conditions), needs: ["api", "addons"] },
     {
       id: "endpoints",

@@ -7,7 +7,9 @@ import type { Scope } from "../../contract/scope.ts";
 import type { Call, Plan } from "../../lifecycle/frame/call.ts";
 import { runOperation } from "../../lifecycle/frame/run.ts";
 import { imageSteps, planToFinish, waitStep } from "../../lifecycle/new-cluster.ts";
+import { confirmPortsStep } from "../../lifecycle/ports/confirm.ts";
 import { addonImagesStep, configImagesStep } from "../../lifecycle/provision/images.ts";
+import { protectCluster } from "../../lifecycle/remake/protect.ts";
 import { announceEndpoints } from "../../parts/addon-hooks.ts";
 import { addonsReady, readyStep, usable } from "../../parts/kubernetes/readiness.ts";
 import { ExecMultiplexer } from "../../parts/node/exec-multiplexer.ts";
@@ -109,11 +111,18 @@ function stepsOf(creation: Creation): Step[] {
       needs: ["api", "untaint", "join-workers"],
       run: () => (creation.members.value = membersSoFar(creation)),
     },
+    { ...confirmPortsStep(creation), needs: ["nodes"] },
     ...addonSteps(creation),
     ...(config.extensions.plain ? [] : speedupSteps(creation)),
   ];
   return followedBy(followedBy(work, [manifestsStep(creation)]), [
     whole,
+    {
+      id: "protect",
+      optional: true,
+      run: (context) =>
+        protectCluster({ ...creation, ...context }, creation.members.value, setup.value.record),
+    },
     waitStep(creation, options.waitMs),
     readyStep(options, () => [
       ...usable(api.value, nodesOf(creation)),

@@ -4,18 +4,25 @@ import type { ClusterAccess } from "../../contract/cluster.ts";
 import type { StartOptions } from "../../contract/operations.ts";
 import type { Scope } from "../../contract/scope.ts";
 import { runOperation } from "../../lifecycle/frame/run.ts";
+import { confirmPorts } from "../../lifecycle/ports/confirm.ts";
+import { isOfBalancer, remakeSteps } from "../../lifecycle/remake/cluster.ts";
+import { remakePrunedNetwork } from "../../lifecycle/remake/network.ts";
+import { saveNodeFiles } from "../../lifecycle/remake/protect.ts";
+import { renewCertificates } from "../../lifecycle/resume/certificates.ts";
 import { resumePorts } from "../../lifecycle/resume/ports.ts";
 import { kubeletReported, podsReported } from "../../lifecycle/resume/reported-since-boot.ts";
 import { refitReservation } from "../../lifecycle/resume/reservation.ts";
 import { servicesSettled } from "../../lifecycle/resume/services-settled.ts";
-import { findMembers, requireMember } from "../../parts/cluster/members.ts";
+import { apiEndpoint } from "../../parts/cluster/credentials.ts";
+import { clusterPruned } from "../../parts/cluster/discovery.ts";
+import { findMembers, type Members, requireMember } from "../../parts/cluster/members.ts";
+import { noteOf, prunedContainers } from "../../parts/cluster/notes.ts";
 import { requireRunning } from "../../parts/cluster/requirements.ts";
 import { connectApi } from "../../parts/kubernetes/api.ts";
 import { apiReady, readyTimeout, usable, waitFor } from "../../parts/kubernetes/readiness.ts";
 import { bootedNode, type NodeHandle } from "../../parts/node/handle.ts";
-import { startContainer } from "../../parts/node/start.ts";
-import { remakePrunedNetwork } from "./network.ts";
-import { explainFailure } from "./start.ts";
+import { refreshKubeconfig } from "./kubeconfig.ts";
+import { startMember } from "./start.ts";
 
 /** Without `ready` it does not wait for the API, which may need other nodes that are still stopped. */
 export function startOneNode(
@@ -25,24 +32,42 @@ export function startOneNode(
 ): Promise<void> {
   return runOperation({ command: "start node", scope, cluster, options }, async (call) => {
     const { provider } = call;
-    const before = await findMembers(provider, cluster.name, call);
-    const stopped = await requireMember(cluster.name, before, { ...call, name: options.name });
+    const pruned = await prunedContainers(provider, cluster.name, call);
+    if (pruned.some(isOfBalancer)) throw clusterPruned(cluster.name);
     const isAwaited = (options.ready ?? false) !== false;
-    if (isAwaited && stopped.role === "worker") requireRunning(cluster.name, [before.controlPlane]);
     const node = new StepResult<NodeHandle>();
+    const find = async (): Promise<{ before: Members; stopped: NodeHandle }> => {
+      const before = await findMembers(provider, cluster.name, call);
+      const stopped = await requireMember(cluster.name, before, { ...call, name: options.name });
+      if (isAwaited && stopped.role === "worker") requireRunning(cluster.name, [before.controlPlane]);
+      return { before, stopped };
+    };
+    const found = pruned.length > 0 ? undefined : await find();
     const steps: Step[] = [
+      ...remakeSteps(call, pruned),
       {
         id: "start-node",
-        title: `Starting node ${stopped.name}`,
-        async run({ signal }) {
-          await remakePrunedNetwork({ ...call, signal }, before);
-          await startContainer(provider, stopped, { signal }).catch(explainFailure(stopped));
-          node.value = await bootedNode(provider, stopped.container.id, {
+        title: `Starting node ${found?.stopped.name ?? options.name}`,
+        async run({ signal, emit }) {
+          const { before, stopped } = found ?? (await find());
+          await remakePrunedNetwork({ ...call, signal }, noteOf(cluster.name, before.controlPlane.container));
+          await startMember(provider, { node: stopped, members: before }, { signal });
+          const booted = (node.value = await bootedNode(provider, stopped.container.id, {
             signal,
             timeoutMs: options.bootTimeoutMs,
-          });
-          await refitReservation(provider, node.value, { signal });
-          await resumePorts({ ...call, signal }, [node.value]);
+          }));
+          if (booted.role === "external-load-balancer") return;
+          const signer = booted.role === "worker" ? before.controlPlane : booted;
+          if (signer.running) await renewCertificates(booted, signer, { signal, emit });
+          await refitReservation(provider, booted, { signal });
+          await saveNodeFiles(provider, cluster.name, booted, { signal });
+          if (signer === booted) {
+            const members = await findMembers(provider, cluster.name, { signal });
+            const hasMoved = apiEndpoint(members)?.port !== apiEndpoint(before)?.port;
+            await refreshKubeconfig({ ...call, signal }, members, { ...options, hasMoved });
+          }
+          await resumePorts({ ...call, signal }, [booted]);
+          await confirmPorts({ ...call, signal }, (port) => port.node === booted.name);
         },
       },
       {

@@ -1,50 +1,86 @@
 import type { Cancel } from "../../base/cancel.ts";
 import { hasCode, KindredError, messageOf } from "../../base/errors.ts";
 import { mapConcurrently } from "../../base/steps/concurrency.ts";
+import { StepResult } from "../../base/steps/result.ts";
 import type { Step, StepContext } from "../../base/steps/runner.ts";
 import type { ClusterAccess } from "../../contract/cluster.ts";
 import type { StartOptions } from "../../contract/operations.ts";
+import type { Provider } from "../../contract/provider/index.ts";
 import type { Scope } from "../../contract/scope.ts";
-import { bootedContainers, newLiveCluster } from "../../lifecycle/frame/call.ts";
+import { bootedContainers, type Call, newLiveCluster } from "../../lifecycle/frame/call.ts";
 import { runOperation } from "../../lifecycle/frame/run.ts";
+import { isOfBalancer, remakeBalancer, remakeSteps } from "../../lifecycle/remake/cluster.ts";
+import { remakePrunedNetwork } from "../../lifecycle/remake/network.ts";
 import { BOOTS_AT_ONCE, type Resume, resumeSteps } from "../../lifecycle/resume/steps.ts";
-import { apiEndpoint, serverUrl } from "../../parts/cluster/credentials.ts";
+import { apiEndpoint, publishedEndpoint } from "../../parts/cluster/credentials.ts";
 import { findMembers, type Members, membersOf } from "../../parts/cluster/members.ts";
+import { type Note, noteOf, prunedContainers } from "../../parts/cluster/notes.ts";
 import { reservedAddresses } from "../../parts/network/address-label.ts";
 import { bootedNode, type NodeHandle } from "../../parts/node/handle.ts";
 import { startContainer } from "../../parts/node/start.ts";
 import { checkAddresses, dependsOnStartOrder, startInFormerOrder } from "./addresses.ts";
-import { remakePrunedNetwork } from "./network.ts";
+import { refreshKubeconfig } from "./kubeconfig.ts";
 
-export function startCluster(cluster: ClusterAccess, scope: Scope, options: StartOptions): Promise<void> {
+/** `check` may refuse the cluster. It runs under the lock, before anything is started. */
+export function startCluster(
+  cluster: ClusterAccess,
+  scope: Scope,
+  options: StartOptions,
+  check?: (call: Call, members: Members) => Promise<void>,
+): Promise<void> {
   const { ready, bootTimeoutMs } = options;
   return runOperation({ command: "start cluster", scope, cluster, options }, async (call) => {
-    const before = await findMembers(call.provider, cluster.name, call);
-    const stillRunning = before.nodes.filter(({ container }) => container.running).map(({ name }) => name);
+    const { provider } = call;
+    const pruned = await prunedContainers(provider, cluster.name, call);
+    const stillRunning: string[] = [];
     const resume: Resume = { ...call, ...newLiveCluster(), ready, stillRunning };
-    const start: Step = {
-      id: "nodes",
-      title: "Starting nodes",
-      run: (context) => startNodes(resume, before, { ...context, bootTimeoutMs }),
-    };
-    return {
-      steps: [start, ...resumeSteps(resume)],
-      mustKeepRunning: () => bootedContainers(resume),
-    };
+    const before = new StepResult<Members>();
+    const steps: Step[] = [
+      ...remakeSteps(call, pruned),
+      {
+        id: "members",
+        needs: ["remake"],
+        async run({ signal }) {
+          const { containers, nodes } = await findMembers(provider, cluster.name, { signal });
+          // A balancer may be half made.
+          before.value = membersOf(cluster.name, pruned.some(isOfBalancer) ? nodes : containers);
+          stillRunning.push(...nodes.filter(({ container }) => container.running).map(({ name }) => name));
+          await check?.({ ...call, signal }, before.value);
+        },
+      },
+      {
+        id: "nodes",
+        title: "Starting nodes",
+        needs: ["members"],
+        run: (context) => startNodes(resume, before.value, { ...context, bootTimeoutMs, pruned }),
+      },
+      ...resumeSteps(resume),
+      {
+        id: "refresh-kubeconfig",
+        needs: ["certificates"],
+        run(context) {
+          const former =
+            publishedEndpoint(pruned.find(isOfBalancer)?.ports ?? []) ?? apiEndpoint(before.value);
+          const hasMoved = apiEndpoint(resume.members.value)?.port !== former?.port;
+          return refreshKubeconfig({ ...call, ...context }, resume.members.value, { ...options, hasMoved });
+        },
+      },
+    ];
+    return { steps, mustKeepRunning: () => bootedContainers(resume) };
   });
 }
 
 async function startNodes(
   resume: Resume,
   before: Members,
-  context: StepContext & Pick<StartOptions, "bootTimeoutMs">,
+  context: StepContext & Pick<StartOptions, "bootTimeoutMs"> & { readonly pruned: readonly Note[] },
 ): Promise<void> {
   const { provider, cluster } = resume;
   const ordered = dependsOnStartOrder(before);
-  const { signal } = context;
+  const { signal, pruned } = context;
   const start = (node: NodeHandle, options: Cancel = { signal }): Promise<void> =>
-    startContainer(provider, node, options).catch(explainFailure(node));
-  await remakePrunedNetwork({ ...resume, ...context }, before);
+    startMember(provider, { node, members: before }, options);
+  await remakePrunedNetwork({ ...resume, ...context }, noteOf(cluster.name, before.controlPlane.container));
   if (ordered) await startInFormerOrder(provider, before, { signal, start });
 
   const boot = async (node: NodeHandle, signal: AbortSignal): Promise<NodeHandle> => {
@@ -52,22 +88,36 @@ async function startNodes(
     return bootedNode(provider, node.container.id, { signal, timeoutMs: context.bootTimeoutMs });
   };
   const booted = await mapConcurrently(before.containers, boot, { signal, limit: BOOTS_AT_ONCE });
+  const note = pruned.find(isOfBalancer);
+  if (note) {
+    const made = remakeBalancer(
+      { ...resume, signal },
+      { note, members: membersOf(cluster.name, booted) },
+      context,
+    );
+    booted.push(await made.catch(explainFailure(note)));
+  }
   const members = (resume.members.value = membersOf(cluster.name, booted));
   const hasMoved = booted.some(
     ({ network, container }) => network.ipv4 !== reservedAddresses(container.labels)?.ipv4,
   );
-  if (hasMoved && members.controlPlanes.length > 1) await checkAddresses(cluster.name, members, context);
-
-  const endpoint = apiEndpoint(members);
-  if (!endpoint || endpoint.port === apiEndpoint(before)?.port) return;
-  context.emit({
-    type: "warning",
-    message: `The engine picks this cluster's API port at each start. It is now at ${serverUrl(endpoint)}.`,
-    remedy: `Update your kubeconfig with \`kindred export kubeconfig --name ${cluster.name}\`.`,
-  });
+  if ((hasMoved || note) && members.controlPlanes.length > 1)
+    await checkAddresses(cluster.name, members, context);
 }
 
-export function explainFailure({ name }: NodeHandle): (cause: unknown) => never {
+export function startMember(
+  provider: Provider,
+  { node, members }: { readonly node: NodeHandle; readonly members: Members },
+  options: Cancel,
+): Promise<void> {
+  // A node that has no fixed address, and was taken off its network, does not know which that was.
+  const { network } = [node, ...members.nodes].find(({ container }) => container.networks.length > 0) ?? node;
+  return startContainer(provider, { container: node.container, network }, options).catch(
+    explainFailure(node),
+  );
+}
+
+function explainFailure({ name }: { readonly name: string }): (cause: unknown) => never {
   return (cause) => {
     if (!hasCode(cause, "PORT_IN_USE", "ADDRESS_IN_USE")) throw cause;
     throw new KindredError(cause.code, `node "${name}" cannot start: ${messageOf(cause)}`, {
