@@ -4,6 +4,7 @@ import type { TestCluster } from "./types.ts";
 
 const NO_WAY_BACK = [
   "CLUSTER_NOT_FOUND",
+  "CLUSTER_LOST",
   "NOT_INITIALISED",
   "NO_CONTROL_PLANE",
   "NODES_CHANGED",

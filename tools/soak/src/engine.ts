@@ -54,7 +54,10 @@ export async function observe(engine: string): Promise<State> {
   const [all, running, volumes, networks, contexts] = await Promise.all([
     output(engine, "ps", "--all", ...names),
     output(engine, "ps", ...names),
-    output(engine, "volume", "ls", "--quiet"),
+    // The notes from which a container is made again are empty volumes.
+    output(engine, "volume", "ls", "--quiet").then((all) =>
+      all.filter((name) => !name.startsWith("kindred-note-")),
+    ),
     output(engine, "network", "ls", "--format", "{{.Name}}"),
     output("kubectl", "config", "get-contexts", "--output", "name"),
   ]);
