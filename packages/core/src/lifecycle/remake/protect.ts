@@ -73,9 +73,18 @@ export async function protectCluster(
     (node, signal) => saveNodeFiles(provider, cluster.name, node, { signal, record }),
     { signal, limit: NODES_AT_ONCE },
   );
+  await noteHelpers(call, balancer);
+  await dropStaleNotes(provider, cluster.name, { signal });
+}
+
+/** Lets a cluster's added ports and its API balancer be made again. They hold no data, and need not run. */
+export async function noteHelpers(
+  call: Pick<Call, "provider" | "cluster" | "signal">,
+  balancer: NodeHandle | undefined,
+): Promise<void> {
+  const { provider, cluster, signal } = call;
   const ids = (await listPublishers(call)).map(({ container }) => container.id);
   const publishers = ids.length > 0 ? await provider.containers.inspect(ids, { signal }) : [];
   for (const container of [...(balancer ? [balancer.container] : []), ...publishers])
     if (!isSetAside(container)) await noteContainer(provider, cluster.name, container);
-  await dropStaleNotes(provider, cluster.name, { signal });
 }
