@@ -6,7 +6,8 @@ branding:
 
 inputs:
   version:
-    description: A release of kind. It is taken so that workflows carry over, and has no effect.
+    description: A release of kind. Nodes get its default image, unless another input or the config names one.
+    default: v0.31.0
   config:
     description: The path of a kind config file.
   kubeconfig:
@@ -23,8 +24,7 @@ inputs:
     description: From 1 up, kindred prints debug lines.
     default: "0"
   kubectl_version:
-    description: The version of kubectl to put on PATH.
-    default: v1.35.0
+    description: The version of kubectl to put on PATH. The default is the cluster's.
   registry:
     description: Whether to run an image registry that the job can push to and the nodes can pull from.
     default: "false"
@@ -61,7 +61,10 @@ inputs:
     description: true or a duration, to wait until every node is Ready and DNS answers, and otherwise fail.
     default: "false"
   save_logs:
-    description: Whether to upload the cluster's logs as an artifact when the job fails.
+    description: Whether to upload the cluster's logs as an artifact when the job fails. Whoever can read the run can download them.
+    default: "false"
+  pull_early:
+    description: Whether to start pulling the node image as the job starts. Turn it off if a step restores the image from a cache.
     default: "true"
   mirror:
     description: Where to download kindred's releases from. It must serve URL/vVERSION/FILE.
@@ -86,5 +89,6 @@ outputs:
 
 runs:
   using: node24
+  pre: action/pre.js
   main: action/main.js
   post: action/post.js

@@ -52,10 +52,20 @@ export function createFlags() {
   ];
 }
 
-/** @returns {string} */
+/** @returns {string | undefined} The engine that the job has chosen, if any. */
+export function provider() {
+  const { KINDRED_PROVIDER, KIND_EXPERIMENTAL_PROVIDER } = process.env;
+  return text("provider") || KINDRED_PROVIDER || KIND_EXPERIMENTAL_PROVIDER || undefined;
+}
+
+/** @returns {string} Empty if kubectl is to follow the cluster. */
 export function kubectlVersion() {
-  const version = matching("kubectl_version", /^v?\d+\.\d+\.\d+[\w.-]*$/, "a full version, such as v1.35.0");
-  return version.replace(/^v?/, "v");
+  const version = matching(
+    "kubectl_version",
+    /^(v?\d+\.\d+\.\d+[\w.-]*|)$/,
+    "a full version, such as v1.35.0",
+  );
+  return version.replace(/^(?=\d)/, "v");
 }
 
 /** @typedef {{ name: string, port: number, image: string, deletes: boolean }} Registry */

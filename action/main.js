@@ -1,11 +1,13 @@
 import { homedir } from "node:os";
 import { join } from "node:path";
 import process from "node:process";
+import { defaultImage, expectedVersion } from "./images.js";
 import * as inputs from "./inputs.js";
+import { startPull } from "./pull.js";
 import { checkRegistry, REGISTRY_CONFIG, startRegistry } from "./registry.js";
-import { annotate, read, record, run, step } from "./runner.js";
+import { read, record, run, step } from "./runner.js";
 import { exists, onCluster, saveState } from "./state.js";
-import { installKindred, installKubectl } from "./tools.js";
+import { installKindred, installKubectl, installKubectlOf } from "./tools.js";
 
 await step(async () => {
   // Every input is read first, so that a wrong one fails at once.
@@ -13,18 +15,18 @@ await step(async () => {
   const registry = inputs.registry();
   const kubectlVersion = inputs.kubectlVersion();
   const installOnly = inputs.flag("install_only");
-  for (const readLater of ["save_logs", "ignore_failed_clean"]) inputs.flag(readLater);
+  const image = defaultImage();
+  for (const readLater of ["pull_early", "save_logs", "ignore_failed_clean"]) inputs.flag(readLater);
   if (process.platform === "win32") throw new Error("This Action needs a Linux or macOS runner.");
 
+  startPull();
   const kindred = installKindred();
-  installKubectl(kubectlVersion);
+  if (kubectlVersion || installOnly) installKubectl(kubectlVersion || expectedVersion());
   if (inputs.text("provider")) record("GITHUB_ENV", { KINDRED_PROVIDER: inputs.text("provider") });
+  // As with that release of kind, this also holds for the clusters of later steps, and a config's images win.
+  if (image) record("GITHUB_ENV", { KINDRED_DEFAULT_IMAGE: image });
+  if (image) process.env.KINDRED_DEFAULT_IMAGE = image;
   if (installOnly) return;
-  if (inputs.text("version") && !inputs.text("node_image") && !inputs.text("kubernetes_version"))
-    annotate(
-      "warning",
-      "The input version does not choose Kubernetes here. Set kubernetes_version for that.",
-    );
 
   const name = inputs.text("cluster_name") || "chart-testing";
   const cluster = { kindred, provider: providerOf(kindred), name, kubeconfig: inputs.path("kubeconfig") };
@@ -38,6 +40,7 @@ await step(async () => {
   // --retain keeps the nodes of a failed create, for the post step to save their logs.
   const create = ["create", "cluster", "--retain", ...flags, ...(ownConfig ? ["--config=-"] : [])];
   run(onCluster(cluster, ...create), ownConfig ? REGISTRY_CONFIG : "");
+  if (!kubectlVersion) installKubectlOf(cluster);
   record("GITHUB_OUTPUT", {
     cluster_name: name,
     context: `kind-${name}`,
@@ -52,8 +55,7 @@ await step(async () => {
 
 /** Settled once, so that later steps cannot send the post step to another engine. @param {string} kindred */
 function providerOf(kindred) {
-  const { KINDRED_PROVIDER, KIND_EXPERIMENTAL_PROVIDER } = process.env;
-  const chosen = inputs.text("provider") || KINDRED_PROVIDER || KIND_EXPERIMENTAL_PROVIDER;
+  const chosen = inputs.provider();
   if (chosen) return chosen;
   /** @type {{ name: string, usable: boolean, reason?: string }[]} */
   const providers = JSON.parse(read([kindred, "get", "providers", "--output=json"]));

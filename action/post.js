@@ -7,7 +7,6 @@ import { flag, text } from "./inputs.js";
 import { removeRegistry } from "./registry.js";
 import { annotate, run, step, variable } from "./runner.js";
 import { exists, onCluster, savedState } from "./state.js";
-import { zipDirectory } from "./zip.js";
 
 await step(async () => {
   const cluster = savedState();
@@ -32,7 +31,7 @@ async function saveLogs(cluster) {
   await attempt("warning", "Some logs are missing", () =>
     run(onCluster(cluster, "export", "logs", directory)),
   );
-  await uploadArtifact(basename(directory), zipDirectory(directory));
+  uploadArtifact(directory);
   console.log(`Saved the logs as the artifact ${basename(directory)}`);
 }
 

@@ -1,6 +1,8 @@
 // helm/kind-action's registry: a container of any image, under a name that the runner and the nodes both resolve.
 // kindred's own --registry is always on localhost, so the workflows that push to NAME:PORT could not use it.
+import { once } from "node:events";
 import { accessSync, constants, readFileSync } from "node:fs";
+import { get } from "node:http";
 import { setTimeout } from "node:timers/promises";
 import { read, run, succeeds } from "./runner.js";
 import { onCluster } from "./state.js";
@@ -39,17 +41,27 @@ export async function startRegistry(cluster, { name, port, image, deletes }) {
   const [inspected] = JSON.parse(read([engine, "container", "inspect", ...nodes]));
   const [network] = Object.keys(inspected.NetworkSettings.Networks);
 
+  // It listens on the published port, so that the runner, the nodes and pods all have one address for it.
+  // registry:3's debug server is turned off, since it would take port 5001.
+  const settings = [`HTTP_ADDR=:${port}`, "HTTP_DEBUG_ADDR=", `STORAGE_DELETE_ENABLED=${deletes}`];
   read([
-    ...[engine, "run", "--detach", `--name=${name}`, `--network=${network}`],
-    ...[`--publish=127.0.0.1:${port}:5000`, `--env=REGISTRY_STORAGE_DELETE_ENABLED=${deletes}`, image],
+    ...[
+      engine,
+      "run",
+      "--detach",
+      `--name=${name}`,
+      `--network=${network}`,
+      `--publish=127.0.0.1:${port}:${port}`,
+    ],
+    ...[...settings.map((setting) => `--env=REGISTRY_${setting}`), image],
   ]);
   writeHosts(`${hostsWithout(name).replace(/(?<=.)$/, "\n")}${hostsLine(name)}`);
-  const route = `[host.${JSON.stringify(`http://${name}:5000`)}]\n`;
+  const route = `[host.${JSON.stringify(`http://${address}`)}]\n`;
   for (const node of nodes) {
     run([engine, "exec", node, "mkdir", "-p", `${CERTS}/${address}`]);
     read([engine, "exec", "--interactive", node, "tee", `${CERTS}/${address}/hosts.toml`], route);
   }
-  advertise(cluster, { host: address, hostFromClusterNetwork: `${name}:5000` });
+  advertise(cluster, { host: address, hostFromClusterNetwork: address });
   await waitForAnswer(port);
   return address;
 }
@@ -75,11 +87,17 @@ function advertise({ name, kubeconfig }, hosting) {
 /** @param {number} port */
 async function waitForAnswer(port) {
   const signal = globalThis.AbortSignal.timeout(START_LIMIT_MS);
+  // fetch would refuse ports such as 6000.
   const answers = () =>
-    globalThis.fetch(`http://127.0.0.1:${port}/v2/`, { signal }).then(Boolean, () => false);
+    once(get(`http://127.0.0.1:${port}/v2/`, { signal, agent: false }), "response").then(
+      ([response]) => Boolean(response.resume()),
+      () => false,
+    );
   while (!(await answers())) {
     if (signal.aborted)
-      throw new Error(`The registry does not answer on port ${port}. Check registry_image.`);
+      throw new Error(
+        `The registry does not answer on port ${port}. Check that registry_image heeds REGISTRY_HTTP_ADDR, or use port 5000.`,
+      );
     await setTimeout(100);
   }
 }

@@ -2,7 +2,7 @@
 import { spawnSync } from "node:child_process";
 import console from "node:console";
 import { randomUUID } from "node:crypto";
-import { appendFileSync } from "node:fs";
+import { appendFileSync, closeSync, openSync } from "node:fs";
 import { basename } from "node:path";
 import process from "node:process";
 
@@ -42,6 +42,16 @@ export function run(argv, input) {
   start(argv, "inherit", input);
 }
 
+/** Runs a program whose standard output becomes the file. @param {string[]} argv @param {string} file */
+export function runInto(argv, file) {
+  const output = openSync(file, "w");
+  try {
+    start(argv, output);
+  } finally {
+    closeSync(output);
+  }
+}
+
 /** Gives a program's standard output. @param {string[]} argv @param {string} [input] @returns {string} */
 export function read(argv, input) {
   return start(argv, "pipe", input);
@@ -52,7 +62,7 @@ export function succeeds([file = "", ...args]) {
   return spawnSync(file, args, { stdio: "ignore" }).status === 0;
 }
 
-/** @param {string[]} argv @param {"inherit" | "pipe"} stdout @param {string} [input] @returns {string} */
+/** @param {string[]} argv @param {"inherit" | "pipe" | number} stdout @param {string} [input] @returns {string} */
 function start([file = "", ...args], stdout, input = "") {
   const result = spawnSync(file, args, { input, stdio: ["pipe", stdout, "inherit"], encoding: "utf8" });
   if (result.status === 0) return result.stdout;

@@ -3,7 +3,8 @@ import * as fs from "node:fs";
 import { delimiter, join } from "node:path";
 import process from "node:process";
 import { text } from "./inputs.js";
-import { read, run, succeeds, variable } from "./runner.js";
+import { read, run, runInto, succeeds, variable } from "./runner.js";
+import { onCluster } from "./state.js";
 
 const ROOT = join(import.meta.dirname, "..");
 const ARCH = process.arch === "x64" ? "amd64" : process.arch;
@@ -12,7 +13,9 @@ const ARCH = process.arch === "x64" ? "amd64" : process.arch;
 export function installKindred() {
   /** @type {{ version: string }} */
   const { version } = JSON.parse(fs.readFileSync(join(ROOT, "package.json"), "utf8"));
-  const mirror = text("mirror") || releasesOfAction(version);
+  // Node.js does not support single executables on Intel Macs.
+  const hasExecutable = `${process.platform}-${ARCH}` !== "darwin-amd64";
+  const mirror = hasExecutable && (text("mirror") || releasesOfAction(version));
   // A build may hold any commit, so it is not kept for later jobs.
   const directory = mirror
     ? join(variable("RUNNER_TOOL_CACHE"), "kindred", version, ARCH)
@@ -22,7 +25,12 @@ export function installKindred() {
   if (!fs.existsSync(kindred)) {
     if (mirror)
       run(["sh", join(ROOT, "install.sh"), "--dir", directory, "--version", version, "--mirror", mirror]);
-    else run([join(ROOT, "scripts", "executable"), directory]);
+    else if (hasExecutable) run([join(ROOT, "scripts", "executable"), directory]);
+    else {
+      run([join(ROOT, "scripts", "build"), "bundle"]);
+      fs.mkdirSync(directory, { recursive: true });
+      fs.symlinkSync(join(ROOT, "apps", "cli", "bin", "kindred.js"), kindred);
+    }
   }
   run([kindred, "install", "kind-shim", directory]);
   return kindred;
@@ -72,6 +80,17 @@ export function installKubectl(version) {
   } finally {
     fs.rmSync(draft, { force: true });
   }
+}
+
+/** Puts the kubectl of the cluster's own version on PATH. @param {import("./state.js").State} cluster */
+export function installKubectlOf(cluster) {
+  const cat = [...onCluster(cluster, "shell"), "--", "cat"];
+  // A node's kubectl spares a download, and is there for builds of Kubernetes that were never released.
+  if (process.platform !== "linux") return installKubectl(read([...cat, "/kind/version"]).trim());
+  const directory = fs.mkdtempSync(join(variable("RUNNER_TEMP"), "kindred-kubectl-"));
+  runInto([...cat, "/usr/bin/kubectl"], join(directory, "kubectl"));
+  fs.chmodSync(join(directory, "kubectl"), 0o755);
+  addToPath(directory);
 }
 
 /** For this step and the later ones. @param {string} directory */

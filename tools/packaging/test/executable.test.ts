@@ -51,6 +51,7 @@ describe("the Action", () => {
     writeFileSync(join(root, "wrapper"), `#!/bin/sh\nexec "${executable}" "$@"\n`);
     await publishRelease(site, join(root, "wrapper"), "me/kindred/releases/download");
     publishKubectl(site, "#!/bin/sh\necho the kubectl\n");
+    publishKubectl(site, "#!/bin/sh\necho the older kubectl\n", undefined, "v1.27.3");
     publishKubectl(site, "changed", "0".repeat(64), "v1.30.0");
   });
   afterAll(() => site?.stop());
@@ -81,6 +82,19 @@ describe("the Action", () => {
   });
 
   test.each([
+    [{}, "v1.35.0", "the kubectl"],
+    [{ version: "v0.20.0" }, "v1.27.3", "the older kubectl"],
+  ])(
+    "with %j, later steps get Kubernetes %s, as from that kind, and its kubectl",
+    async (inputs, tag, kubectl) => {
+      const job = atTag(inputs);
+      expect(await job.main()).toMatchObject({ exitCode: 0 });
+      expect(await job.run("printenv", "KINDRED_DEFAULT_IMAGE")).toMatch(`kindest/node:${tag}@sha256:`);
+      expect(await job.run("kubectl")).toBe(kubectl);
+    },
+  );
+
+  test.each([
     ["v1.30.0", "The checksum of kubectl v1.30.0 is wrong"],
     ["v9.9.9", "Cannot download kubectl v9.9.9"],
   ])("kubectl %s is refused, and is not kept", async (kubectl_version, message) => {
@@ -99,6 +113,7 @@ describe("the Action", () => {
     [{ registry: true, registry_port: 70000 }, "at most 65535"],
     [{ kubernetes_version: 1.3 }, "YAML drops the last 0"],
     [{ kubectl_version: "1.35" }, "a full version"],
+    [{ version: "v0.11.1" }, "a release of kind from v0.15.0"],
     [{ save_logs: "no" }, "true or false"],
   ])("%j fails before anything is installed", async (inputs, message) => {
     const job = atTag(inputs);

@@ -23,18 +23,30 @@ export function publishKubectl(site, content, checksum = sha256(content), versio
 /** Makes the site stand in for GitHub's artifact service. The map gets each finished upload's zip, by name. */
 export function acceptArtifacts(site) {
   const finished = new Map();
+  const blocks = new Map();
   let blob;
   site.intercept = async (request, response) => {
     if (request.method === "GET") return false;
     if (request.method === "PUT") {
-      blob = await buffer(request);
-      return response.writeHead(request.headers["x-ms-blob-type"] === "BlockBlob" ? 201 : 400).end();
+      // Azure's blob store takes blocks, and then their order.
+      const [id, content] = [
+        new URL(request.url, site.url).searchParams.get("blockid"),
+        await buffer(request),
+      ];
+      if (id) blocks.set(id, content);
+      else
+        blob = Buffer.concat(
+          [...String(content).matchAll(/<Latest>(.+?)</g)].map(([, id]) => blocks.get(id)),
+        );
+      return response.writeHead(201).end();
     }
     const body = await json(request);
     const ours = `${body.workflow_run_backend_id} ${body.workflow_job_run_backend_id}` === "run-1 job-2";
     if (!ours || request.headers.authorization !== `Bearer ${TOKEN}`) return response.writeHead(401).end();
     if (request.url.endsWith(".ArtifactService/CreateArtifact"))
-      return response.end(JSON.stringify({ ok: true, signed_upload_url: `${site.url}/blob?sig=secret` }));
+      return response.end(
+        JSON.stringify({ ok: true, signed_upload_url: `${site.url}/account/container/blob?sig=secret` }),
+      );
     const ok = body.size === String(blob.length) && body.hash === `sha256:${sha256(blob)}`;
     if (ok) finished.set(body.name, blob);
     return response.end(JSON.stringify({ ok }));
@@ -94,6 +106,8 @@ export function startJob(parent, site, inputs, extraEnv = {}) {
   return {
     workspace,
     tools,
+    temp,
+    pre: () => step(action.runs.pre, "success"),
     main: () => step(action.runs.main, "success"),
     post: (status) => step(action.runs.post, status),
     /** A later step of the workflow. */

@@ -1,8 +1,9 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { IMAGE_OF_KIND } from "../../../../action/images.js";
 import { buildExecutable, publishRelease, serveFiles } from "../../../packaging/test/release.ts";
-import { acceptArtifacts, publishKubectl, startJob, TOKEN } from "../../../packaging/test/runner.ts";
+import { startJob } from "../../../packaging/test/runner.ts";
 import {
   BUSYBOX_IMAGE,
   engineContents,
@@ -27,17 +28,23 @@ export function testAction(provider) {
         scratchDirectory(),
         site,
         { provider, node_image: NODE_IMAGE, ...inputs },
-        { KINDRED_GATEWAY_API_CRDS },
+        // The lab has no npm registry, so the logs get as far as the upload. tools/packaging tests that.
+        { KINDRED_GATEWAY_API_CRDS, npm_config_offline: "true" },
       );
-    let site, artifacts, before;
+    const savedLogs = ({ temp }) =>
+      readdirSync(temp).flatMap((name) => (name.startsWith("kindred-logs-") ? join(temp, name) : []));
+    let site, before;
 
     beforeAll(async () => {
       before = await leftOver();
       site = await serveFiles(scratchDirectory());
-      artifacts = acceptArtifacts(site);
       await publishRelease(site, await buildExecutable(scratchDirectory()));
-      const kubectl = (await program("sh")(["-c", "command -v kubectl"])).stdout;
-      publishKubectl(site, readFileSync(kubectl));
+      // As from a cache of the image of kind 0.30.
+      await engine([
+        "tag",
+        NODE_IMAGE,
+        `docker.io/kindest/node:${IMAGE_OF_KIND[30].replace("@sha256:", "-sha256-")}`,
+      ]);
     });
     afterAll(() => site?.stop());
 
@@ -51,7 +58,9 @@ export function testAction(provider) {
         the = job({
           ...(provider === "docker" && { config }),
           kubeconfig,
-          version: "v0.31.0",
+          version: "v0.30.0",
+          node_image: "",
+          save_logs: true,
           ready: "4m",
           cloud_provider: "True",
           ingress: provider === "docker" ? "9080:9443" : true,
@@ -83,6 +92,9 @@ export function testAction(provider) {
         });
         const nodes = await kubectl("get", "nodes", "--show-labels", `--context=${outputs.context}`);
         expect(nodes).toMatch(provider === "docker" ? / Ready .*from=file/ : / Ready /);
+        const { clientVersion, serverVersion } = JSON.parse(await kubectl("version", "--output=json"));
+        expect(clientVersion.gitVersion).toBe(serverVersion.gitVersion);
+        expect(await the.run("sh", "-c", "command -v kubectl")).toContain(the.temp);
         expect(await the.run("kind", "version")).toContain(" kindred-");
         expect(await the.run("kind", "get", "clusters")).toBe("chart-testing");
       });
@@ -111,6 +123,11 @@ export function testAction(provider) {
           await kubectl("get", "configmap", "local-registry-hosting", "-nkube-public", "-oyaml"),
         ).toContain(outputs.LOCAL_REGISTRY);
 
+        const catalog = `http://${outputs.LOCAL_REGISTRY}/v2/_catalog`;
+        expect(
+          await eventually(() => kubectl("exec", "web", "--", "wget", "-T", "5", "-qO-", catalog)),
+        ).toContain("web");
+
         const manifests = `http://${outputs.LOCAL_REGISTRY}/v2/web/manifests`;
         const accept =
           "application/vnd.docker.distribution.manifest.v2+json, application/vnd.oci.image.manifest.v1+json";
@@ -133,21 +150,25 @@ export function testAction(provider) {
         expect(await leftOver()).toEqual(running);
       });
 
-      test("its post step uploads the logs, and leaves nothing", async () => {
+      test("its post step saves the logs without a Secret that a pod printed, and leaves nothing", async () => {
+        await kubectl("create", "secret", "generic", "shop", "--from-literal=KEY=plum-tree-7");
+        const env = [{ name: "KEY", valueFrom: { secretKeyRef: { name: "shop", key: "KEY" } } }];
+        const container = {
+          name: "teller",
+          image: BUSYBOX_IMAGE,
+          command: ["sh", "-c", 'echo "told $KEY"'],
+          env,
+        };
+        const overrides = JSON.stringify({ spec: { containers: [container] } });
+        await kubectl("run", "teller", "--image", BUSYBOX_IMAGE, "--restart=Never", "--overrides", overrides);
+        await eventually(async () => expect(await kubectl("logs", "teller")).toBe("told plum-tree-7"));
+
         const { exitCode, log } = await the.post("failure");
         console.log(log);
-        expect(exitCode).toBe(0);
-        expect(log).not.toMatch(new RegExp(`::(warning|error)|sig=secret|${TOKEN}`));
-        expect([...artifacts.keys()]).toEqual([expect.stringMatching(/^kindred-logs-chart-testing-\w+$/)]);
-        const unzip =
-          "cat >/logs.zip; unzip -q /logs.zip -d /tmp; cat /tmp/chart-testing-control-plane/kubelet.log";
-        const unzipped = await engine(
-          ["run", "--rm", "--interactive", "--network=none", BUSYBOX_IMAGE, "sh", "-ec", unzip],
-          {
-            input: [...artifacts.values()][0],
-          },
-        );
-        expect(unzipped.stdout).toContain("kubelet");
+        expect([exitCode, log]).toEqual([0, expect.not.stringContaining("Some logs are missing")]);
+        const search = (text) => program("grep")(["-r", text, ...savedLogs(the)], { reject: false });
+        expect((await search("told REDACTED")).stdout).toContain("/pods/default_teller_");
+        expect((await search("plum-tree-7")).stdout).toBe("");
         expect(await leftOver()).toEqual(before);
         expect(readFileSync(outputs.kubeconfig, "utf8")).not.toContain("chart-testing");
       });
@@ -156,27 +177,21 @@ export function testAction(provider) {
     test.each([
       [{ node_image: "", kubernetes_version: "1.99" }, "knows no image of Kubernetes 1.99"],
       [{ cluster_name: `it's "mine"` }, "is not a valid cluster name"],
-      [
-        { cluster_name: "Upper", node_image: "", version: "v0.20.0" },
-        "::warning::The input version does not",
-      ],
     ])("a create with %j fails in kindred's words, and there is nothing to save", async (inputs, message) => {
-      artifacts.clear();
-      const the = job(inputs);
+      const the = job({ ...inputs, save_logs: true });
       expect(await the.main()).toMatchObject({ exitCode: 1, log: expect.stringContaining(message) });
       expect(await the.post("failure")).toMatchObject({ exitCode: 0 });
-      expect([artifacts.size, await leftOver()]).toEqual([0, before]);
+      expect([savedLogs(the), await leftOver()]).toEqual([[], before]);
     });
 
     // One outcome on each engine, since each needs a cluster.
     const [status, saved] = provider === "docker" ? ["failure", 1] : ["success", 0];
-    test(`a create that fails halfway is deleted, and a job that ends in ${status} saves ${saved} artifact`, async () => {
-      artifacts.clear();
-      const the = job({ ready: "1ms", wait: "" });
+    test(`a create that fails halfway is deleted, and a job that ends in ${status} saves ${saved} set of logs`, async () => {
+      const the = job({ ready: "1ms", wait: "", save_logs: true });
       expect(await the.main()).toMatchObject({ exitCode: 1 });
       expect(await leftOver()).not.toEqual(before);
       expect(await the.post(status)).toMatchObject({ exitCode: 0 });
-      expect([artifacts.size, await leftOver()]).toEqual([saved, before]);
+      expect([savedLogs(the).length, await leftOver()]).toEqual([saved, before]);
     });
 
     test.each([
