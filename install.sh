@@ -68,6 +68,8 @@ name_file() {
     aarch64 | arm64) machine=arm64 ;;
     *) fail "there is no executable for $(uname -m)" "Install the release's .tgz file with npm." ;;
   esac
+  [ "$system-$machine" != darwin-amd64 ] ||
+    fail "there is no executable for Intel Macs" "Install the release's .tgz file with npm."
   file=kindred-$system-$machine.gz
 }
 

@@ -43,11 +43,11 @@ jobs:
       KINDRED_PROVIDER: ${{ matrix.provider }}
       E2E_NODE_IMAGE: docker.io/kindest/node:${{ matrix.node.version }}@${{ matrix.node.digest }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
           persist-credentials: false
 
-      - uses: actions/setup-node@v4
+      - uses: actions/setup-node@v6
         with:
           node-version: 22
 

@@ -31,10 +31,10 @@ jobs:
       version: ${{ steps.due.outputs.version }}
       due: ${{ steps.due.outputs.due }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
           fetch-depth: 0
-      - uses: actions/setup-node@v4
+      - uses: actions/setup-node@v6
         with:
           node-version: ${{ env.NODE_VERSION }}
       - run: |
@@ -64,10 +64,10 @@ jobs:
     if: needs.version.outputs.due == 'true' || github.event_name == 'workflow_dispatch'
     runs-on: ubuntu-24.04
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
           persist-credentials: false
-      - uses: actions/setup-node@v4
+      - uses: actions/setup-node@v6
         with:
           node-version: ${{ env.NODE_VERSION }}
       - run: scripts/check-packages
@@ -78,7 +78,7 @@ jobs:
               repository.url="git+$GITHUB_SERVER_URL/$GITHUB_REPOSITORY.git")
           done
       - run: scripts/pack "$RUNNER_TEMP/packages"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: packages
           path: ${{ runner.temp }}/packages
@@ -92,10 +92,10 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
+        # Node.js does not support single executables on Intel Macs, which install the npm package instead.
         include:
           - { runner: ubuntu-24.04, file: kindred-linux-amd64 }
           - { runner: ubuntu-24.04-arm, file: kindred-linux-arm64 }
-          - { runner: macos-15-intel, file: kindred-darwin-amd64 }
           - { runner: macos-15, file: kindred-darwin-arm64 }
           - { runner: windows-2025, file: kindred-windows-amd64.exe }
           - { runner: windows-11-arm, file: kindred-windows-arm64.exe }
@@ -103,16 +103,16 @@ jobs:
       FILE: temp/${{ matrix.file }}
       VERSION: ${{ needs.version.outputs.version }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
           persist-credentials: false
-      - uses: actions/setup-node@v4
+      - uses: actions/setup-node@v6
         with:
           node-version: ${{ env.NODE_VERSION }}
       - run: |
           npm install --global "$(node -p 'require("./package.json").packageManager')"
           pnpm install --frozen-lockfile --ignore-scripts --filter @kindred/packaging
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           name: packages
           path: temp/packages
@@ -127,7 +127,7 @@ jobs:
         run: |
           "$FILE" create cluster --ready --cloud-provider
           "$FILE" delete cluster
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.file }}
           path: ${{ env.FILE }}
@@ -140,37 +140,24 @@ jobs:
     environment: release
     permissions:
       contents: write
-      id-token: write
       packages: write
     env:
       VERSION: ${{ needs.version.outputs.version }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
           persist-credentials: false
-      - uses: actions/setup-node@v4
+      - uses: actions/setup-node@v6
         with:
           node-version: ${{ env.NODE_VERSION }}
-          registry-url: https://registry.npmjs.org
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           path: temp/release
           merge-multiple: true
       - run: node tools/packaging/release-files.js temp/release "$GITHUB_SERVER_URL/$GITHUB_REPOSITORY/releases/download"
 
-      - name: Publish the packages that an earlier attempt did not
-        env:
-          NODE_AUTH_TOKEN: ${{ secrets.NPM_TOKEN }}
-        run: |
-          for tarball in ./temp/release/kindred-[a-z]*.tgz; do
-            name=$(tar -xzOf "$tarball" package/package.json | jq --raw-output .name)
-            if [[ ! $(npm view "$name@$VERSION" version 2>/dev/null) ]]; then
-              npm publish "$tarball" --provenance --access public
-            fi
-          done
-
-      - uses: docker/setup-buildx-action@v3
-      - uses: docker/login-action@v3
+      - uses: docker/setup-buildx-action@v4
+      - uses: docker/login-action@v4
         with:
           registry: ghcr.io
           username: ${{ github.actor }}
@@ -189,3 +176,32 @@ jobs:
         run: |
           awk '/^## / { releases++; next } releases == 1' apps/cli/CHANGELOG.md >"$RUNNER_TEMP/notes.md"
           gh release create "v$VERSION" temp/release/* --target "$GITHUB_SHA" --notes-file "$RUNNER_TEMP/notes.md"
+
+  # This comes after the release, so that trouble with npm holds up nothing else.
+  npm:
+    needs: [version, publish]
+    runs-on: ubuntu-24.04
+    environment: release
+    permissions:
+      # npm trusts this workflow itself, so there is no token to keep.
+      id-token: write
+    env:
+      VERSION: ${{ needs.version.outputs.version }}
+    steps:
+      - uses: actions/setup-node@v6
+        with:
+          node-version: ${{ env.NODE_VERSION }}
+          registry-url: https://registry.npmjs.org
+          package-manager-cache: false
+      - uses: actions/download-artifact@v8
+        with:
+          name: packages
+          path: packages
+      - name: Publish the packages that an earlier attempt did not
+        run: |
+          for tarball in ./packages/kindred-[a-z]*.tgz; do
+            name=$(tar -xzOf "$tarball" package/package.json | jq --raw-output .name)
+            if [[ ! $(npm view "$name@$VERSION" version 2>/dev/null) ]]; then
+              npm publish "$tarball" --provenance --access public
+            fi
+          done
