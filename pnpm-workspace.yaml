@@ -1,5 +1,6 @@
 packages: [packages/*, apps/*, tools/*, examples/*]
 engineStrict: true # fail on transitive packages that dropped Node 20
+verifyDepsBeforeRun: false # scripts/build installs; a script must never do so, as the lab has no network
 allowBuilds:
   esbuild: false # its binary arrives as an optional dependency
 overrides:
