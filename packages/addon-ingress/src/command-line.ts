@@ -1,15 +1,20 @@
 import type { AddonCommand, AddonFlag } from "@kindred/core";
+import { isIP } from "node:net";
 import { readIngressCa } from "./read-authority.ts";
 
 export const ingressFlag: AddonFlag = {
   usage: "--ingress [http:https]",
-  description: "serve Ingresses and Gateway API routes on localhost, on these two ports",
+  description: "serve Ingresses and Gateway API routes on localhost, on these two ports; 0 picks a free one",
   settings(text) {
     if (text === undefined) return {};
-    const ports = /^(\d+):(\d+)$/.exec(text)?.slice(1).map(Number);
-    if (!ports?.every((port) => port >= 1 && port <= 65_535))
-      throw new Error("Give an HTTP and an HTTPS port from 1 to 65535, as in --ingress=8080:8443.");
-    return { httpPort: ports[0], httpsPort: ports[1] };
+    const [, address, ...numbers] = /^(?:\[?(.+?)\]?:)?(\d+):(\d+)$/.exec(text) ?? [];
+    const [httpPort, httpsPort] = numbers.map(Number).filter((port) => port <= 65_535);
+    if (httpsPort === undefined || (address !== undefined && !isIP(address))) {
+      throw new Error(
+        "Give an HTTP and an HTTPS port from 0 to 65535, as in --ingress=8080:8443. An IP address may come first.",
+      );
+    }
+    return { httpPort, httpsPort, ...(address && { listenAddress: address }) };
   },
 };
 

@@ -1,9 +1,10 @@
 import type { Addon } from "@kindred/core";
 import { authorityCommand, ingressFlag } from "./command-line.ts";
 import { KEY } from "./names.ts";
-import { hostPorts, NODE_PORTS, publishedPorts, urlOf } from "./ports.ts";
+import { hostPorts, NODE_PORTS, noteOnPorts, publishedPorts, urlOf } from "./ports.ts";
 import { schema, type Settings } from "./settings.ts";
 
+export { type IngressPorts, readIngressPorts } from "./ports.ts";
 export { readIngressCa } from "./read-authority.ts";
 
 const addon: Addon<Settings> = {
@@ -14,16 +15,22 @@ const addon: Addon<Settings> = {
 
   needs({ settings, engine }) {
     const { http, https } = hostPorts(settings, engine);
+    const address = settings.listenAddress && { listenAddress: settings.listenAddress };
     return {
       images: [settings.image],
       ports: [
-        { containerPort: NODE_PORTS.http, hostPort: http },
-        { containerPort: NODE_PORTS.https, hostPort: https },
+        { containerPort: NODE_PORTS.http, hostPort: http, ...address },
+        { containerPort: NODE_PORTS.https, hostPort: https, ...address },
       ],
     };
   },
 
-  prepare: async (context) => (await import("./gateway-api.ts")).definitionFiles(context),
+  async prepare(context) {
+    const message = noteOnPorts(context.settings, context.engine);
+    if (message) context.emit({ type: "info", message });
+    if (context.settings.ca) await (await import("./own-authority.ts")).readOwnAuthority(context.settings);
+    return (await import("./gateway-api.ts")).definitionFiles(context);
+  },
   steps: [
     {
       id: "install",
@@ -32,11 +39,12 @@ const addon: Addon<Settings> = {
       run: async (context) => (await import("./install.ts")).install(context),
     },
   ],
+  start: async (context) => (await import("./install.ts")).republish(context),
   ready: async (context) => (await import("./ready.ts")).untilServing(context),
-  check: async (context) => (await import("./doctor/check.ts")).check(context),
+  check: async (context) => (await import("./check.ts")).check(context),
 
-  async endpoints(context) {
-    const ports = await publishedPorts(context);
+  async endpoints({ cluster, signal }) {
+    const ports = await publishedPorts(cluster, { signal });
     return [
       { name: "Ingress", url: urlOf("http", ports) },
       { name: "Ingress (TLS)", url: urlOf("https", ports) },

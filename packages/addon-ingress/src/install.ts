@@ -8,7 +8,9 @@ import {
 import { poll, withDeadline } from "@kindred/core/addon";
 import { createCertificates } from "./authority.ts";
 import { DEFINITIONS_PATH, OLDEST_MINOR, servesGatewayApi } from "./gateway-api.ts";
-import { controller, GATEWAY_OBJECTS, groundwork } from "./manifests.ts";
+import { controller, GATEWAY_OBJECTS, groundwork, publishedData } from "./manifests.ts";
+import { PUBLISHED_PATH } from "./names.ts";
+import { readOwnAuthority } from "./own-authority.ts";
 import { publishedPorts } from "./ports.ts";
 import type { Settings } from "./settings.ts";
 
@@ -17,7 +19,7 @@ const SERVED_LIMIT_MS = 60_000;
 /** It does not wait for the pod, which cannot start until the cluster has a pod network. */
 export async function install(context: AddonContext<Settings>): Promise<void> {
   const { cluster, settings, signal, emit } = context;
-  const [api, ports] = await Promise.all([cluster.api({ signal }), publishedPorts(context)]);
+  const [api, ports] = await Promise.all([cluster.api({ signal }), publishedPorts(cluster, { signal })]);
   const gatewayApi = await servesGatewayApi(api, settings, { signal });
   if (settings.gatewayApi && !gatewayApi) {
     emit({
@@ -26,14 +28,31 @@ export async function install(context: AddonContext<Settings>): Promise<void> {
       remedy: "Use a newer node image, or set ingress.gatewayApi to false.",
     });
   }
-  const setup = { image: settings.image, ports, gatewayApi };
-  const layGroundwork = async (): Promise<void> =>
-    api.apply(groundwork(setup, await createCertificates(cluster.name)), { signal });
+  const names = [...new Set(["localhost", "127.0.0.1", "::1", ports.host, ...(settings.domains ?? [])])];
+  const setup = { image: settings.image, ports, gatewayApi, names };
+  const layGroundwork = async (): Promise<void> => {
+    const [made, own] = await Promise.all([
+      createCertificates(cluster.name, names),
+      readOwnAuthority(settings),
+    ]);
+    await api.apply(groundwork(setup, { ...made, authority: own ?? made.authority }), { signal });
+  };
 
   // A Traefik that starts before the CRDs backs off, and can miss them for most of a minute.
   await Promise.all([gatewayApi && applyDefinitions(context), layGroundwork()]);
   await api.apply([controller(setup)], { signal });
   if (gatewayApi) await applyOnceServed(api, GATEWAY_OBJECTS, signal);
+}
+
+/** A restored cluster gets new ports where its config leaves them open, and redirects must name those. */
+export async function republish({ cluster, signal }: AddonContext<Settings>): Promise<void> {
+  const [api, ports] = await Promise.all([
+    cluster.api({ signal }),
+    publishedPorts(cluster, { signal }).catch(ignoring("INGRESS_FAILED")),
+  ]);
+  if (!ports) return;
+  const body = { data: publishedData(ports) };
+  await api.request({ method: "PATCH", path: PUBLISHED_PATH, body }, { signal }).catch(ignoring("NOT_FOUND"));
 }
 
 /** kubectl reads a megabyte of YAML much faster than we could, and a user's own later apply then meets no conflict. */

@@ -7,16 +7,11 @@ import {
   NGINX_CLASS,
   PROBE_HOSTS,
   PROBE_PATH,
+  PUBLISHED,
   TRAEFIK_CLASS,
 } from "./names.ts";
-import { NODE_PORTS } from "./ports.ts";
-import {
-  ADMIN_PORT,
-  AUTHORITY_DIRECTORY,
-  type Setup,
-  traefikArguments,
-  traefikFiles,
-} from "./traefik/config.ts";
+import { NODE_PORTS, type PublishedPorts } from "./ports.ts";
+import { ADMIN_PORT, type Setup, TRAEFIK_FILES, traefikArguments } from "./traefik/config.ts";
 
 const RBAC = "rbac.authorization.k8s.io";
 const NETWORKING = "networking.k8s.io";
@@ -53,7 +48,8 @@ const PERMISSIONS: readonly KubernetesObject[] = [
       },
       { apiGroups: ["discovery.k8s.io"], resources: ["endpointslices"], verbs: READ },
       { apiGroups: [NETWORKING], resources: ["ingresses", "ingressclasses"], verbs: READ },
-      { apiGroups: [NETWORKING], resources: ["ingresses/status"], verbs: ["update"] },
+      { apiGroups: [NETWORKING], resources: ["ingresses/status"], verbs: ["patch"] },
+      { apiGroups: [""], resources: ["events"], verbs: ["create"] },
       { apiGroups: [GATEWAY], resources: [...WITH_STATUS, "referencegrants"], verbs: READ },
       { apiGroups: [GATEWAY], resources: WITH_STATUS.map((name) => `${name}/status`), verbs: ["update"] },
     ],
@@ -150,7 +146,7 @@ export const GATEWAY_OBJECTS: readonly KubernetesObject[] = [
 
 /** All that the controller needs, apart from the Gateway API. */
 export function groundwork(setup: Setup, { authority, listener }: Certificates): KubernetesObject[] {
-  const files = Object.entries(traefikFiles(setup)).map(([path, content]) => [keyOf(path), content] as const);
+  const files = Object.entries(TRAEFIK_FILES).map(([path, content]) => [keyOf(path), content] as const);
   const ports = Object.entries({ ...NODE_PORTS, admin: ADMIN_PORT }).map(([name, port]) => ({ name, port }));
   return [
     {
@@ -165,12 +161,23 @@ export function groundwork(setup: Setup, { authority, listener }: Certificates):
     { apiVersion: "v1", kind: "ConfigMap", metadata, data: Object.fromEntries(files) },
     {
       apiVersion: "v1",
+      kind: "ConfigMap",
+      metadata: { name: PUBLISHED, namespace: NAMESPACE },
+      data: { version: "1", names: setup.names.join(" "), ...publishedData(setup.ports) },
+    },
+    {
+      apiVersion: "v1",
       kind: "Service",
       metadata,
       spec: { selector: labels, ipFamilyPolicy: "PreferDualStack", ports },
     },
     ...INGRESS_OBJECTS,
   ];
+}
+
+/** What the controller must know of the host's side. */
+export function publishedData({ host, http, https }: PublishedPorts): Record<string, string> {
+  return { host, http: String(http), https: String(https) };
 }
 
 /** Only the first control plane publishes the ports. A DaemonSet finds it under any name, and a drain leaves it be. */
@@ -188,7 +195,6 @@ export function controller(setup: Setup): KubernetesObject {
     })),
     volumeMounts: [
       { name: "files", mountPath: FILES_DIRECTORY },
-      { name: "authority", mountPath: AUTHORITY_DIRECTORY },
       { name: "buffers", mountPath: "/tmp" },
     ],
     terminationMessagePolicy: "FallbackToLogsOnError",
@@ -198,7 +204,7 @@ export function controller(setup: Setup): KubernetesObject {
       allowPrivilegeEscalation: false,
     },
   };
-  const items = Object.keys(traefikFiles(setup)).map((path) => ({ key: keyOf(path), path }));
+  const items = Object.keys(TRAEFIK_FILES).map((path) => ({ key: keyOf(path), path }));
   const spec = {
     serviceAccountName: CONTROLLER,
     nodeSelector: { "node-role.kubernetes.io/control-plane": "" },
@@ -214,7 +220,6 @@ export function controller(setup: Setup): KubernetesObject {
     containers: [container],
     volumes: [
       { name: "files", configMap: { name: CONTROLLER, items } },
-      { name: "authority", secret: { secretName: AUTHORITY_SECRET } },
       { name: "buffers", emptyDir: {} },
     ],
   };

@@ -3,6 +3,9 @@ export const NAMESPACE = "kindred-ingress";
 /** Of the DaemonSet, and of what goes with it. */
 export const CONTROLLER = "traefik";
 export const AUTHORITY_SECRET = "ca";
+/** The ConfigMap that tells the controller of the host's ports, and of the names that it signs for. */
+export const PUBLISHED = "published";
+export const PUBLISHED_PATH = `/api/v1/namespaces/${NAMESPACE}/configmaps/${PUBLISHED}`;
 
 export const NGINX_CLASS = "nginx";
 export const TRAEFIK_CLASS = "traefik";
@@ -15,3 +18,5 @@ export const PROBE_HOSTS = {
 export const PROBE_PATH = "/ping";
 
 export const SEE_LOG = `See "kubectl --namespace ${NAMESPACE} logs daemonset/${CONTROLLER}".`;
+export const WHERE_PORTS_ARE =
+  "The ports are on the engine's machine, at ingress.listenAddress or on loopback, and lead to the first control plane.";

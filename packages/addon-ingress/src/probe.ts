@@ -15,7 +15,7 @@ export interface Probe {
   readonly ports: PublishedPorts;
   /** `Ingress`, and perhaps `HTTPRoute`. */
   readonly kinds: readonly string[];
-  /** The ports open on this machine, as far as the engine knows. */
+  /** The ports are open to this machine, as far as the engine knows. */
   readonly isLocal: boolean;
   passesFromHost(signal: AbortSignal): Promise<boolean>;
   passesFromNode(signal: AbortSignal): Promise<boolean>;
@@ -26,7 +26,7 @@ export async function openProbe(context: AddonContext<Settings>): Promise<Probe>
   const [api, nodes, ports, engine] = await Promise.all([
     cluster.api({ signal }),
     cluster.internalNodes({ signal }),
-    publishedPorts(context),
+    publishedPorts(cluster, { signal }),
     provider.info({ signal }),
   ]);
   const node = nodes.find(({ role, running }) => role === "control-plane" && running);
@@ -45,7 +45,7 @@ export async function openProbe(context: AddonContext<Settings>): Promise<Probe>
     node,
     ports,
     kinds,
-    isLocal: engine.capabilities.publishesLocally,
+    isLocal: engine.capabilities.publishesLocally || ports.host !== "localhost",
     passesFromHost: (signal) => allPass((host) => askFromHost(ports, host, signal)),
     passesFromNode: (signal) => allPass((host) => askFromNode(node, host, signal)),
   };

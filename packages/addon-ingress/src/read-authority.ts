@@ -1,5 +1,6 @@
-import { type Cancel, type ClusterAccess, ignoring, KindredError } from "@kindred/core";
+import { type Cancel, type ClusterAccess, ignoring } from "@kindred/core";
 import { AUTHORITY_SECRET, NAMESPACE } from "./names.ts";
+import { noIngress } from "./ports.ts";
 
 /** The certificate of the CA that signs the ingress's own, as PEM. Rejects with `INGRESS_ABSENT` if there is none. */
 export async function readIngressCa(cluster: ClusterAccess, options: Cancel = {}): Promise<string> {
@@ -7,10 +8,6 @@ export async function readIngressCa(cluster: ClusterAccess, options: Cancel = {}
   const path = `/api/v1/namespaces/${NAMESPACE}/secrets/${AUTHORITY_SECRET}`;
   const secret = (await api.request({ path }, options).catch(ignoring("NOT_FOUND"))) as
     { readonly data: { readonly "tls.crt": string } } | undefined;
-  if (!secret) {
-    throw new KindredError("INGRESS_ABSENT", `cluster "${cluster.name}" has no ingress`, {
-      remedy: "Create the cluster with --ingress.",
-    });
-  }
+  if (!secret) throw noIngress(cluster);
   return Buffer.from(secret.data["tls.crt"], "base64").toString();
 }

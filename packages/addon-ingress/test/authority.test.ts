@@ -2,12 +2,22 @@ import "reflect-metadata";
 import * as x509 from "@peculiar/x509";
 import { createPrivateKey, KeyObject, webcrypto, X509Certificate } from "node:crypto";
 import { once } from "node:events";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { connect, createServer } from "node:tls";
-import { expect, test } from "vitest";
-import { createCertificates } from "../src/authority.ts";
+import { afterAll, describe, expect, onTestFinished, test, vi } from "vitest";
+import { createCertificates, permittedDomains } from "../src/authority.ts";
+import { readOwnAuthority } from "../src/own-authority.ts";
 
 const ALGORITHM = { name: "ECDSA", namedCurve: "P-256", hash: "SHA-256" };
-const { authority } = await createCertificates("kind");
+// With so many names, the constraints need lengths of two bytes.
+const DOMAINS = [
+  "localhost",
+  "test",
+  ...Array.from({ length: 20 }, (_, index) => `team-${index}.example.org`),
+];
+const { authority, listener } = await createCertificates("kind", [...DOMAINS, "127.0.0.1", "::1"]);
 
 /** What a TLS client that trusts the CA says of a certificate that the CA's key has signed for a name. */
 async function verdictOn(type, value) {
@@ -39,6 +49,7 @@ async function verdictOn(type, value) {
 test.each([
   ["dns", "localhost", "trusted"],
   ["dns", "a.b.localhost", "trusted"],
+  ["dns", "shop.test", "trusted"],
   ["ip", "127.0.0.1", "trusted"],
   ["ip", "::1", "trusted"],
   ["dns", "example.com", "permitted subtree violation"],
@@ -51,9 +62,67 @@ test.each([
 });
 
 test("two clusters of one name have CAs of different names", async () => {
-  const [first, second] = [authority, (await createCertificates("kind")).authority].map(
+  const [first, second] = [authority, (await createCertificates("kind", ["localhost"])).authority].map(
     ({ certificate }) => new X509Certificate(certificate).subject,
   );
   expect(first).toContain("OU=kind");
   expect(first).not.toBe(second);
+});
+
+test("the domains that a CA is confined to can be read back", () => {
+  expect(permittedDomains(authority.certificate)).toEqual(DOMAINS);
+  expect(permittedDomains(listener.certificate)).toEqual([]);
+});
+
+describe("the user's own CA", () => {
+  const directory = mkdtempSync(join(tmpdir(), "ca-"));
+  afterAll(() => rmSync(directory, { recursive: true }));
+  const read = ({
+    certificate = authority.certificate,
+    key = authority.key,
+    domains = undefined,
+    ...paths
+  }) => {
+    const ca = { certificate: join(directory, "ca.pem"), key: join(directory, "ca.key") };
+    writeFileSync(ca.certificate, certificate);
+    writeFileSync(ca.key, key);
+    return readOwnAuthority({ ca: { ...ca, ...paths.ca }, domains });
+  };
+
+  test("may be one file as Windows saves it, whose key is not kept with the certificate", async () => {
+    const both = Buffer.from(
+      `\uFEFF${authority.key}${authority.certificate}`.replaceAll("\n", "\r\n"),
+      "utf16le",
+    );
+    expect(await read({ certificate: both, key: both, domains: ["shop.test"] })).toEqual(authority);
+  });
+
+  const encrypted = createPrivateKey(authority.key).export({
+    type: "pkcs8",
+    format: "pem",
+    cipher: "aes-128-cbc",
+    passphrase: "word",
+  });
+  test.each([
+    ["is not the key of", { key: listener.key }],
+    ["is not the certificate of a CA", listener],
+    ["holds no certificate", { certificate: authority.key }],
+    ["holds no private key", { key: authority.certificate }],
+    ["it is encrypted", { key: encrypted }],
+    ["and not for example.com", { domains: ["test", "example.com"] }],
+    ["at most 100 kB", { certificate: "x".repeat(100_001) }],
+    ["it is not a file", { ca: { key: directory } }],
+    ["ENOENT", { ca: { key: join(directory, "absent") } }],
+  ])("is refused with: %s", async (cause, files) => {
+    await expect(read(files)).rejects.toMatchObject({
+      code: "INVALID_CONFIG",
+      message: expect.stringContaining(cause),
+    });
+  });
+
+  test("is refused once it has expired", async () => {
+    vi.setSystemTime(Date.now() + 4000 * 86_400_000);
+    onTestFinished(() => vi.useRealTimers());
+    await expect(read({})).rejects.toThrow("expired on");
+  });
 });

@@ -14,6 +14,9 @@ export interface Request {
   readonly body?: string;
   /** The only CA to trust. */
   readonly ca?: string;
+  /** The client's certificate and its key. */
+  readonly cert?: string;
+  readonly key?: string;
 }
 
 export interface Reply {
@@ -90,6 +93,28 @@ export function httpRoute(name: string, rule: object = { backendRefs: [{ name: "
       rules: [rule],
     },
   };
+}
+
+/** The plain ports of the Service `echo`. Each reply names its port, so they stand for as many backends. */
+export const ECHO_PORTS = Array.from({ length: 24 }, (_, index) => 3001 + index);
+
+/** Runs `fixtures/echo` behind the Service `echo`. With a key and its certificate, it also has TLS on port 3443. */
+export async function serveEcho(cluster: TestCluster, tlsPem = ""): Promise<void> {
+  const image = process.env.LAB_NODEJS_IMAGE ?? "";
+  await cluster.kindred(["load", "docker-image", image]);
+  const source = readFileSync(join(CHECKOUT, "tools/e2e/test/fixtures/echo/server.js"), "utf8");
+  const metadata = { name: "echo", labels: { app: "echo" } };
+  const container = {
+    ...{ name: "echo", image, imagePullPolicy: "Never", env: [{ name: "TLS_PEM", value: tlsPem }] },
+    command: ["node", "--input-type=module", "--eval", source, ...ECHO_PORTS.map(String)],
+    readinessProbe: { tcpSocket: { port: ECHO_PORTS.at(-1) }, periodSeconds: 1 },
+  };
+  const ports = [...ECHO_PORTS, 3443].map((port) => ({ name: `port-${port}`, port }));
+  await cluster.apply(
+    { apiVersion: "v1", kind: "Pod", metadata, spec: { containers: [container] } },
+    { apiVersion: "v1", kind: "Service", metadata, spec: { selector: metadata.labels, ports } },
+  );
+  await cluster.kubectl(["wait", "--for=condition=Ready", "--timeout=120s", "pod/echo"]);
 }
 
 export async function authorityOf(cluster: TestCluster): Promise<string> {

@@ -11,7 +11,16 @@ import {
   scratchDirectory,
   testCluster,
 } from "../../src/index.ts";
-import { authorityOf, examplesIn, ingress, ingressChecks, send, sendUntil } from "../../src/ingress.ts";
+import {
+  authorityOf,
+  examplesIn,
+  ingress,
+  ingressChecks,
+  send,
+  sendUntil,
+  serveEcho,
+} from "../../src/ingress.ts";
+import { expectModelledRouting } from "../suites/ingress-model.ts";
 
 describe("before any container exists, a create refuses", () => {
   const refusal = async (options) => {
@@ -95,18 +104,25 @@ describe("a cluster made as the manual says", () => {
     );
   });
 
-  test("has a doctor who names an Ingress that is dropped, until it is mended", async () => {
+  test("answers 503 while a password is missing, and says why in doctor and in an Event", async () => {
     const healthy = [{ status: "ok", message: "Ingresses and HTTPRoutes are served at http://localhost" }];
-    await cluster.apply(
-      ingress("mutual", { service: "hello", nginx: { "auth-tls-secret": "default/absent" } }),
-    );
+    const nginx = { "auth-type": "basic", "auth-secret": "absent" };
+    await cluster.apply(ingress("guarded", { service: "hello", nginx }));
+    await sendUntil(503, "http://guarded.localhost/");
+    const message = expect.stringMatching(/answers 503: the Secret default\/absent/);
     await eventually(async () => {
-      const message = expect.stringMatching(/^Ingress default\/mutual was dropped by Traefik: .*absent/);
       expect(await ingressChecks(cluster)).toMatchObject([...healthy, { status: "warning", message }]);
-    }, 20_000);
+      const { items } = await cluster.get("events", "--field-selector=involvedObject.name=guarded");
+      expect(items).toContainEqual(expect.objectContaining({ type: "Warning", message }));
+    });
 
-    await cluster.apply(ingress("mutual", { service: "hello" }));
-    await sendUntil(200, "http://mutual.localhost/");
-    expect(await ingressChecks(cluster)).toMatchObject(healthy);
+    await cluster.apply(ingress("guarded", { service: "hello" }));
+    await sendUntil(200, "http://guarded.localhost/");
+    await eventually(async () => expect(await ingressChecks(cluster)).toMatchObject(healthy));
+  });
+
+  test("routes seeded sets of Ingresses as a model of the Ingress API does", async () => {
+    await serveEcho(cluster);
+    await expectModelledRouting(cluster, 4);
   });
 });

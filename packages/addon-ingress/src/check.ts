@@ -1,11 +1,17 @@
-import type { AddonContext, Check } from "@kindred/core";
-import { KEY, SEE_LOG } from "../names.ts";
-import { podOn, troubleOf } from "../pods.ts";
-import { urlOf } from "../ports.ts";
-import { openProbe, type Probe } from "../probe.ts";
-import type { Settings } from "../settings.ts";
-import { diagnose } from "./diagnose.ts";
-import { gatherFacts } from "./facts.ts";
+import { type AddonContext, type Check, ignoring, type KubernetesApi } from "@kindred/core";
+import { KEY, PUBLISHED_PATH, SEE_LOG, WHERE_PORTS_ARE } from "./names.ts";
+import { type Pod, podOn, PODS_PATH, troubleOf } from "./pods.ts";
+import { urlOf } from "./ports.ts";
+import { openProbe, type Probe } from "./probe.ts";
+import type { Settings } from "./settings.ts";
+import { REPORT_PORT } from "./traefik/config.ts";
+
+/** As the plugin in `traefik/controller` reports it. The message goes on from the Ingress's name. */
+interface Problem {
+  readonly ingress: string;
+  readonly message: string;
+  readonly remedy: string;
+}
 
 export async function check(context: AddonContext<Settings>): Promise<Check[]> {
   const { signal } = context;
@@ -18,8 +24,22 @@ export async function check(context: AddonContext<Settings>): Promise<Check[]> {
   }
   const traffic = await checkTraffic(probe, signal);
   if (traffic.status === "failed") return [traffic];
-  const problems = diagnose(await gatherFacts(probe.api, pod, { signal }));
-  return [traffic, ...problems.map((problem): Check => ({ id: KEY, status: "warning", ...problem }))];
+  return [traffic, ...(await checkIngresses(probe.api, pod, signal))];
+}
+
+async function checkIngresses(api: KubernetesApi, pod: Pod, signal: AbortSignal): Promise<Check[]> {
+  if (!(await api.request({ path: PUBLISHED_PATH }, { signal }).catch(ignoring("NOT_FOUND")))) {
+    const message = "Ingresses are not checked: the cluster has an earlier kindred's controller";
+    return [{ id: KEY, status: "skipped", message }];
+  }
+  const path = `${PODS_PATH}/${pod.metadata.name}:${REPORT_PORT}/proxy/`;
+  const problems = (await api.request({ path }, { signal })) as Problem[];
+  return problems.map(({ ingress, message, remedy }) => ({
+    id: KEY,
+    status: "warning",
+    message: `Ingress ${ingress} ${message}`,
+    remedy,
+  }));
 }
 
 async function checkTraffic(probe: Probe, signal: AbortSignal): Promise<Check> {
@@ -37,6 +57,6 @@ async function checkTraffic(probe: Probe, signal: AbortSignal): Promise<Check> {
     id: KEY,
     status: "warning",
     message: `${routes} are served in the cluster, but ${url} does not reach them from here`,
-    remedy: "The ports are on the loopback of the engine's machine, and lead to the first control plane.",
+    remedy: WHERE_PORTS_ARE,
   };
 }

@@ -1,0 +1,3 @@
+module kindred/ingress
+
+go 1.21
