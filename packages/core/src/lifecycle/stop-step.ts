@@ -1,16 +1,17 @@
 import { messageOf } from "../base/errors.ts";
 import { mapConcurrently } from "../base/steps/concurrency.ts";
 import type { Step, StepContext } from "../base/steps/runner.ts";
+import { within } from "../base/steps/wait.ts";
 import { OWNER_LABEL } from "../contract/names.ts";
 import type { ContainerSummary } from "../contract/provider/index.ts";
 import { runHooks, warnOfMissingAddons } from "../parts/addon-hooks.ts";
-import { noteContainer, notesAmong } from "../parts/cluster/notes.ts";
+import { notesAmong } from "../parts/cluster/notes.ts";
 import { recordIfReadable } from "../parts/cluster/record.ts";
 import type { NodeHandle } from "../parts/node/handle.ts";
-import { type EmptiedNode, endPods, prepareToStop } from "../parts/node/shutdown.ts";
+import { type EmptiedNode, endPods, PATIENCE_MS, prepareToStop } from "../parts/node/shutdown.ts";
 import type { Call } from "./frame/call.ts";
 import { listPublishers } from "./ports/publishers.ts";
-import { saveNodeFiles } from "./remake/protect.ts";
+import { noteHelpers, saveNodeFiles } from "./remake/protect.ts";
 
 /** What systemd has for its own shutdown, once the pods that need time have gone. */
 const SHUTDOWN_SECONDS = 3;
@@ -38,7 +39,9 @@ export function stopStep(call: Call, { containers, graceSeconds, isWholeCluster,
           (node, signal) => endPods(provider, node, { ...context, signal, graceSeconds }),
           context,
         ),
-        isWholeCluster ? recordIfReadable(containers, context) : undefined,
+        isWholeCluster
+          ? within(PATIENCE_MS, (signal) => recordIfReadable(containers, { signal }), context)
+          : undefined,
         isWholeCluster ? listPublishers({ ...call, ...context }) : [],
         provider.volumes.list({ [OWNER_LABEL]: cluster.name }, context),
       ]);
@@ -64,19 +67,16 @@ export function stopStep(call: Call, { containers, graceSeconds, isWholeCluster,
         context,
       );
 
-      const isNode = ({ role }: NodeHandle): boolean => role !== "external-load-balancer";
-      const stateless = [...publishers, ...running.filter((each) => !isNode(each))].map(
-        ({ container }) => container,
-      );
-      const unnoted = record ? stateless.filter((each) => !hasNote(each)).map(({ id }) => id) : [];
-      for (const container of unnoted.length > 0 ? await provider.containers.inspect(unnoted, context) : [])
-        await noteContainer(provider, cluster.name, container).catch(warnOfPrune(context));
+      const balancer = containers.find(({ role }) => role === "external-load-balancer");
+      if (record && !containers.every(({ container }) => hasNote(container)))
+        await noteHelpers({ ...call, ...context }, balancer).catch(warnOfPrune(context));
 
       const stops = [
-        ...stateless.map(({ id }) => ({ id, graceSeconds: 0 })),
-        ...running
-          .filter(isNode)
-          .map(({ container }) => ({ id: container.id, graceSeconds: SHUTDOWN_SECONDS })),
+        ...publishers.map(({ container }) => ({ id: container.id, graceSeconds: 0 })),
+        ...running.map((each) => ({
+          id: each.container.id,
+          graceSeconds: each === balancer ? 0 : SHUTDOWN_SECONDS,
+        })),
       ];
       await mapConcurrently(
         stops,

@@ -11,7 +11,7 @@ import endContainers from "./scripts/end-containers.sh";
 import endLingerers from "./scripts/end-lingerers.sh";
 
 /** A node that takes longer to answer is stuck, and a stop is the cure for that. */
-const PATIENCE_MS = 15_000;
+export const PATIENCE_MS = 15_000;
 const DEFAULT_GRACE_SECONDS = 30;
 /** As `NAMESPACE/CONTAINER`. These serve the user's pods while they exit, and go down with the node. */
 const SYSTEM_CONTAINER =
