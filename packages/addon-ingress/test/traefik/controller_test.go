@@ -174,6 +174,12 @@ func TestTheOlderIngressKeepsAPath(t *testing.T) {
 	}})
 }
 
+func TestARedirectNeedsNoService(t *testing.T) {
+	moved := ingress("a.test", "Prefix", "/", "permanent-redirect=https://b.test")
+	moved.Spec.Rules[0].HTTP.Paths[0].Backend.Service.Name = "none"
+	same(t, controller.Translate(clusterOf(moved)).Problems(), []controller.Problem{})
+}
+
 func TestAnotherControllersIngressIsLeftAlone(t *testing.T) {
 	theirs := ingress("a.test", "Prefix", "/", "satisfy=any")
 	theirs.Spec.IngressClassName = "theirs"

@@ -87,7 +87,7 @@ func hostsOf(ingresses []*ingress) []*host {
 // The oldest of the host's Ingresses that has an annotation which holds for the whole host.
 func (h *host) setter(annotation string) *ingress {
 	for _, source := range h.ingresses {
-		if value := source.nginx(annotation); value != "" && value != "false" {
+		if source.nginx(annotation) != "" && source.flag(annotation, true) {
 			return source
 		}
 	}

@@ -59,6 +59,9 @@ func ingressesOf(cluster Cluster) []*ingress {
 				source.lacks("the annotation " + key)
 			}
 		}
+		if source.traefik("router.tls.options") != "" {
+			source.lacks("the annotation router.tls.options")
+		}
 		ingresses = append(ingresses, source)
 	}
 	return ingresses

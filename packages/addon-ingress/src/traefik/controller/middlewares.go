@@ -73,13 +73,12 @@ func (c *chain) addRedirects(h *host, l *location) {
 	if root := h.setting("app-root"); strings.HasPrefix(root, "/") {
 		c.add(step("redirect", map[string]any{"pattern": "^/$", "target": "$scheme://$http_host" + root, "status": 302}))
 	}
-	// A default backend for every host is spared, as in ingress-nginx.
-	if l.rule != "" || len(source.object.Spec.Rules) > 0 || l.path.Backend == nil {
-		if target := source.nginx("temporal-redirect"); target != "" {
-			c.add(step("redirect", map[string]any{"pattern": l.pattern, "target": target, "status": redirectStatus(source, "temporal-redirect-code", 302)}))
-		} else if target := source.nginx("permanent-redirect"); target != "" {
-			c.add(step("redirect", map[string]any{"pattern": l.pattern, "target": target, "status": redirectStatus(source, "permanent-redirect-code", 301)}))
+	if kind := redirectOf(l); kind != "" {
+		status := source.number(kind+"-code", 0)
+		if status < 300 || status > 308 {
+			status = redirectStatuses[kind]
 		}
+		c.add(step("redirect", map[string]any{"pattern": l.pattern, "target": source.nginx(kind), "status": status}))
 	}
 	hasTLS := len(source.object.Spec.TLS) > 0
 	for _, other := range h.ingresses {
@@ -92,11 +91,20 @@ func (c *chain) addRedirects(h *host, l *location) {
 	}
 }
 
-func redirectStatus(source *ingress, annotation string, otherwise int) int {
-	if status := source.number(annotation, 0); status >= 300 && status <= 308 {
-		return status
+var redirectStatuses = map[string]int{"temporal-redirect": 302, "permanent-redirect": 301}
+
+// The annotation that redirects all of a location's requests, if any.
+func redirectOf(l *location) string {
+	// A default backend for every host is spared, as in ingress-nginx.
+	if len(l.source.object.Spec.Rules) == 0 && l.path.Backend != nil {
+		return ""
 	}
-	return otherwise
+	for _, kind := range []string{"temporal-redirect", "permanent-redirect"} {
+		if l.source.nginx(kind) != "" {
+			return kind
+		}
+	}
+	return ""
 }
 
 func (c *chain) addRateLimits(source *ingress) {

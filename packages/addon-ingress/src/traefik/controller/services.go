@@ -17,7 +17,8 @@ func protocolOf(source *ingress) string {
 func (t *Translation) addService(name string, l, target *location) string {
 	source := l.source
 	backend := target.path.Backend
-	if backend == nil {
+	// An Ingress that only redirects must name a backend, which often does not exist.
+	if backend == nil || redirectOf(l) != "" {
 		return unavailable
 	}
 	scheme := firstOf(schemes[protocolOf(source)], "http")
