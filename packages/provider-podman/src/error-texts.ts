@@ -9,6 +9,7 @@ export const errorTexts: ErrorTexts = {
     /already used on the host or by another config|being used by a (network interface|cni configuration)/i,
   NETWORK_IN_USE: /network is being used|has associated containers/i,
   VOLUME_IN_USE: /volume (\S+ )?is being used/i,
+  NAME_IN_USE: /unique constraint failed: containerconfig\.name|name \S+ is in use/i,
   NOT_RUNNING: /container state improper|on running containers/i,
   NOT_FOUND: /image not known|could not be found on container/i,
 };

@@ -8,8 +8,12 @@ import type { Provider, PullOptions } from "../contract/provider/index.ts";
 const PATIENCE_MS = 30_000;
 const LONGEST_PAUSE_MS = 4000;
 /** Failures that waiting does not mend, in the words of the Go libraries that all engines share. */
-const LASTING =
-  /invalid reference format|no such host|no match(ing manifest| for platform)|no image found in|x509: |HTTP response to HTTPS client|no space left/i;
+const LASTING = [
+  /invalid reference format|no such host|no match(ing manifest| for platform)|no image found in/i,
+  // A bare "unknown:" is how docker reports a refusal that has no body.
+  /(HTTP|status ?(code)?:?) 40[134]\b|\bunknown:\s*$/i,
+  /x509: |HTTP response to HTTPS client|no space left/i,
+];
 
 export function ensureImageStep(provider: Provider, image: string, kind = "node image"): Step {
   return {
@@ -42,7 +46,11 @@ export async function pullAnew(
       if (!hasCode(cause, "NOT_FOUND", "ENGINE_ERROR")) throw cause;
       deadline ??= performance.now() + PATIENCE_MS;
       // A registry that has answered "no" will answer so again.
-      if (hasCode(cause, "NOT_FOUND") || LASTING.test(messageOf(cause)) || performance.now() >= deadline) {
+      if (
+        hasCode(cause, "NOT_FOUND") ||
+        LASTING.some((text) => text.test(messageOf(cause))) ||
+        performance.now() >= deadline
+      ) {
         throw new KindredError("PULL_FAILED", `could not pull image "${image}": ${messageOf(cause)}`, {
           remedy: `Check the image's name and your login, and that ${provider.name} can reach its registry.`,
           cause,

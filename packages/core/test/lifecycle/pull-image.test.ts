@@ -36,6 +36,8 @@ test.each([
   "invalid reference format: repository name must be lowercase",
   "lookup regsitry.test: no such host",
   "no matching manifest for linux/arm64 in the manifest list entries",
+  "POST /images/create failed: unknown:",
+  "error parsing HTTP 404 response body: invalid character",
   "x509: certificate signed by unknown authority",
 ])("gives up at once on: %s", async (complaint) => {
   expect(await pullThrough(complaint, Infinity)).toEqual({ code: "PULL_FAILED", lastTryMs: 0 });
