@@ -1,0 +1,56 @@
+// Serves named pipes that lead to TCP addresses. Usage: pipes PIPE ADDRESS [PIPE ADDRESS]...
+// They are in message mode, as docker's and podman's are: an empty message ends one direction.
+package main
+
+import (
+	"io"
+	"log"
+	"net"
+	"os"
+
+	"github.com/Microsoft/go-winio"
+)
+
+type halfCloser interface {
+	net.Conn
+	CloseWrite() error
+}
+
+func main() {
+	for args := os.Args[1:]; len(args) >= 2; args = args[2:] {
+		config := winio.PipeConfig{MessageMode: true, InputBufferSize: 65536, OutputBufferSize: 65536}
+		listener, err := winio.ListenPipe(`\\.\pipe\`+args[0], &config)
+		if err != nil {
+			log.Fatal(err)
+		}
+		go serve(listener, args[1])
+	}
+	log.Print("listening")
+	select {}
+}
+
+func serve(listener net.Listener, address string) {
+	for {
+		near, err := listener.Accept()
+		if err != nil {
+			log.Fatal(err)
+		}
+		go relay(near.(halfCloser), address)
+	}
+}
+
+func relay(near halfCloser, address string) {
+	defer near.Close()
+	far, err := net.Dial("tcp", address)
+	if err != nil {
+		log.Print(err)
+		return
+	}
+	defer far.Close()
+	go func() {
+		io.Copy(far, near)
+		far.(halfCloser).CloseWrite()
+	}()
+	io.Copy(near, far)
+	near.CloseWrite()
+}
