@@ -23,7 +23,8 @@ export async function loginFor(
     const stored = await program(`docker-credential-${helper}`, env)
       .run(["get"], { stdin: serveraddress, signal })
       .then((output) => Stored.parse(parseRecords(output)[0]))
-      .catch(() => void signal?.throwIfAborted());
+      .catch(() => undefined);
+    signal?.throwIfAborted();
     if (stored?.Username === "<token>") return { serveraddress, identitytoken: stored.Secret };
     return stored && { serveraddress, username: stored.Username, password: stored.Secret };
   }
