@@ -14,7 +14,9 @@ import countArrivals from "./scripts/count-arrivals.sh";
 /** Whether the engine's ports reach this machine through a forwarder. */
 export function forwardsPorts({ capabilities, kernel }: EngineInfo): boolean {
   if (!capabilities.publishesLocally || kernel === undefined) return false;
-  return process.platform !== "linux" || kernel !== release();
+  // docker calls the release 6.12-amd64 6.12.0-amd64.
+  const padded = release().replace(/^\d+\.\d+(?![.\d])/, "$&.0");
+  return process.platform !== "linux" || ![release(), padded].includes(kernel);
 }
 
 /** Whether host ports below 1024 are by default closed to whoever opens them for the engine. */
