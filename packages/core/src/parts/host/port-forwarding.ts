@@ -57,12 +57,14 @@ export async function tracePort(
   };
   const deadline = performance.now() + timeoutMs;
   const before = await count();
-  for (let lost = 0; lost < MOST_LOST_KNOCKS; await sleep(KNOCK_INTERVAL_MS, { signal })) {
+  let lost = 0;
+  while (lost < MOST_LOST_KNOCKS) {
     // The user's server gets the knock, so it is empty at first. A forwarder may wait for a first byte, though.
     if (await knock(port, lost < MOST_LOST_KNOCKS / 2 ? "" : "\n")) {
       if (before === undefined || (await count()) !== before) return "container";
       lost++;
     } else if (performance.now() >= deadline) return "nowhere";
+    await sleep(KNOCK_INTERVAL_MS, { signal });
   }
   return "another-program";
 }
