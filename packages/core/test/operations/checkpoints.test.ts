@@ -125,6 +125,21 @@ test("a rewind does not succeed while a load balancer is missing", async () => {
   await expect(rewindUntil(cluster, "load balancer lb-web")).rejects.toThrow("still waiting");
 });
 
+test("the host keeps its present address in CoreDNS's config", async () => {
+  const key = "/registry/configmaps/kube-system/coredns";
+  const config = (address, rest = "") =>
+    stored({ 2: { 1: "Corefile", 2: `${address} host.kindred.internal\n${rest}` } });
+  etcd.set(key, config("10.0.0.1"));
+  const { provider, libraryOver } = await withCheckpoint();
+  etcd.set(key, config("10.7.0.1", "edited"));
+  const exec = async (id, command, options) =>
+    command.argv.includes("/run/kindred-host-address")
+      ? { exitCode: 0, stdout: "10.7.0.1", stderr: "" }
+      : provider.containers.exec(id, command, options);
+  await libraryOver({ ...provider, containers: { ...provider.containers, exec } }).cluster.rewind();
+  expect(etcd.keys.get(key).value).toEqual(config("10.7.0.1"));
+});
+
 test("a manifest with only the fields of the first release still rewinds", async () => {
   const { cluster, provider, change, before } = await withCheckpoint();
   const nodes = [

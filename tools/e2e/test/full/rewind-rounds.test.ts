@@ -15,7 +15,9 @@ import { everyNode, everyObject, expectSameObjects, libraryFor } from "../suites
 import { DEAD_WEBHOOK, definition, nodePortService, object, stubbornPod } from "../suites/rewind.ts";
 
 const SEED = process.env.E2E_SEED ?? "1";
-const ROUNDS = Number(process.env.E2E_ROUNDS ?? 50);
+const ROUNDS = Number(process.env.E2E_ROUNDS ?? 200);
+/** A shorter run ends while etcd's history and the API server's caches are still filling. */
+const CAN_LEVEL_OFF = ROUNDS >= 200;
 const NODE = "/api/v1/nodes/rounds-control-plane";
 const SHOP = "/api/v1/namespaces/shop";
 const APPS = "/apis/apps/v1/namespaces/shop";
@@ -205,21 +207,27 @@ const COMPLAINTS = `journalctl --no-pager --unit=containerd | grep -A 25 -E 'pan
 tail -n 15 /var/log/pods/kube-system_kube-controller-manager-*/*/*.log`;
 
 // etcd keeps five to ten minutes of history, and the kubelet clears the logs of ended pods once a minute.
-const FOOTPRINT = `awk '/^RssAnon/ { sum += $2 } END { print sum * 1024 }' /proc/[0-9]*/status 2>/dev/null || true
-du -sxb --exclude=/var/lib/etcd --exclude=/var/log /var 2>/dev/null | cut -f 1
+const FOOTPRINT = `du -sxb --exclude=/var/lib/etcd --exclude=/var/log /var 2>/dev/null | cut -f 1
 stat -c %s /var/lib/etcd/member/snap/db
 pgrep --count containerd-shim`;
+const MEMORY = `cat /proc/[0-9]*/status 2>/dev/null | awk '/^Name/ { name = $2 } /^RssAnon/ { sums[name] += $2 }
+  END { for (name in sums) print name, sums[name] }'`;
 
+/** In MiB. `programs` has the private memory of each that holds 10 or more. */
 async function footprint() {
-  const [memory, disk, etcd, shims] = (await inNode(cluster, "control-plane", FOOTPRINT))
-    .split("\n")
-    .map(Number);
-  return { memory: memory / MIB, disk: disk / MIB, etcd: etcd / MIB, shims };
+  const inside = async (script) => (await inNode(cluster, "control-plane", script)).split("\n");
+  const [disk, etcd, shims] = (await inside(FOOTPRINT)).map(Number);
+  const all = (await inside(MEMORY)).map((line) => line.split(" ")).map(([name, kib]) => [name, kib / 1024]);
+  const memory = all.reduce((sum, [, size]) => sum + size, 0);
+  const programs = Object.fromEntries(
+    all.filter(([, size]) => size >= 10).map(([name, size]) => [name, Math.round(size)]),
+  );
+  return { memory, disk: disk / MIB, etcd: etcd / MIB, shims, programs };
 }
 
 test.runIf(inLab)(
-  `${ROUNDS} rewinds leave no difference and no growth (lab only: needs Helm)`,
-  { timeout: 3_600_000 },
+  `${ROUNDS} rewinds leave no difference${CAN_LEVEL_OFF ? ", and memory levels off" : ""} (lab only: needs Helm)`,
+  { timeout: 300_000 + ROUNDS * 30_000 },
   async () => {
     const handle = libraryFor(cluster);
     const [api, chart] = [await handle.api(), writeChart()];
@@ -274,7 +282,8 @@ test.runIf(inLab)(
       `Footprints, in MiB, after every tenth round: ${JSON.stringify(footprints.filter((_, index) => index % 10 === 9))}`,
     );
     expect(least(footprints.slice(-span), "shims")).toBeLessThanOrEqual(shims);
-    expect(growth("memory")).toBeLessThan(50);
+    // The early rounds add about 1.5 MiB each. The late ones must add under a sixth of that.
+    if (CAN_LEVEL_OFF) expect(growth("memory") / (2 * span)).toBeLessThan(0.25);
     expect(growth("disk")).toBeLessThan(5);
     expect(growth("etcd")).toBeLessThan(10);
   },

@@ -1,4 +1,7 @@
 import { useCluster } from "../../src/index.ts";
+import { contentsTests } from "../suites/rewind-contents.ts";
 import { rewindTests } from "../suites/rewind.ts";
 
-rewindTests(useCluster({ name: "rewind" }));
+const cluster = useCluster({ name: "rewind" });
+rewindTests(cluster);
+contentsTests(cluster);

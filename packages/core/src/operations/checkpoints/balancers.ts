@@ -2,15 +2,12 @@ import type { Cancel } from "../../base/cancel.ts";
 import { mapConcurrently } from "../../base/steps/concurrency.ts";
 import { poll } from "../../base/steps/wait.ts";
 import type { Node } from "../../contract/cluster.ts";
-import { OWNER_LABEL } from "../../contract/names.ts";
+import { OWNER_LABEL, SERVICE_LABEL } from "../../contract/names.ts";
 import type { ContainerSummary } from "../../contract/provider/index.ts";
 import type { Call } from "../../lifecycle/frame/call.ts";
 import { runHooks } from "../../parts/addon-hooks.ts";
 import { readRecord } from "../../parts/cluster/record.ts";
 import type { Waiting } from "./wording.ts";
-
-/** The cloud controller manager puts it on each container that serves a Service. */
-const SERVICE_LABEL = "io.kindred.ccm.service";
 
 export function listBalancers({ provider, cluster }: Call, options: Cancel): Promise<ContainerSummary[]> {
   return provider.containers.list({ [OWNER_LABEL]: cluster.name, [SERVICE_LABEL]: "" }, options);

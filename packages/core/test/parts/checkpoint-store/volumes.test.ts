@@ -130,6 +130,16 @@ describe.runIf(process.platform === "linux")("a volume (Linux only: the scripts 
     expect([read("project/data/main.go"), warnings.length]).toEqual(["mine", 1]);
   });
 
+  test("is put back in a cluster with more pods than fit in an argument", async () => {
+    const uids = Array.from({ length: 5000 }, () => crypto.randomUUID());
+    write("data/rows", "first");
+    const holdings = holdingsOf("base", await checkpoint("data"));
+    write("data/rows", "later");
+    await sweepNode(node, holdings, { wanted: uids });
+    await restoreVolumes(node, holdings, { restart: uids });
+    expect(read("data/rows")).toBe("first");
+  });
+
   test("that was provisioned since is removed, unless it holds a mount", async () => {
     const holdings = { checkpoint: "base", volumes: [], provisioned: at("provisioned") };
     write("provisioned/old/rows", "");
