@@ -73,7 +73,8 @@ export async function exportLogs(
   const readSecrets = async (signal: AbortSignal): Promise<string[]> =>
     clusterSecrets(await connectApi(membersOf(cluster.name, reachable), { signal }), { signal });
   const limitMs = options.skipUnbooted ? SECRETS_LIMIT_AFTER_FAILURE_MS : SECRETS_LIMIT_MS;
-  const ofCluster = await within(limitMs, readSecrets, { signal }).catch(() => void signal?.throwIfAborted());
+  const ofCluster = await within(limitMs, readSecrets, { signal }).catch(() => undefined);
+  signal?.throwIfAborted();
   const isSafe: LogFilter = (path) => {
     if (ofCluster || !isWorkloadLog(path)) return true;
     failures.add("those of your own pods, since the API server did not say which Secrets to hide in them");
