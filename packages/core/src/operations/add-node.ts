@@ -105,7 +105,6 @@ export async function addNode(cluster: ClusterAccess, scope: Scope, options: Add
       },
       {
         id: "protect",
-        optional: true,
         run: ({ signal }) =>
           saveNodeFiles(call.provider, cluster.name, node.value, { signal, record: addition.record }),
       },

@@ -102,6 +102,20 @@ test("a pruned node keeps its name, and start node brings it back", async () => 
   expect(await made.kindred.list()).toMatchObject([{ state: "running", nodes: { length: 3 } }]);
 });
 
+test.each(["start", "startNode"])(
+  "%s restarts a node that was taken off its network, at its address",
+  async (method) => {
+    const made = await running({ workers: 1 });
+    const [first, worker] = [NODE, "dev-worker"].map((name) => made.provider.container(name));
+    const [{ attachment, startedAt }, firstStartedAt] = [worker, first.startedAt];
+    worker.attachment = undefined;
+    worker.spec = { ...worker.spec, network: undefined };
+    await (method === "start" ? made.cluster.start() : made.cluster.startNode("worker"));
+    expect(worker).toMatchObject({ running: true, attachment });
+    expect([worker.startedAt === startedAt, first.startedAt === firstStartedAt]).toEqual([false, true]);
+  },
+);
+
 test("a deleted port or node does not come back", async () => {
   const made = await running({ workers: 1 });
   await made.cluster.addPort(PORT);

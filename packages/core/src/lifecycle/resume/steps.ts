@@ -78,7 +78,6 @@ export function resumeSteps(resume: Resume): Step[] {
     },
     {
       id: "protect",
-      optional: true,
       needs: ["certificates", "fit-to-host"],
       run: (context) => record && protectCluster({ ...resume, ...context }, members.value, record),
     },

@@ -119,7 +119,6 @@ function stepsOf(creation: Creation): Step[] {
     whole,
     {
       id: "protect",
-      optional: true,
       run: (context) =>
         protectCluster({ ...creation, ...context }, creation.members.value, setup.value.record),
     },

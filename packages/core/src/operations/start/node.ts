@@ -6,7 +6,6 @@ import type { Scope } from "../../contract/scope.ts";
 import { runOperation } from "../../lifecycle/frame/run.ts";
 import { confirmPorts } from "../../lifecycle/ports/confirm.ts";
 import { isOfBalancer, remakeSteps } from "../../lifecycle/remake/cluster.ts";
-import { remakePrunedNetwork } from "../../lifecycle/remake/network.ts";
 import { saveNodeFiles } from "../../lifecycle/remake/protect.ts";
 import { renewCertificates } from "../../lifecycle/resume/certificates.ts";
 import { resumePorts } from "../../lifecycle/resume/ports.ts";
@@ -16,13 +15,15 @@ import { servicesSettled } from "../../lifecycle/resume/services-settled.ts";
 import { apiEndpoint } from "../../parts/cluster/credentials.ts";
 import { clusterPruned } from "../../parts/cluster/discovery.ts";
 import { findMembers, type Members, requireMember } from "../../parts/cluster/members.ts";
-import { noteOf, prunedContainers } from "../../parts/cluster/notes.ts";
+import { prunedContainers } from "../../parts/cluster/notes.ts";
 import { requireRunning } from "../../parts/cluster/requirements.ts";
 import { connectApi } from "../../parts/kubernetes/api.ts";
 import { apiReady, readyTimeout, usable, waitFor } from "../../parts/kubernetes/readiness.ts";
 import { bootedNode, type NodeHandle } from "../../parts/node/handle.ts";
+import { startContainer } from "../../parts/node/start.ts";
 import { refreshKubeconfig } from "./kubeconfig.ts";
-import { startMember } from "./start.ts";
+import { mendNetwork } from "./network.ts";
+import { explainFailure } from "./start.ts";
 
 /** Without `ready` it does not wait for the API, which may need other nodes that are still stopped. */
 export function startOneNode(
@@ -48,10 +49,11 @@ export function startOneNode(
       {
         id: "start-node",
         title: `Starting node ${found?.stopped.name ?? options.name}`,
-        async run({ signal, emit }) {
+        async run(context) {
+          const { signal, emit } = context;
           const { before, stopped } = found ?? (await find());
-          await remakePrunedNetwork({ ...call, signal }, noteOf(cluster.name, before.controlPlane.container));
-          await startMember(provider, { node: stopped, members: before }, { signal });
+          await mendNetwork(call, { members: before, starting: [stopped] }, context);
+          await startContainer(provider, stopped, { signal }).catch(explainFailure(stopped));
           const booted = (node.value = await bootedNode(provider, stopped.container.id, {
             signal,
             timeoutMs: options.bootTimeoutMs,

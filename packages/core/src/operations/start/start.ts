@@ -5,21 +5,20 @@ import { StepResult } from "../../base/steps/result.ts";
 import type { Step, StepContext } from "../../base/steps/runner.ts";
 import type { ClusterAccess } from "../../contract/cluster.ts";
 import type { StartOptions } from "../../contract/operations.ts";
-import type { Provider } from "../../contract/provider/index.ts";
 import type { Scope } from "../../contract/scope.ts";
 import { bootedContainers, type Call, newLiveCluster } from "../../lifecycle/frame/call.ts";
 import { runOperation } from "../../lifecycle/frame/run.ts";
 import { isOfBalancer, remakeBalancer, remakeSteps } from "../../lifecycle/remake/cluster.ts";
-import { remakePrunedNetwork } from "../../lifecycle/remake/network.ts";
 import { BOOTS_AT_ONCE, type Resume, resumeSteps } from "../../lifecycle/resume/steps.ts";
 import { apiEndpoint, publishedEndpoint } from "../../parts/cluster/credentials.ts";
 import { findMembers, type Members, membersOf } from "../../parts/cluster/members.ts";
-import { type Note, noteOf, prunedContainers } from "../../parts/cluster/notes.ts";
+import { type Note, prunedContainers } from "../../parts/cluster/notes.ts";
 import { reservedAddresses } from "../../parts/network/address-label.ts";
 import { bootedNode, type NodeHandle } from "../../parts/node/handle.ts";
 import { startContainer } from "../../parts/node/start.ts";
 import { checkAddresses, dependsOnStartOrder, startInFormerOrder } from "./addresses.ts";
 import { refreshKubeconfig } from "./kubeconfig.ts";
+import { mendNetwork } from "./network.ts";
 
 /** `check` may refuse the cluster. It runs under the lock, before anything is started. */
 export function startCluster(
@@ -79,8 +78,8 @@ async function startNodes(
   const ordered = dependsOnStartOrder(before);
   const { signal, pruned } = context;
   const start = (node: NodeHandle, options: Cancel = { signal }): Promise<void> =>
-    startMember(provider, { node, members: before }, options);
-  await remakePrunedNetwork({ ...resume, ...context }, noteOf(cluster.name, before.controlPlane.container));
+    startContainer(provider, node, options).catch(explainFailure(node));
+  await mendNetwork(resume, { members: before, starting: before.containers }, context);
   if (ordered) await startInFormerOrder(provider, before, { signal, start });
 
   const boot = async (node: NodeHandle, signal: AbortSignal): Promise<NodeHandle> => {
@@ -105,19 +104,7 @@ async function startNodes(
     await checkAddresses(cluster.name, members, context);
 }
 
-export function startMember(
-  provider: Provider,
-  { node, members }: { readonly node: NodeHandle; readonly members: Members },
-  options: Cancel,
-): Promise<void> {
-  // A node that has no fixed address, and was taken off its network, does not know which that was.
-  const { network } = [node, ...members.nodes].find(({ container }) => container.networks.length > 0) ?? node;
-  return startContainer(provider, { container: node.container, network }, options).catch(
-    explainFailure(node),
-  );
-}
-
-function explainFailure({ name }: { readonly name: string }): (cause: unknown) => never {
+export function explainFailure({ name }: { readonly name: string }): (cause: unknown) => never {
   return (cause) => {
     if (!hasCode(cause, "PORT_IN_USE", "ADDRESS_IN_USE")) throw cause;
     throw new KindredError(cause.code, `node "${name}" cannot start: ${messageOf(cause)}`, {

@@ -27,7 +27,8 @@ export function noteOf(cluster: string, container: Container): Note {
   const labels = Object.fromEntries(
     Object.entries(container.labels).filter(([key]) => /^io\.(kindred|x-k8s\.kind)\./.test(key)),
   );
-  const network = (reservedAddresses(labels) ?? networks[0])?.name ?? DEFAULT_NETWORK_NAME;
+  const usual = networks.find(({ name }) => name === DEFAULT_NETWORK_NAME);
+  const network = (reservedAddresses(labels) ?? usual ?? networks[0])?.name ?? DEFAULT_NETWORK_NAME;
   const volume = volumes.find(({ target }) => target === "/var" && CLUSTER_LABEL in labels)?.name;
   return { id, name, image, labels, ports, createdAt, cluster, network, volume };
 }

@@ -1,53 +1,44 @@
 import type { Cancel } from "../../base/cancel.ts";
-import { hasCode, KindredError } from "../../base/errors.ts";
+import { hasCode } from "../../base/errors.ts";
 import { overlaps, rangeOf } from "../../base/ip.ts";
-import type { Attachment, Container, ContainerSummary, Provider } from "../../contract/provider/index.ts";
+import type { Attachment, ContainerSummary, Provider } from "../../contract/provider/index.ts";
 import { reservedAddresses } from "../network/address-label.ts";
 
-/** A node shuts down well within this, unless its pods need the time. */
-const RESTART_GRACE_SECONDS = 30;
+interface Attached {
+  readonly container: ContainerSummary;
+  readonly network: Attachment;
+}
 
-/**
- * Starts a container, also one that is paused or that remembers a network which has since been made again. Given its
- * `networks`, it also puts one back that was taken off its network.
- */
-export async function startContainer(
-  provider: Provider,
-  {
-    container,
-    network,
-  }: {
-    readonly container: ContainerSummary & Partial<Pick<Container, "networks">>;
-    readonly network: Attachment;
-  },
-  options: Cancel,
-): Promise<void> {
+/** Starts a container, also one that is paused or that remembers a network which has since been made again. */
+export async function startContainer(provider: Provider, attached: Attached, options: Cancel): Promise<void> {
   const { containers } = provider;
-  const { name = network.name, ipv4, ipv6 } = reservedAddresses(container.labels) ?? {};
-  const reattach = async (): Promise<boolean> => {
-    const { subnets } = (await provider.networks.inspect(name, options)) ?? {};
-    if (!subnets || !containers.reattach) return false;
-    const ifStillThere = (address: string | undefined): string | undefined =>
-      address && subnets.some(({ cidr }) => overlaps(rangeOf(cidr), rangeOf(address))) ? address : undefined;
-    await containers.reattach(
-      container.id,
-      { name, ipv4: ifStillThere(ipv4), ipv6: ifStillThere(ipv6) },
-      options,
-    );
-    return true;
-  };
-
-  if (container.paused) await containers.unpause?.(container.id, options);
-  if (containers.reattach && container.networks?.some((each) => each.name === name) === false) {
-    // Its routes and its resolver's rules went with the interface, and only a boot sets them up.
-    await containers.stop(container.id, { ...options, graceSeconds: RESTART_GRACE_SECONDS });
-    if (!(await reattach()))
-      throw new KindredError("NOT_FOUND", `network "${name}" of node "${container.name}" no longer exists`);
-  }
+  const { id, paused } = attached.container;
+  if (paused) await containers.unpause?.(id, options);
   try {
-    await containers.start(container.id, options);
+    await containers.start(id, options);
   } catch (error) {
-    if (!hasCode(error, "NOT_FOUND") || !(await reattach())) throw error;
-    await containers.start(container.id, options);
+    if (!hasCode(error, "NOT_FOUND") || !(await reattach(provider, attached, options))) throw error;
+    await containers.start(id, options);
   }
+}
+
+/** Attaches a stopped container to its network, at its fixed addresses if those fit. Tells whether it could. */
+export async function reattach(
+  { containers, networks }: Provider,
+  { container, network: { name } }: Attached,
+  options: Cancel,
+): Promise<boolean> {
+  const network = await networks.inspect(name, options);
+  if (!network || !containers.reattach) return false;
+  const { ipv4, ipv6 } = reservedAddresses(container.labels) ?? {};
+  const ifStillThere = (address: string | undefined): string | undefined =>
+    address && network.subnets.some(({ cidr }) => overlaps(rangeOf(cidr), rangeOf(address)))
+      ? address
+      : undefined;
+  await containers.reattach(
+    container.id,
+    { name, ipv4: ifStillThere(ipv4), ipv6: ifStillThere(ipv6) },
+    options,
+  );
+  return true;
 }

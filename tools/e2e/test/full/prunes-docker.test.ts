@@ -1,0 +1,3 @@
+import { prunes } from "../suites/prunes.ts";
+
+prunes("docker");
