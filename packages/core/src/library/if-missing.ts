@@ -74,7 +74,8 @@ async function requireSameConfig(
   const record = await readRecord(members.controlPlane, call);
   if (!record) {
     const message = `Cluster "${cluster.name}" has no record of its config, so that was not compared.`;
-    return call.emit({ type: "warning", message });
+    call.emit({ type: "warning", message });
+    return;
   }
   const planned = isFromSnapshot ? asked : withAddonPorts(scope.addons, asked, await provider.info(call));
   const differences = configDifferences(planned, record.config);
