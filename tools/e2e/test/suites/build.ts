@@ -61,4 +61,7 @@ export async function expectBuiltIn(cluster: TestCluster, ca) {
     spec: { restartPolicy: "OnFailure", containers: [container], volumes },
   });
   await cluster.kubectl(["wait", "pod/writer", "--for=jsonpath={.status.phase}=Succeeded", "--timeout=2m"]);
+  const provisioner = "system:serviceaccount:local-path-storage:local-path-provisioner-service-account";
+  const question = ["auth", "can-i", "create", "pods", "--namespace=kube-system", `--as=${provisioner}`];
+  expect((await cluster.kubectl(question, { reject: false })).stdout).toBe("no");
 }
