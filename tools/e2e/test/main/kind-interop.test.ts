@@ -88,6 +88,7 @@ test("kind and kindred share a network, and each other's clusters", { timeout: 6
     containers: [],
     volumes: [expect.stringMatching(/^kindred-note-/)],
   });
-  expect(await engineContents()).toEqual({ containers: [], volumes: [] });
   expect(readFileSync(ours.kubeconfig, "utf8")).not.toContain("kind-ours");
+  await ours.delete();
+  expect(await engineContents()).toEqual({ containers: [], volumes: [] });
 });
