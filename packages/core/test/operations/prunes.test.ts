@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { remakeNode } from "../../src/lifecycle/remake/node.ts";
 import { noteOf } from "../../src/parts/cluster/notes.ts";
+import { portsOfClusters } from "../../src/parts/network/host-ports.ts";
 import { withHostPortsOf } from "../../src/plan/containers.ts";
 import { DATA, IMAGE } from "../world/nodes.ts";
 import { prune, withSavedFiles } from "../world/prune.ts";
@@ -52,6 +53,15 @@ describe("a pruned cluster", () => {
     expect(await made.volumes()).toEqual(volumes);
     expect(await made.cluster.delete()).toEqual([NODE]);
     expect([await made.volumes(), await made.kindred.list()]).toEqual([[], []]);
+  });
+
+  test("keeps its host ports from being picked for another", async () => {
+    const made = await running();
+    await made.cluster.addPort(PORT);
+    const ports = (await portsOfClusters(made.provider, {})).sort();
+    await made.stopAndPrune();
+    expect(ports).toContain(PORT.hostPort);
+    expect((await portsOfClusters(made.provider, {})).sort()).toEqual(ports);
   });
 
   test("is started by ifMissing", async () => {

@@ -5,6 +5,7 @@ import { hasCode, KindredError } from "../../base/errors.ts";
 import { CLUSTER_LABEL, OWNER_LABEL, SET_ASIDE_SUFFIX } from "../../contract/names.ts";
 import type { ContainerSpec, EngineInfo, PortMapping, Provider } from "../../contract/provider/index.ts";
 import { ANY_STABLE_PORT } from "../../plan/containers.ts";
+import { prunedAmong } from "../cluster/notes.ts";
 
 // Below the ephemeral range, where an outgoing connection could take the port first, and below NodePorts.
 const PORTS = { from: 20_000, count: 10_000 };
@@ -37,16 +38,22 @@ export async function assignHostPorts(
   return { ...spec, ports };
 }
 
-/** The host ports of every cluster on the engine. A stopped cluster's look free, but it needs them to start. */
+/** The host ports of every cluster on the engine. A stopped or pruned cluster's look free, but it needs them to start. */
 export async function portsOfClusters(provider: Provider, options: Cancel): Promise<number[]> {
-  const ids = (await provider.containers.list({}, options))
+  const [all, volumes] = await Promise.all([
+    provider.containers.list({}, options),
+    provider.volumes.list({ [OWNER_LABEL]: "" }, options),
+  ]);
+  const ids = all
     .filter(
       (each) =>
         (CLUSTER_LABEL in each.labels || OWNER_LABEL in each.labels) && !each.name.endsWith(SET_ASIDE_SUFFIX),
     )
     .map(({ id }) => id);
   const containers = ids.length === 0 ? [] : await provider.containers.inspect(ids, options);
-  return containers.flatMap(({ ports }) => ports.flatMap(({ hostPort }) => hostPort ?? []));
+  return [...containers, ...prunedAmong(volumes, all)].flatMap(({ ports }) =>
+    ports.flatMap(({ hostPort }) => hostPort ?? []),
+  );
 }
 
 async function freePort(address: string, avoided: readonly number[]): Promise<number> {
