@@ -30,7 +30,12 @@ export function mishaps(provider) {
       },
     ],
   };
-  const cluster = testCluster({ name: "mishap", provider, config });
+  const cluster = testCluster({
+    name: "mishap",
+    provider,
+    config,
+    env: { XDG_DATA_HOME: scratchDirectory() },
+  });
   const create = ["create", "cluster", "--image", NODE_IMAGE, "--config", configFile(config)];
   const state = async () =>
     JSON.parse((await kindred(["get", "clusters", "-o", "json"], { env: cluster.env })).stdout)[0].state;
@@ -122,6 +127,18 @@ export function mishaps(provider) {
       await cluster.kindred(["start", "cluster", "--ready"]);
       expect(lines(await cluster.kindred(["get", "nodes"]))).toEqual([NODE]);
       expect(lines(await cluster.kubectl(["get", "nodes", "-o", "name"]))).toEqual(["node/solo"]);
+    });
+
+    test("comes back after a restore that was to replace it is killed", async () => {
+      await cluster.kindred(["create", "snapshot", "earlier"]);
+      await cluster.kubectl(["create", "configmap", "later"]);
+      await killAt(
+        ["create", "cluster", "--from-snapshot", "earlier", "--replace", "--ready"],
+        "Waiting for the API server",
+      );
+      await cluster.kindred(["start", "cluster"]);
+      expect(await cluster.get("configmap", "later")).toMatchObject({ kind: "ConfigMap" });
+      expect((await engineContents(provider)).containers).toEqual([NODE]);
     });
 
     test("starts with its objects after a prune of networks", async () => {
