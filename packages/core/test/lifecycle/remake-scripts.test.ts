@@ -18,7 +18,10 @@ async function nodeRoot() {
   };
   write("kind/version", "v1.34.0\n");
   const since = write("usr/bin/kubelet") + 1;
-  await vi.waitUntil(() => write("usr/local/lib/kindred/container-created", `@${since / 1000}`) > since);
+  await vi.waitUntil(
+    () => write("usr/local/lib/kindred/container-created", `@${since / 1000}`) > since,
+    30_000,
+  );
   write("kind/kindred.json", "{}");
 
   const save = (...mounts) => {

@@ -246,7 +246,8 @@ describe.runIf(inLab)("load balancers (lab only: needs socat, and changes this m
       }
       await web.change({ loadBalancerIP: second });
       await reaches({ host: second });
-      expect(await web.address()).toBe(second);
+      // The balancer answers before the Service's status is written.
+      await eventually(async () => expect(await web.address()).toBe(second));
     });
 
     test("is published on the host port that it asks for, and a clash is told in the engine's words", async ({

@@ -82,8 +82,8 @@ export async function expectModelledRouting(cluster: TestCluster, rounds: number
     await cluster.apply(...specs.map((spec, index) => ({ ...kind, metadata: { name: NAMES[index] }, spec })));
     const expected = await answersBy((host, path) => modelled(specs, host, path));
     const story = `Seed ${SEED}, round ${round}: ${JSON.stringify(specs)}`;
-    await eventually(async () => expect(await answersBy(served), story).toEqual(expected), 30_000);
+    await eventually(async () => expect(await answersBy(served), story).toEqual(expected));
   }
   await cluster.kubectl(["delete", "ingress", ...NAMES]);
-  await eventually(async () => expect(await served("c.m.localhost", "/other")).toBe(404), 30_000);
+  await eventually(async () => expect(await served("c.m.localhost", "/other")).toBe(404));
 }

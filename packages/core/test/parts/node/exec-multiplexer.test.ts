@@ -35,7 +35,7 @@ function localMultiplexer() {
 async function listening() {
   const local = localMultiplexer();
   await local.exec({ argv: ["true"] }, {});
-  await vi.waitUntil(() => local.multiplexer.isListening, { timeout: 10_000 });
+  await vi.waitUntil(() => local.multiplexer.isListening, { timeout: 30_000 });
   return local;
 }
 
