@@ -4,6 +4,7 @@ import type { Config } from "../contract/config.ts";
 import type { ConfigSource } from "../contract/operations.ts";
 import type { Scope } from "../contract/scope.ts";
 import { currentConfig } from "../lifecycle/current-config.ts";
+import { refuseFailedCreate } from "../lifecycle/failed-create.ts";
 import type { Call } from "../lifecycle/frame/call.ts";
 import { startCluster } from "../operations/start/start.ts";
 import type { Members } from "../parts/cluster/members.ts";
@@ -52,6 +53,7 @@ async function useExisting(kindred: Kindred, scope: Scope, options: CreateOption
   const asked = await askedFor(scope, options);
   const cluster = kindred.cluster(asked.cluster.name);
   const check = async (call: Call, members: Members): Promise<void> => {
+    await refuseFailedCreate(call, members);
     await requireSameConfig(call, members, { asked, isFromSnapshot: options.fromSnapshot !== undefined });
     const isRunning = members.containers.every(({ running }) => running);
     call.emit({

@@ -200,6 +200,19 @@ describe("ifMissing", () => {
     expect(made.provider.container(publisher).running).toBe(true);
   });
 
+  test("refuses the nodes that retain kept of a failed create, and leaves them", async () => {
+    const failing = addonWith({
+      steps: [{ id: "x", title: "x", needs: ["api"], run: () => Promise.reject(new Error("no")) }],
+    });
+    const made = await world({ addons: [failing] });
+    await expect(made.create({ ...WITH_ADDON, retain: true })).rejects.toThrow("no");
+    expect(await failureOf(made.create({ ...WITH_ADDON, ifMissing: true }))).toMatchObject({
+      code: "NOT_INITIALISED",
+      remedy: expect.stringContaining("kindred delete cluster --name dev"),
+    });
+    expect(await made.containers()).toEqual([NODE]);
+  });
+
   test("fails if an addon does not start", async () => {
     const start = () => Promise.reject(new Error("down"));
     const made = await running(WITH_ADDON, { addons: [addonWith({ start })] });

@@ -6,6 +6,7 @@ import { followedBy, runSteps, type Step } from "../../base/steps/runner.ts";
 import { CLUSTER_LABEL } from "../../contract/names.ts";
 import { removeClaim } from "../../parts/lock/claims.ts";
 import { ClusterLock } from "../../parts/lock/lock.ts";
+import { markFailedCreate } from "../failed-create.ts";
 import { keepLogsOfFailure } from "../logs/failure.ts";
 import { createdBy } from "../provision/placement.ts";
 import type { Call, Operation, Plan } from "./call.ts";
@@ -33,6 +34,7 @@ export function runOperation(operation: Operation, plan: (call: Call) => Promise
     const provider = await scope.provider({ signal, onEvent: emit });
     const { callId = randomUUID() } = options;
     const lock = new ClusterLock(provider, cluster.name, { call: callId, command });
+    const made = { isWhole: false };
     const call: Call = {
       scope,
       provider,
@@ -40,7 +42,10 @@ export function runOperation(operation: Operation, plan: (call: Call) => Promise
       callId,
       signal,
       emit,
-      markWhole: () => lock.mark("whole"),
+      markWhole() {
+        made.isWhole = true;
+        return lock.mark("whole");
+      },
       whileCreating: (name, create) => lock.whileCreating(name, create),
       followsKilledCreate: false,
     };
@@ -64,6 +69,7 @@ export function runOperation(operation: Operation, plan: (call: Call) => Promise
         if (progress.isDone || hasCode(error, "CLUSTER_DELETED")) return false;
         const undoes = await reviewFailure(call, { lock, planned, retain: options.retain });
         if (!undoes && planned.removeReplaced) leftovers.exist = true;
+        if (!undoes && !made.isWhole) await markFailedCreate(call);
         return undoes;
       };
       await runSteps(followedBy(planned.steps, [last]), {
