@@ -79,7 +79,8 @@ export class Soak {
 
   #suits(kind: Kind): boolean {
     if (kind === "ifMissing") return IF_MISSING.suits(this.#state);
-    if (kind === "prune") return STOP.suits(this.#state);
+    // nerdctl's prune removes the volumes too.
+    if (kind === "prune") return STOP.suits(this.#state) && this.#engine !== "nerdctl";
     return (kind !== "rewind" && kind !== "replace") || REWIND.suits(this.#state);
   }
 
