@@ -15,6 +15,7 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { beforeEach, describe, expect, test } from "vitest";
 import {
+  describeRunning,
   locate,
   restoreVolumes,
   saveVolumes,
@@ -61,6 +62,12 @@ describe.runIf(process.platform === "linux")("a volume (Linux only: the scripts 
       },
     };
     return () => rmSync(root, { recursive: true });
+  });
+
+  test("the listing of containers outlasts a restart of containerd", async () => {
+    write("bin/crictl", `#!/bin/sh\nmkdir "$0.asked" && exit 1\necho '["listed"]'\n`);
+    write("bin/jq", "#!/bin/sh\ncat\n");
+    expect(await describeRunning(node, {})).toEqual({ containers: ["listed"], images: ["listed"] });
   });
 
   async function checkpoint(path) {

@@ -4,6 +4,15 @@
 
 cri() { crictl --timeout 60s "$@"; }
 
+# list_patiently ARGUMENT...: prints a listing as JSON. It waits for systemd to bring back a containerd that has died.
+list_patiently() {
+  local tries=0
+  until cri "$@" --output json; do
+    ((++tries < 100)) || exit 1
+    sleep 0.1
+  done
+}
+
 # remove_all VERB LISTER...: removes and prints what the lister finds, until it finds nothing.
 # The kubelet works on the same things, so a removal may fail and is tried again. So is a listing, for long
 # enough that systemd can bring back a containerd that has died.

@@ -102,9 +102,9 @@ restore() {
 
 # Prints a line of JSON for the containers, and one for the images.
 describe() {
-  cri ps --all --output json | jq -c '[.containers | sort_by(.metadata.attempt)[]
+  list_patiently ps --all | jq -c '[.containers | sort_by(.metadata.attempt)[]
     | { id, name: .metadata.name, uid: .labels["io.kubernetes.pod.uid"], image: .imageRef }]'
-  cri images --output json | jq -c '[.images[] | { id, repoTags }]'
+  list_patiently images | jq -c '[.images[] | { id, repoTags }]'
 }
 
 # Prints the digest and path of each file that the kubelet gives pods from ConfigMaps and Secrets.
