@@ -123,6 +123,10 @@ test("a rewind does not succeed while a load balancer is missing", async () => {
   const manifest = JSON.parse(provider.container(NODE).readFile(path));
   provider.container(NODE).writeFile(path, JSON.stringify({ ...manifest, balancers: ["lb-web"] }));
   await expect(rewindUntil(cluster, "load balancer lb-web")).rejects.toThrow("still waiting");
+  await expect(cluster.rewind({ timeoutMs: 100 })).rejects.toMatchObject({
+    code: "NOT_READY",
+    message: expect.stringContaining("timed out after 0.1s"),
+  });
 });
 
 test("the host keeps its present address in CoreDNS's config", async () => {

@@ -1,8 +1,8 @@
 import { KindredError } from "../../base/errors.ts";
-import { mapConcurrently } from "../../base/steps/concurrency.ts";
+import { mapConcurrently, race } from "../../base/steps/concurrency.ts";
 import { StepResult } from "../../base/steps/result.ts";
 import type { Step, StepContext } from "../../base/steps/runner.ts";
-import { formatSeconds, withDeadline } from "../../base/steps/wait.ts";
+import { formatSeconds, sleep } from "../../base/steps/wait.ts";
 import { quote } from "../../base/wording.ts";
 import type { Checkpoint, RewindOptions } from "../../contract/checkpoints.ts";
 import type { ClusterAccess } from "../../contract/cluster.ts";
@@ -42,6 +42,8 @@ import { describeKeys } from "./wording.ts";
 import { type Machine, NODES_AT_ONCE, Workloads } from "./workloads.ts";
 
 const DEFAULT_TIMEOUT_MS = 120_000;
+/** Each key takes a transaction of its own, so a large rewind gets this much longer for each. */
+const MS_PER_KEY = 20;
 const COREDNS = `${REGISTRY}configmaps/kube-system/coredns`;
 
 interface Rewind {
@@ -214,26 +216,27 @@ async function requireSameNodes(
 }
 
 async function rewindInTime(rewinding: Rewind, context: StepContext): Promise<void> {
-  const { timeoutMs = DEFAULT_TIMEOUT_MS } = rewinding.options;
+  const { timeoutMs } = rewinding.options;
   let awaited: string | undefined;
+  let mostKeys = 0;
   const progress = (status: string): void => {
     if (status !== awaited) context.progress(status);
     awaited = status;
   };
   const debug = (message: string): void => context.emit({ type: "debug", level: 1, message });
-  await withDeadline((signal) => rewind(rewinding, { signal, progress, debug }), {
-    signal: context.signal,
-    timeoutMs,
-    expired: () =>
-      new KindredError(
-        "NOT_READY",
-        `timed out after ${formatSeconds(timeoutMs)} waiting for ${awaited ?? "etcd"}`,
-        {
-          remedy:
-            "Look for the cause with `kubectl get events -A`, or allow longer with --timeout. Then rewind again.",
-        },
-      ),
-  });
+  const onWork = (keys: number): void => void (mostKeys = Math.max(mostKeys, keys));
+  const expire = async (signal: AbortSignal): Promise<never> => {
+    const baseMs = timeoutMs ?? DEFAULT_TIMEOUT_MS;
+    await sleep(baseMs, { signal });
+    const extraMs = timeoutMs === undefined ? mostKeys * MS_PER_KEY : 0;
+    await sleep(extraMs, { signal });
+    const message = `timed out after ${formatSeconds(baseMs + extraMs)} waiting for ${awaited ?? "etcd"}`;
+    throw new KindredError("NOT_READY", message, {
+      remedy:
+        "Look for the cause with `kubectl get events -A`, or allow longer with --timeout. Then rewind again.",
+    });
+  };
+  await race([(signal) => rewind(rewinding, { signal, progress, debug, onWork }), expire], context);
 }
 
 async function rewind(rewinding: Rewind, waiting: Parameters<typeof rewindInRounds>[1]): Promise<void> {

@@ -34,7 +34,7 @@ export interface Rewinding {
  */
 export async function rewindInRounds(
   rewinding: Rewinding,
-  options: Waiting & { readonly debug: (message: string) => void },
+  options: Waiting & { readonly debug: (message: string) => void; readonly onWork: (keys: number) => void },
 ): Promise<{ changed: string[]; restless: string[] }> {
   const { etcd, apiServers, saved, workloads } = rewinding;
   const { realNodes } = workloads;
@@ -63,6 +63,7 @@ export async function rewindInRounds(
     // While pods start, their owners rightly say so, and the pods may make things that they need.
     const removals = found.removals.filter((each) => isWorthTrying(each) && (!starting || each.pod));
     const writes = dueNow(found.writes.filter(isWorthTrying), { podsAreStarting: starting !== undefined });
+    options.onWork(removals.length + writes.length);
     const marks = await applyDifferences(etcd, { removals, writes }, { signal: options.signal, onWritten });
     const touched = keysOf({ removals, writes });
     for (const key of touched) tries.set(key, (tries.get(key) ?? 0) + 1);
