@@ -9,9 +9,9 @@ import type { Bytes } from "../contract/provider/index.ts";
 import type { Scope } from "../contract/scope.ts";
 import { findMembers, requireMember } from "../parts/cluster/members.ts";
 import { requireRunning } from "../parts/cluster/requirements.ts";
-import inTerminalScript from "./scripts/in-terminal.sh";
-import runCommand from "./scripts/run-command.sh";
-import watchCommand from "./scripts/watch-command.sh";
+import inTerminalScript from "../parts/node/scripts/in-terminal.sh";
+import runCommand from "../parts/node/scripts/run-command.sh";
+import watchCommand from "../parts/node/scripts/watch-command.sh";
 
 // All of this rides on plain execs, so it works alike on every provider, through a client or a socket.
 // In each script, $0 is a path of this call's own.
