@@ -38,7 +38,7 @@ export function registerCheckpoints(cli: Cli): void {
     )
     .option(
       "--timeout <duration>",
-      "how long it may take, with pods that start again; 2m unless given",
+      "how long it may take, with pods that start again; 2m, or more for many changes, unless given",
       parseLimit,
     )
     .action(async ({ name, to, restart, timeout }) => {

@@ -35,7 +35,7 @@ export interface RewindOptions extends CallOptions {
   readonly to?: string | undefined;
   /** Namespaces whose containers are restarted, so that they forget what they have seen. It adds to the checkpoint's. */
   readonly restart?: readonly string[] | undefined;
-  /** How long it may take, with the pods that must start again. Defaults to 2 minutes. */
+  /** How long it may take, with the pods that must start again. Defaults to 2 minutes, and more for many changes. */
   readonly timeoutMs?: number | undefined;
   /** Refuses if kubectl's current context is of another cluster. */
   readonly onlyIfCurrent?: boolean | undefined;

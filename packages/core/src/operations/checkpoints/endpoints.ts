@@ -1,6 +1,7 @@
 import type { Cancel } from "../../base/cancel.ts";
 import { poll } from "../../base/steps/wait.ts";
 import type { Entry, Etcd } from "../../parts/etcd/client.ts";
+import { REGISTRY } from "../../parts/etcd/objects.ts";
 import { podOf } from "../../parts/etcd/pods.ts";
 import { type Endpoint, endpointsOf, isManagedSlice } from "../../parts/etcd/slices.ts";
 import { selectsPods, type Situation } from "./rules.ts";
@@ -22,7 +23,7 @@ export async function awaitEndpoints(
       ({ service, podKey, isReady }) => isReady && selectsPods(service, saved) && serves(saved.get(podKey)),
     );
   const areAllBack = async (): Promise<boolean> => {
-    const working = await readWorking(etcd, slices, { signal });
+    const working = await readWorking(etcd, { signal });
     const missing = wanted.find((endpoint) => !working.has(idOf(endpoint)));
     if (missing) progress(`Service ${missing.service} to lead to its pods`);
     return !missing;
@@ -41,10 +42,12 @@ function idOf({ service, podKey, family }: Endpoint): string {
 }
 
 /** The endpoints that the slices now list as ready, at an address that their pod has. */
-async function readWorking(etcd: Etcd, slices: readonly Entry[], options: Cancel): Promise<Set<string>> {
-  const sliceKeys = slices.map(({ key }) => key);
+async function readWorking(etcd: Etcd, options: Cancel): Promise<Set<string>> {
+  // The controller may have replaced a slice by one of another name.
+  const sliceKeys = (await etcd.list(`${REGISTRY}endpointslices/`, options)).keys.map(({ key }) => key);
   const listed: Endpoint[] = [];
-  for await (const { value } of etcd.read(sliceKeys, options)) listed.push(...endpointsOf(value));
+  for await (const slice of etcd.read(sliceKeys, options))
+    if (isManagedSlice(slice)) listed.push(...endpointsOf(slice.value));
   const addresses = new Map<string, readonly string[]>();
   for await (const { key, value } of etcd.read([...new Set(listed.map(({ podKey }) => podKey))], options))
     addresses.set(key, podOf(value).addresses);
