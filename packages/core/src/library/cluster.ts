@@ -32,7 +32,7 @@ export function clusterHandle(scope: Scope, name: string): Cluster {
       (await import("../operations/stop.ts")).stopOneNode(access, scope, { ...options, name }),
     startNode: async (name, options = {}) =>
       (await import("../operations/start/node.ts")).startOneNode(access, scope, { ...options, name }),
-    shell: async (options) => (await import("../operations/shell/shell.ts")).runShell(access, scope, options),
+    shell: async (options) => (await import("../operations/shell.ts")).runShell(access, scope, options),
     ports: async (options = {}) => (await import("../operations/ports.ts")).listPorts(access, options),
     addPort: async (options) => (await import("../operations/ports.ts")).addPort(access, scope, options),
     removePort: async (hostPort, options = {}) =>
