@@ -20,9 +20,7 @@ export async function withClient(env: Environment, options: Cancel): Promise<Pro
   const variables = { CONTAINER_HOST, CONTAINER_CONNECTION: connection?.Name ?? CONTAINER_CONNECTION };
   const host = remoteHostOf(connection?.URI ?? CONTAINER_HOST);
   const client = overCli(withVariables(env, variables), host);
-  const mayHavePipe = process.platform === "win32" && connection && host === undefined;
-  const provider = mayHavePipe ? await besideClient(client, connection, options) : client;
-  return { ...provider, locate: () => Promise.resolve({ variables, host }) };
+  return { ...client, locate: () => Promise.resolve({ variables, host }) };
 }
 
 async function connectionOf(env: Environment, options: Cancel): Promise<Connection | undefined> {
@@ -37,31 +35,4 @@ async function connectionOf(env: Environment, options: Cancel): Promise<Connecti
     .array(Connection)
     .safeParse(exitCode === 0 ? parseRecords(stdout) : [])
     .data?.find(({ Name, Default }) => (CONTAINER_CONNECTION ? Name === CONTAINER_CONNECTION : Default));
-}
-
-/**
- * On Windows each run of the client opens an SSH session, so this calls the machine's named pipe instead. The client
- * still creates containers, since it translates Windows' paths, and pulls, since it has the logins.
- */
-async function besideClient(
-  client: Provider,
-  { Name, URI }: Connection,
-  { signal }: Cancel,
-): Promise<Provider> {
-  const isRoots = URI.startsWith("ssh://root@");
-  const machine = isRoots ? Name.replace(/-root$/, "") : Name;
-  const CONTAINER_HOST = `npipe:////./pipe/${machine.startsWith("podman") ? machine : `podman-${machine}`}`;
-  try {
-    const direct = await (await import("./socket.ts")).overSocket({ CONTAINER_HOST }, { signal });
-    // A machine has an engine for root and one for its user, and its pipe leads to only one of them.
-    if ((await direct.info({ signal })).rootless === isRoots) return client;
-    return {
-      ...direct,
-      containers: { ...direct.containers, create: client.containers.create.bind(client.containers) },
-      images: { ...direct.images, pull: client.images.pull.bind(client.images) },
-    };
-  } catch {
-    signal?.throwIfAborted();
-    return client;
-  }
 }
