@@ -36,6 +36,21 @@ export function testContainers(subject: Subject): void {
     expect(await subject.inspect(name)).toBeUndefined();
   });
 
+  test.concurrent("renames a stopped container, which frees its name", async ({ expect, skip }) => {
+    if (!containers.rename) return skip("The provider does not rename");
+    const [name, aside] = [await subject.started({}), subject.spec({}).name];
+    const id = (await subject.inspect(name))?.id ?? "";
+    await containers.stop(id, { graceSeconds: 0 });
+    await containers.rename(id, aside, {});
+    const successor = await containers.create({ ...subject.spec({}), name }, {});
+    await expect(containers.rename(id, name, {})).rejects.toMatchObject(code("NAME_IN_USE"));
+    await containers.remove(successor, {});
+    expect(await subject.inspect(aside)).toMatchObject({ id, name: aside });
+    await containers.rename(id, name, {});
+    await containers.start(name, {});
+    expect(await subject.output(id, "echo", "back")).toBe("back");
+  });
+
   test.concurrent("limits CPU and memory, if it says that it can", async ({ expect, skip }) => {
     const { capabilities } = await subject.provider.info({});
     if (!capabilities.limitsResources) return skip("The provider does not have limitsResources");
