@@ -32,8 +32,8 @@ curl --silent --fail --retry 20 --retry-connrefused http://127.0.0.1:{2375,2374}
 
 if [[ -d $drive/pipes ]]; then
   WINDOWS_LIMIT=1d on-windows 'C:\pipes\pipes.exe' docker_engine 127.0.0.1:2375 podman-machine-default 127.0.0.1:2374 &>/dev/null &
-  timeout 30 bash -c 'until on-windows docker.exe version &>/dev/null; do sleep 0.2; done'
+  timeout 60 bash -c 'until on-windows docker.exe version &>/dev/null; do sleep 0.2; done'
+else
+  export DOCKER_HOST=tcp://127.0.0.1:2375
 fi
-# Unset this to try the named pipes.
-export DOCKER_HOST=tcp://127.0.0.1:2375
 exec "$@"

@@ -4,7 +4,7 @@ import { engineContents, eventually, NODE_IMAGE, program, testCluster } from "..
 import { buildNote, readNote } from "../../src/images.ts";
 import { serve } from "../../src/web-server.ts";
 
-const cluster = testCluster({ name: "windows" });
+const cluster = testCluster({ name: "windows", env: { DOCKER_HOST: "tcp://127.0.0.1:2375" } });
 const kindred = (...args: string[]) =>
   program("kindred")([...args, "--name", cluster.name], { env: cluster.env });
 
