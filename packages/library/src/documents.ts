@@ -195,13 +195,30 @@ export type Ingress =
   | boolean
   | {
       /**
-       * The port on loopback for HTTP: 80, or 8080 on a rootless engine.
+       * The host's port for HTTP: 80, or 8080 where that is closed. 0 picks a free one.
        */
       httpPort?: number;
       /**
-       * The port on loopback for HTTPS: 443, or 8443 on a rootless engine.
+       * The host's port for HTTPS: 443, or 8443 where that is closed. 0 picks a free one.
        */
       httpsPort?: number;
+      /**
+       * The address that the two ports are opened on. By default, loopback.
+       */
+      listenAddress?: string;
+      /**
+       * Domains beside localhost whose hosts get a certificate.
+       *
+       * @maxItems 100
+       */
+      domains?: string[];
+      /**
+       * The PEM files of your own CA, which then signs the ingress's certificate.
+       */
+      ca?: {
+        certificate: string;
+        key: string;
+      };
       /**
        * Install the Gateway API's CRDs, and serve its routes.
        */
