@@ -3,7 +3,7 @@ import { withOurAddons } from "./addons.ts";
 import type { Kindred } from "./typed.ts";
 
 export { diagnoseCredentials } from "@kindred/addon-credentials";
-export { readIngressCa } from "@kindred/addon-ingress";
+export { type IngressPorts, readIngressCa, readIngressPorts } from "@kindred/addon-ingress";
 export { scaleSimulatedNodes } from "@kindred/addon-kwok";
 export { deleteRegistry } from "@kindred/addon-registry";
 export * from "@kindred/core";
