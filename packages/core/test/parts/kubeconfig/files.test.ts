@@ -161,8 +161,8 @@ test("100 updates from separate processes lose nothing", { timeout: 180_000 }, a
     const [path, cluster] = process.argv.slice(2);
     process.stdout.write("loaded");
     process.stdin.resume().on("end", () => cluster.startsWith("old")
-      ? removeFromKubeconfigs(cluster, { path, env: {} }, {})
-      : mergeKubeconfig(kubeconfigOf(cluster), { path, env: {} }, {}));`;
+      ? removeFromKubeconfigs(cluster, { path, env: {} }, { patienceMs: 60_000 })
+      : mergeKubeconfig(kubeconfigOf(cluster), { path, env: {} }, { patienceMs: 60_000 }));`;
   const stdin = { contents, resolveDir: import.meta.dirname };
   await build({ stdin, bundle: true, minify: true, platform: "node", outfile: program });
   const numbered = (prefix: string, length: number) => Array.from({ length }, (_, n) => prefix + n);
