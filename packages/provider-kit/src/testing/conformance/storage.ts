@@ -70,16 +70,15 @@ export function testVolumes(subject: Subject): void {
     const labels = { ...subject.labels, [`io.kindred.${subject.name()}`]: "busy" };
     const steady = subject.name();
     await volumes.create({ name: steady, labels }, {});
+    // Two calls race to create each name, and then to remove it. podman does not order a create and a removal.
     const churn = async (name: string): Promise<void> => {
-      for (let round = 0; round < 4; round++) {
-        await volumes.create({ name, labels }, {});
+      for (let round = 0; round < 3; round++) {
+        await Promise.all([name, name].map((each) => volumes.create({ name: each, labels }, {})));
         expect((await volumes.list(labels, {})).map((found) => found.name)).toContain(steady);
-        await volumes.remove(name, {});
+        await Promise.all([name, name].map((each) => volumes.remove(each, {})));
       }
     };
-    // Two of them race for one name.
-    const shared = subject.name();
-    await Promise.all([shared, shared, subject.name()].map(churn));
+    await Promise.all([subject.name(), subject.name()].map(churn));
     expect(await volumes.list(labels, {})).toEqual([{ name: steady, labels }]);
   });
 }
