@@ -15,7 +15,7 @@ export { checkPort } from "./parts/host/ports.ts";
 export { apiAt } from "./parts/kubernetes/api.ts";
 export { relayToApiServer } from "./parts/kubernetes/transport.ts";
 export { nameOfProcess } from "./parts/lock/holder.ts";
-export { portsOfClusters } from "./parts/network/host-ports.ts";
+export { portsOfClusters } from "./parts/cluster/host-ports.ts";
 export { listManifestFiles } from "./parts/manifests/find.ts";
 export { forwardingRuleset } from "./parts/router/forwarding.ts";
 export { type Chain, loadRuleset, routerSpec, type Ruleset, rulesetTable } from "./parts/router/ruleset.ts";

@@ -4,7 +4,7 @@ import type { Config } from "../contract/config.ts";
 import type { ConfigSource } from "../contract/operations.ts";
 import type { Scope } from "../contract/scope.ts";
 import { currentConfig } from "../lifecycle/current-config.ts";
-import { refuseFailedCreate } from "../lifecycle/failed-create.ts";
+import { refuseFailedCreate } from "../lifecycle/frame/failed-create.ts";
 import type { Call } from "../lifecycle/frame/call.ts";
 import { startCluster } from "../operations/start/start.ts";
 import type { Members } from "../parts/cluster/members.ts";

@@ -5,7 +5,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { sleep } from "../../src/base/steps/wait.ts";
 import { checkPort } from "../../src/parts/host/ports.ts";
 import { knock, tracePort } from "../../src/parts/host/port-forwarding.ts";
-import { assignHostPorts } from "../../src/parts/network/host-ports.ts";
+import { assignHostPorts } from "../../src/parts/cluster/host-ports.ts";
 import { IMAGE, world } from "../world/world.ts";
 
 const address = "127.0.0.1";

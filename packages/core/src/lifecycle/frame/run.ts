@@ -6,7 +6,7 @@ import { followedBy, runSteps, type Step } from "../../base/steps/runner.ts";
 import { CLUSTER_LABEL } from "../../contract/names.ts";
 import { removeClaim } from "../../parts/lock/claims.ts";
 import { ClusterLock } from "../../parts/lock/lock.ts";
-import { markFailedCreate } from "../failed-create.ts";
+import { markFailedCreate } from "./failed-create.ts";
 import { keepLogsOfFailure } from "../logs/failure.ts";
 import { createdBy } from "../provision/placement.ts";
 import type { Call, Operation, Plan } from "./call.ts";

@@ -8,7 +8,7 @@ import type {
 } from "../../contract/provider/index.ts";
 import { subnetsLabel } from "../../parts/network/address-label.ts";
 import { createWithFixedAddress, type FixedAddressOptions } from "../../parts/network/fixed-address.ts";
-import { assignHostPorts } from "../../parts/network/host-ports.ts";
+import { assignHostPorts } from "../../parts/cluster/host-ports.ts";
 import { removeContainers } from "../teardown.ts";
 
 /** Where one call puts its containers. */

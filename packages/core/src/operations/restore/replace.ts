@@ -17,7 +17,7 @@ import { recordIfReadable } from "../../parts/cluster/record.ts";
 import { setAsideName } from "../../parts/cluster/set-aside.ts";
 import { checkPort } from "../../parts/host/ports.ts";
 import { removeIfUnused } from "../../parts/network/ensure.ts";
-import { portsOfClusters } from "../../parts/network/host-ports.ts";
+import { portsOfClusters } from "../../parts/cluster/host-ports.ts";
 import type { NodeHandle } from "../../parts/node/handle.ts";
 import type { Manifest } from "../../parts/snapshot-store/manifest.ts";
 

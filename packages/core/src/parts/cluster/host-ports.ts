@@ -5,7 +5,7 @@ import { hasCode, KindredError } from "../../base/errors.ts";
 import { CLUSTER_LABEL, OWNER_LABEL, SET_ASIDE_SUFFIX } from "../../contract/names.ts";
 import type { ContainerSpec, EngineInfo, PortMapping, Provider } from "../../contract/provider/index.ts";
 import { ANY_STABLE_PORT } from "../../plan/containers.ts";
-import { prunedAmong } from "../cluster/notes.ts";
+import { prunedAmong } from "./notes.ts";
 
 // Below the ephemeral range, where an outgoing connection could take the port first, and below NodePorts.
 const PORTS = { from: 20_000, count: 10_000 };

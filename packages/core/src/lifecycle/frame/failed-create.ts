@@ -1,10 +1,10 @@
 // The nodes that `retain` keeps of a failed create may serve the API, and yet lack workers, addons or manifests.
-import { ignoring, KindredError } from "../base/errors.ts";
-import { within } from "../base/steps/wait.ts";
-import { CALL_LABEL } from "../contract/names.ts";
-import { listContainers, type Members } from "../parts/cluster/members.ts";
-import { nodeHandle } from "../parts/node/handle.ts";
-import type { Call } from "./frame/call.ts";
+import { ignoring, KindredError } from "../../base/errors.ts";
+import { within } from "../../base/steps/wait.ts";
+import { CALL_LABEL } from "../../contract/names.ts";
+import { listContainers, type Members } from "../../parts/cluster/members.ts";
+import { nodeHandle } from "../../parts/node/handle.ts";
+import type { Call } from "./call.ts";
 
 /** It holds the ID of the call that failed, so that it means nothing in a node restored from a snapshot. */
 const MARK = "/kind/kindred-failed-create.v1";
