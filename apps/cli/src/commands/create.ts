@@ -19,7 +19,10 @@ export function registerCreate(cli: Cli): void {
       "use the published image of a version, such as 1.34 or v1.34.11",
     )
     .option("--from-snapshot <snapshot>", "restore a snapshot, in place of setting up Kubernetes")
-    .option("--replace", "with --from-snapshot, take the place of a cluster of that name, which is kept on failure")
+    .option(
+      "--replace",
+      "with --from-snapshot, take the place of a cluster of that name, which is kept on failure",
+    )
     .option("--if-missing", "if the cluster exists with this config, start it if need be, and succeed")
     .addOption(kubeconfigOption())
     .addOption(readyOption())

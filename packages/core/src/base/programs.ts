@@ -35,5 +35,7 @@ function isProgram(path: string): boolean {
 
 /** A copy of `env` with the variables set, and with the empty ones among them unset. */
 export function withVariables(env: Environment, variables: Environment = {}): Environment {
-  return Object.fromEntries(Object.entries({ ...env, ...variables }).filter(([name]) => variables[name] !== ""));
+  return Object.fromEntries(
+    Object.entries({ ...env, ...variables }).filter(([name]) => variables[name] !== ""),
+  );
 }
