@@ -1,4 +1,4 @@
-# This repository's own Action on a real runner, which the lab can only imitate. See docs/ci.md.
+# This repository's own Action on a real runner, which the lab can only imitate. See docs/guide/ci.md.
 name: Action
 
 on:

@@ -1,4 +1,4 @@
-# What needs no engine, on each system that kindred is built on. See docs/testing.md.
+# What needs no engine, on each system that kindred is built on. See docs/contributing/testing.md.
 name: Checks
 
 on:

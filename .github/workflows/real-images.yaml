@@ -1,4 +1,4 @@
-# The portable suite on real kindest/node images, which the lab cannot pull. See docs/testing.md.
+# The portable suite on real kindest/node images, which the lab cannot pull. See docs/contributing/testing.md.
 name: Real images
 
 on:

@@ -1,6 +1,6 @@
 # While changesets are pending, keeps a pull request open that turns them into a version. Once that is merged,
 # builds the version and publishes it. Run by hand, it builds and tests every file and publishes nothing.
-# See docs/releasing.md.
+# See docs/contributing/releasing.md.
 name: Release
 
 on:

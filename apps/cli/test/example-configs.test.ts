@@ -10,7 +10,7 @@ const examples = readdirSync(new URL("examples/configs", ROOT)).map((name) => [
   name,
   read(`examples/configs/${name}`),
 ]);
-const reference = read("docs/configuration.md");
+const reference = read("docs/reference/configuration.md");
 const snippets = [...reference.matchAll(/^```yaml\n(.*?)^```/gms)].map(([, text = ""], index) => [
   `snippet ${index + 1} of the reference`,
   text.startsWith(HEADER) ? text : HEADER + text,

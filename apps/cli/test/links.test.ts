@@ -2,12 +2,14 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 
 const ROOT = new URL("../../../", import.meta.url);
-const inside = (directory: string) => readdirSync(new URL(directory, ROOT)).map((name) => directory + name);
+const inside = (directory: string, recursive = false) =>
+  readdirSync(new URL(directory, ROOT), { recursive, encoding: "utf8" }).map((name) => directory + name);
 const pages = [
   "README.md",
   "CONTRIBUTING.md",
-  ...inside("docs/"),
-  ...inside("examples/").map((example) => `${example}/README.md`),
+  ...inside("docs/", true),
+  ...inside(".changeset/"),
+  ...["apps/", "examples/", "packages/"].flatMap((top) => inside(top)).map((folder) => `${folder}/README.md`),
 ].filter((page) => page.endsWith(".md") && existsSync(new URL(page, ROOT)));
 
 const proseOf = (page: URL) => readFileSync(page, "utf8").replace(/^```.*?^```/gms, "");

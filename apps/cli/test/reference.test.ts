@@ -7,10 +7,10 @@ import { buildProgram } from "../src/program.ts";
 import { hostFor } from "./harness.ts";
 import { reference } from "./reference.ts";
 
-const page = resolve(import.meta.dirname, "../../../docs/commands.md");
+const page = resolve(import.meta.dirname, "../../../docs/reference/commands.md");
 const MARKER = "<!-- The rest is written by `pnpm docs:generate`. -->";
 
-test("docs/commands.md lists every command and flag; `pnpm docs:generate` rewrites it", async () => {
+test("docs/reference/commands.md lists every command and flag; `pnpm docs:generate` rewrites it", async () => {
   const [introduction] = readFileSync(page, "utf8").split(MARKER);
   const { program, cli } = buildProgram(hostFor([]));
   await extendWithAddons(program, cli, []);

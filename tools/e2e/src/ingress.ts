@@ -136,7 +136,7 @@ export function labExtra(path: string): string {
 
 /** Each `sh` block of a part of the manual, with the `text` block after it if the page shows its output. */
 export function examplesIn(heading: string): { commands: string; shown: string }[] {
-  const page = readFileSync(join(CHECKOUT, "docs/ingress.md"), "utf8");
+  const page = readFileSync(join(CHECKOUT, "docs/guide/ingress.md"), "utf8");
   const part = page.split(/^## /m).find((section) => section.startsWith(`${heading}\n`)) ?? "";
   const blocks = part.matchAll(/^```sh\n(.*?)^```\n(?:\n```text\n(.*?)^```)?/gms);
   return [...blocks].map(([, commands = "", shown = ""]) => ({ commands, shown }));

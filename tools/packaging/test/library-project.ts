@@ -4,11 +4,11 @@ import { checkout, packRoot } from "../workspace.js";
 import { asUser } from "./installed.ts";
 import { blocksOf } from "./pages.ts";
 
-/** The examples of docs/library.md that a test runs, by the file that each is saved as. */
+/** The examples of docs/reference/library.md that a test runs, by the file that each is saved as. */
 const EXAMPLES = { create: "The library", typed: "Typed configs" };
 
 export const exampleOf = (name) =>
-  blocksOf("library.md", "ts").find(({ heading }) => heading === EXAMPLES[name]);
+  blocksOf("reference/library.md", "ts").find(({ heading }) => heading === EXAMPLES[name]);
 
 /** Installs the tarball into a new project with no network, and compiles the examples there. */
 export async function libraryProject(root) {

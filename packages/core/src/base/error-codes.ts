@@ -1,4 +1,4 @@
-/** What each code means. docs/errors.md is written from this, and a test holds every package to it. */
+/** What each code means. docs/reference/errors.md is written from this, and a test holds every package to it. */
 export const ERROR_CODES = {
   ADDON_MISSING: "The cluster uses an addon that is not installed.",
   ADDRESSES_MOVED: "Several control planes cannot have the addresses that etcd knows them by.",

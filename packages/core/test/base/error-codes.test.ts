@@ -5,7 +5,7 @@ import { expect, test } from "vitest";
 import { ERROR_CODES } from "../../src/base/error-codes.ts";
 
 const ROOT = join(import.meta.dirname, "../../../..");
-const PAGE = join(ROOT, "docs/errors.md");
+const PAGE = join(ROOT, "docs/reference/errors.md");
 
 const sources = ["packages", "apps"]
   .flatMap((top) => readdirSync(join(ROOT, top)).map((name) => join(ROOT, top, name, "src")))
@@ -24,7 +24,7 @@ test("every code in the union is used", () => {
   expect(Object.keys(ERROR_CODES).filter((code) => !sources.includes(`"${code}"`))).toEqual([]);
 });
 
-test("docs/errors.md lists every code; `pnpm docs:generate` rewrites it", async () => {
+test("docs/reference/errors.md lists every code; `pnpm docs:generate` rewrites it", async () => {
   const [introduction] = readFileSync(PAGE, "utf8").split("## Codes");
   const rows = Object.entries(ERROR_CODES).map(([code, meaning]) => `| \`${code}\` | ${meaning} |`);
   const page = [`${introduction}## Codes\n`, "| Code | Meaning |", "|-|-|", ...rows].join("\n");

@@ -29,7 +29,7 @@ async function serveWithMutualTls(): Promise<string> {
 test.runIf(inLab)(
   "the recipe for GitLab reaches a cluster by the engine's name, with no docker command",
   async () => {
-    const [config, pipeline] = blocksOf("ci.md", "yaml").filter(({ heading }) =>
+    const [config, pipeline] = blocksOf("guide/ci.md", "yaml").filter(({ heading }) =>
       heading.startsWith("GitLab"),
     );
     const { variables, script } = parse(pipeline.code).test;

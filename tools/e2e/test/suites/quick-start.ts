@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { BUSYBOX_IMAGE, CHECKOUT, NODE_IMAGE, program, scratchDirectory } from "../../src/index.ts";
 
-const page = readFileSync(join(CHECKOUT, "docs/quick-start.md"), "utf8");
+const page = readFileSync(join(CHECKOUT, "docs/guide/quick-start.md"), "utf8");
 // Installing is left to tools/packaging, which builds and installs a fresh clone with npm alone.
 const afterInstall = page.slice(page.indexOf("## Create a cluster"));
 /** Each `sh` block, and the `text` block after it, if the page shows its output. */

@@ -1,4 +1,4 @@
-// Runs every command of docs/installing.md, and the first steps of docs/writing-a-provider.md, as a new user.
+// Runs every command of docs/guide/installing.md, and the first steps of docs/extending/writing-a-provider.md, as a new user.
 import {
   copyFileSync,
   existsSync,
@@ -26,8 +26,8 @@ const ON_EVERY_SYSTEM =
 
 const root = installed.scratch();
 const [repository, clone, tools] = ["kindred.git", "clone", "tools"].map((name) => join(root, name));
-const page = blocksOf("installing.md", "sh");
-const [buildProvider] = blocksOf("writing-a-provider.md", "sh");
+const page = blocksOf("guide/installing.md", "sh");
+const [buildProvider] = blocksOf("extending/writing-a-provider.md", "sh");
 const unrun = new Set(page);
 // What earlier sections made, and later ones start from.
 const made = { executable: join(root, "kindred"), packages: "" };

@@ -5,7 +5,7 @@ import { asUser, inLab, scratch } from "../installed.ts";
 import { blocksOf } from "../pages.ts";
 
 const root = scratch();
-const [build, use] = blocksOf("writing-a-provider.md", "sh");
+const [build, use] = blocksOf("extending/writing-a-provider.md", "sh");
 
 test.skipIf(process.env.INSTALL_TESTS_WITHOUT_LAB)(
   "a copy of the example provider, made by the page's steps, passes the conformance suite in the lab",
