@@ -53,7 +53,7 @@ export function speedupSteps(creation: Creation): Step[] {
       skip: networking.disableDefaultCNI,
       async run({ signal }) {
         const { value: first } = creation.first;
-        const podCidrs = usesKindnet(creation) ? firstPodCidrs(first) : undefined;
+        const podCidrs = shipsKindnet(creation) ? firstPodCidrs(first) : undefined;
         if (!podCidrs) return;
         await writeCniConfig(first.handle, podCidrs, { signal });
         isFirstConnected = true;
@@ -90,7 +90,7 @@ export function speedupSteps(creation: Creation): Step[] {
       title: "Connecting the pod network",
       needs: ["kubeadm-init", "prepare-other-nodes", "first-pod-network"],
       skip: () =>
-        networking.disableDefaultCNI || !usesKindnet(creation) || (nodes.length === 1 && isFirstConnected),
+        networking.disableDefaultCNI || !shipsKindnet(creation) || (nodes.length === 1 && isFirstConnected),
       run: (context) =>
         connectPods(
           creation.api.value,
@@ -117,6 +117,7 @@ async function awaitSignedClusterInfo({ api }: Creation, context: StepContext): 
   await pollFor(isSigned, { signal: context.signal, timeoutMs: SIGNATURE_PATIENCE_MS, intervalMs: 100 });
 }
 
-function usesKindnet({ first }: Creation): boolean {
+/** Whether the node image installs kindnet. The API, which `runsKindnet` asks, cannot tell until it is installed. */
+function shipsKindnet({ first }: Creation): boolean {
   return first.value.imageFiles.get("manifests/default-cni.yaml")?.includes("kindnetd") ?? false;
 }
