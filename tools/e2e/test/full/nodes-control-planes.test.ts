@@ -6,7 +6,7 @@ import {
   expectHealthyEtcd,
   expectNewDeploymentAvailable,
   namesOf,
-} from "../../src/lasting.ts";
+} from "../../src/cluster-checks.ts";
 
 const cluster = useCluster({
   name: "grow",

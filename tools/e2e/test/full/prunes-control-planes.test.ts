@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { engineContents, eventually, lines, useCluster } from "../../src/index.ts";
-import { expectHealthyEtcd } from "../../src/lasting.ts";
+import { expectHealthyEtcd } from "../../src/cluster-checks.ts";
 
 const cluster = useCluster({
   name: "pair",

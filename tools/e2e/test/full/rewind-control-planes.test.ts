@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { useCluster } from "../../src/index.ts";
-import { expectHealthyEtcd } from "../../src/lasting.ts";
+import { expectHealthyEtcd } from "../../src/cluster-checks.ts";
 import { rewindTests } from "../suites/rewind.ts";
 
 const CONTROL_PLANES = ["control-plane", "control-plane2", "control-plane3"];

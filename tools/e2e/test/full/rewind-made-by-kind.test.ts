@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { inLab, kind, KINDRED_BIN, program, testCluster } from "../../src/index.ts";
-import { inKeeper } from "../../src/lasting.ts";
+import { inKeeper } from "../../src/cluster-checks.ts";
 import { pathWithout } from "../../src/transports.ts";
 import { rewindTests } from "../suites/rewind.ts";
 

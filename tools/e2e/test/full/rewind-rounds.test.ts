@@ -8,7 +8,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, onTestFinished, test } from "vitest";
 import { eventually, inLab, program, scratchDirectory, useCluster } from "../../src/index.ts";
-import { inNode, sleeper } from "../../src/lasting.ts";
+import { inNode, sleeper } from "../../src/cluster-checks.ts";
 import { containersLabelled, portsOn, serverPod } from "../../src/load-balancers.ts";
 import { ask } from "../../src/traffic.ts";
 import { everyNode, everyObject, expectSameObjects, libraryFor } from "../suites/cluster-state.ts";

@@ -8,7 +8,7 @@ import {
   scratchDirectory,
   useCluster,
 } from "../../src/index.ts";
-import { inNode, namesOf } from "../../src/lasting.ts";
+import { inNode, namesOf } from "../../src/cluster-checks.ts";
 
 describe.each(["docker", "podman", "nerdctl"])("a cluster with its etcd in memory, on %s", (provider) => {
   const cluster = useCluster({

@@ -1,6 +1,6 @@
 import { beforeEach, expect, onTestFinished, test } from "vitest";
 import { scratchDirectory, useCluster } from "../../src/index.ts";
-import { INSPECT_LAYERS, loadLayeredImage } from "../../src/lasting-images.ts";
+import { INSPECT_LAYERS, loadLayeredImage } from "../../src/layered-image.ts";
 import {
   containersOf,
   expectDns,
@@ -9,7 +9,7 @@ import {
   inNode,
   namesOf,
   startKeeper,
-} from "../../src/lasting.ts";
+} from "../../src/cluster-checks.ts";
 
 const cluster = useCluster({
   name: "three",

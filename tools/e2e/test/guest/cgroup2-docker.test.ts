@@ -1,7 +1,7 @@
-import { mainJob } from "../suites/main-job.ts";
+import { commonWorkflowTests } from "../suites/common-workflow.ts";
 
 // Only a guest's kernel has IPVS, so this cluster uses it.
-mainJob({
+commonWorkflowTests({
   name: "ipvs",
   provider: "docker",
   workers: 0,

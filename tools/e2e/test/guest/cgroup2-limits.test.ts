@@ -1,3 +1,3 @@
-import { limitTests, useLivingCluster } from "../suites/living.ts";
+import { limitTests, useEchoCluster } from "../suites/cluster-commands.ts";
 
-limitTests(useLivingCluster({ provider: "docker" }));
+limitTests(useEchoCluster({ provider: "docker" }));

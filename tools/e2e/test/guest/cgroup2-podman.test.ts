@@ -1,3 +1,3 @@
-import { mainJob } from "../suites/main-job.ts";
+import { commonWorkflowTests } from "../suites/common-workflow.ts";
 
-mainJob({ name: "cgroup2", provider: "podman", workers: 0 });
+commonWorkflowTests({ name: "cgroup2", provider: "podman", workers: 0 });

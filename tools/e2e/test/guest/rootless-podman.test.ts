@@ -1,3 +1,3 @@
-import { mainJob } from "../suites/main-job.ts";
+import { commonWorkflowTests } from "../suites/common-workflow.ts";
 
-mainJob({ name: "rootless", provider: "podman", workers: 0, rootless: true });
+commonWorkflowTests({ name: "rootless", provider: "podman", workers: 0, rootless: true });

@@ -11,7 +11,7 @@ import {
   useCluster,
 } from "../../src/index.ts";
 import { startDatabase } from "../../src/databases.ts";
-import { INSPECT_LAYERS, loadLayeredImage } from "../../src/lasting-images.ts";
+import { INSPECT_LAYERS, loadLayeredImage } from "../../src/layered-image.ts";
 import {
   containersOf,
   expectDns,
@@ -22,13 +22,13 @@ import {
   startKeeper,
   stateOf,
   unnamed,
-} from "../../src/lasting.ts";
+} from "../../src/cluster-checks.ts";
 
 const ETCD_IN_MEMORY = "kind: ClusterConfiguration\netcd: { local: { dataDir: /tmp/etcd } }";
 
 const mounted = scratchDirectory();
 const cluster = useCluster({
-  name: "lasting",
+  name: "kept",
   env: { XDG_DATA_HOME: scratchDirectory() },
   config: {
     nodes: [{ role: "control-plane", extraMounts: [{ hostPath: mounted, containerPath: "/var/mounted" }] }],

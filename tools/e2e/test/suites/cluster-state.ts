@@ -25,17 +25,15 @@ export async function everyObject(api) {
     for (const { name } of listable) {
       const { items } = await api.request({ path: `${root}/${name}?resourceVersion=0` });
       for (const item of items)
-        objects[`${root}/${name}/${item.metadata.namespace ?? ""}/${item.metadata.name}`] = lasting(
-          name,
-          item,
-        );
+        objects[`${root}/${name}/${item.metadata.namespace ?? ""}/${item.metadata.name}`] =
+          withoutChangingFields(name, item);
     }
   };
   await Promise.all(roots.map(readRoot));
   return objects;
 }
 
-function lasting(resource, object) {
+function withoutChangingFields(resource, object) {
   delete object.metadata.resourceVersion;
   const { uid, labels, annotations, finalizers, ownerReferences, deletionTimestamp } = object.metadata;
   const metadata = { uid, labels, annotations, finalizers, ownerReferences, deletionTimestamp };

@@ -3,7 +3,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { engineContents, kind, kindred, scratchDirectory, useCluster } from "../../src/index.ts";
-import { addressesOf, inKeeper, inNode, startKeeper, stateOf } from "../../src/lasting.ts";
+import { addressesOf, inKeeper, inNode, startKeeper, stateOf } from "../../src/cluster-checks.ts";
 
 /** The tests go on from each other, and the last deletes the cluster. */
 export function prunes(provider) {

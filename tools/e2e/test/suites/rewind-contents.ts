@@ -1,7 +1,7 @@
 import { beforeAll, describe, expect, test } from "vitest";
 import { BUSYBOX_IMAGE, eventually } from "../../src/index.ts";
 import { buildNote } from "../../src/images.ts";
-import { inNode } from "../../src/lasting.ts";
+import { inNode } from "../../src/cluster-checks.ts";
 import { object } from "./rewind.ts";
 
 const APP = "localhost/rewound:dev";

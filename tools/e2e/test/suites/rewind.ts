@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { execa } from "execa";
 import { beforeAll, expect, test } from "vitest";
 import { BUSYBOX_IMAGE, eventually, KINDRED_BIN, lines, RESOLVE_KUBERNETES } from "../../src/index.ts";
-import { inKeeper, inNode, sleeper, startKeeper, unnamed } from "../../src/lasting.ts";
+import { inKeeper, inNode, sleeper, startKeeper, unnamed } from "../../src/cluster-checks.ts";
 import { everyNode, everyObject, expectSameObjects, libraryFor } from "./cluster-state.ts";
 
 export const object = (apiVersion, kind, name, rest = {}) => ({

@@ -1,4 +1,4 @@
-// A day with one cluster: its status, ports, limits, shell, manifests and the host's name.
+// Commands on a cluster that exists: status, ports, limits, shell, manifests and the host's name.
 import { createSocket } from "node:dgram";
 import { once } from "node:events";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
@@ -74,7 +74,7 @@ function manifestFolder() {
   return folder;
 }
 
-export function useLivingCluster({ provider, extensions = {} }) {
+export function useEchoCluster({ provider, extensions = {} }) {
   const cluster = useCluster({
     name: "day",
     provider,
@@ -155,7 +155,7 @@ export function limitTests(cluster) {
   });
 }
 
-export function everydayTests(cluster) {
+export function runningClusterTests(cluster) {
   limitTests(cluster);
 
   test("the manifests are applied, each after what it needs", async () => {

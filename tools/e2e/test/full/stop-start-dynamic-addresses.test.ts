@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { BUSYBOX_IMAGE, docker, inLab, useCluster } from "../../src/index.ts";
-import { expectHealthyEtcd, stateOf } from "../../src/lasting.ts";
+import { expectHealthyEtcd, stateOf } from "../../src/cluster-checks.ts";
 
 const network = "dynamic";
 const occupy = (name: string) =>

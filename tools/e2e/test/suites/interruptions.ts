@@ -16,7 +16,7 @@ import {
 } from "../../src/index.ts";
 
 /** Kills, prunes and commands that meet, on one cluster whose Node is not named as its container is. */
-export function mishaps(provider) {
+export function interruptionTests(provider) {
   const NODE = "mishap-control-plane";
   const mounted = join(scratchDirectory(), "token");
   const config = {

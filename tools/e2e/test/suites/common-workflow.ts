@@ -9,9 +9,9 @@ import {
   scratchDirectory,
   testCluster,
 } from "../../src/index.ts";
-import { stateOf } from "../../src/lasting.ts";
+import { stateOf } from "../../src/cluster-checks.ts";
 
-export interface MainJob {
+export interface WorkflowOptions {
   readonly name: string;
   readonly provider?: string;
   /** With none, `create node` is left out too. */
@@ -72,10 +72,10 @@ function website(node) {
   ];
 }
 
-export function mainJob(options: MainJob): void {
+export function commonWorkflowTests(options: WorkflowOptions): void {
   const { name, provider, workers = 1, rootless = false, dualStack = true, networkPolicy = true } = options;
 
-  describe(`the main job: ${name}`, () => {
+  describe(`the common workflow: ${name}`, () => {
     const networking = { ipFamily: dualStack ? "dual" : "ipv4", ...options.config?.networking };
     const cluster = testCluster({
       name,

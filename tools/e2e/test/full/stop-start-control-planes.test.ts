@@ -6,7 +6,7 @@ import {
   expectHealthyEtcd,
   expectNewDeploymentAvailable,
   stateOf,
-} from "../../src/lasting.ts";
+} from "../../src/cluster-checks.ts";
 
 const cluster = useCluster({ name: "trio", args: ["--control-planes", "3"], ready: false });
 const CONTROL_PLANES = ["control-plane", "control-plane2", "control-plane3"];

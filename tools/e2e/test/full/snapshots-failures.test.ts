@@ -14,7 +14,7 @@ import {
   scratchDirectory,
   useCluster,
 } from "../../src/index.ts";
-import { expectDns, inNode, unnamed } from "../../src/lasting.ts";
+import { expectDns, inNode, unnamed } from "../../src/cluster-checks.ts";
 
 // These mount a file system and replace the shared network, which only the lab allows.
 describe.runIf(inLab)("snapshots", () => {
@@ -83,21 +83,21 @@ describe.runIf(inLab)("snapshots", () => {
     beforeEach(() => cluster.delete());
 
     test("one that is damaged or too new is refused before anything changes", async () => {
-      cpSync(join(store, "earlier"), join(store, "spoilt"), { recursive: true });
-      onTestFinished(() => rmSync(join(store, "spoilt"), { recursive: true }));
+      cpSync(join(store, "earlier"), join(store, "damaged"), { recursive: true });
+      onTestFinished(() => rmSync(join(store, "damaged"), { recursive: true }));
       const before = await engineContents();
-      truncateSync(join(store, "spoilt", archive), 1 << 20);
-      expect(await restore("spoilt")).toMatchObject({
+      truncateSync(join(store, "damaged", archive), 1 << 20);
+      expect(await restore("damaged")).toMatchObject({
         exitCode: 1,
         stderr: expect.stringContaining("is damaged"),
       });
 
-      const manifest = join(store, "spoilt", "manifest.json");
+      const manifest = join(store, "damaged", "manifest.json");
       writeFileSync(
         manifest,
         JSON.stringify({ ...JSON.parse(readFileSync(manifest, "utf8")), formatVersion: 3 }),
       );
-      expect(await restore("spoilt")).toMatchObject({
+      expect(await restore("damaged")).toMatchObject({
         exitCode: 1,
         stderr: expect.stringContaining("Upgrade"),
       });

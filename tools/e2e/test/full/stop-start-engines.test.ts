@@ -8,11 +8,11 @@ import {
   namesOf,
   startKeeper,
   stateOf,
-} from "../../src/lasting.ts";
+} from "../../src/cluster-checks.ts";
 
 // Only the lab is sure to have these engines.
 describe.runIf(inLab).each(["podman", "nerdctl"])("on %s", (provider) => {
-  const cluster = useCluster({ name: "lasting", provider, env: { XDG_DATA_HOME: scratchDirectory() } });
+  const cluster = useCluster({ name: "kept", provider, env: { XDG_DATA_HOME: scratchDirectory() } });
 
   beforeAll(async () => {
     await startKeeper(cluster);
@@ -36,7 +36,7 @@ describe.runIf(inLab).each(["podman", "nerdctl"])("on %s", (provider) => {
     const { stdout: worker } = await cluster.kindred(["create", "node", "--ready"]);
     await expectDns(cluster, worker);
     await cluster.kindred(["delete", "node", worker]);
-    expect(await namesOf(cluster, "nodes")).toEqual(["lasting-control-plane"]);
+    expect(await namesOf(cluster, "nodes")).toEqual(["kept-control-plane"]);
     expect(await engineContents(provider)).toEqual(before);
   });
 

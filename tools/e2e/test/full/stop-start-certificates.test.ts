@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { eventually, useCluster } from "../../src/index.ts";
-import { inNode } from "../../src/lasting.ts";
+import { inNode } from "../../src/cluster-checks.ts";
 
 const cluster = useCluster({ name: "aged", args: ["--workers", "1"], ready: false });
 

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { restartTests, useLivingCluster } from "../suites/living.ts";
+import { restartTests, useEchoCluster } from "../suites/cluster-commands.ts";
 
-const cluster = useLivingCluster({ provider: "docker", extensions: { registry: true } });
+const cluster = useEchoCluster({ provider: "docker", extensions: { registry: true } });
 restartTests(cluster);
 
 test("status names an addon that is down, and a start mends it", async () => {

@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { configFile, inLab, kind, NODE_IMAGE, scratchDirectory, testCluster } from "../../src/index.ts";
-import { containersOf, expectDns, namesOf, stateOf, unnamed } from "../../src/lasting.ts";
+import { containersOf, expectDns, namesOf, stateOf, unnamed } from "../../src/cluster-checks.ts";
 
 // Only the lab is sure to have kind.
 describe.runIf(inLab)("on a cluster that kind made", () => {

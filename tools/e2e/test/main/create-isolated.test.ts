@@ -1,4 +1,4 @@
-// What the lab would forgive and users' machines would not, all on one cluster.
+// A create under conditions that the lab otherwise lacks: no route to containers, a slow boot and the newest kubeadm API.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { afterAll, beforeAll, expect, test } from "vitest";

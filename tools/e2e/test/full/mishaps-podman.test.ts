@@ -1,3 +1,0 @@
-import { mishaps } from "../suites/mishaps.ts";
-
-mishaps("podman");

@@ -1,0 +1,3 @@
+import { runningClusterTests, useEchoCluster } from "../suites/cluster-commands.ts";
+
+runningClusterTests(useEchoCluster({ provider: "docker" }));

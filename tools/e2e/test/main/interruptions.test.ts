@@ -1,0 +1,3 @@
+import { interruptionTests } from "../suites/interruptions.ts";
+
+interruptionTests("docker");

@@ -1,3 +1,0 @@
-import { everydayTests, useLivingCluster } from "../suites/living.ts";
-
-everydayTests(useLivingCluster({ provider: "docker" }));
