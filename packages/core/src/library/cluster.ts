@@ -1,3 +1,4 @@
+import { hasCode } from "../base/errors.ts";
 import { type CallOptions, emitterOf } from "../base/events.ts";
 import type { Cluster } from "../contract/api.ts";
 import type { ClusterAccess } from "../contract/cluster.ts";
@@ -84,7 +85,26 @@ export function clusterHandle(scope: Scope, name: string): Cluster {
     // Only the call that made a cluster may delete it at the end of a scope.
     [Symbol.asyncDispose]: () => Promise.resolve(),
   };
-  return cluster;
+  // A delete asks the other engine itself, as it must know whether to keep the kubeconfig's entries.
+  return { ...explainingAbsence(cluster, scope), delete: cluster.delete.bind(cluster) };
+}
+
+/** A cluster is unknown after `docker context use` and the like. Each method then says which engine it was made on. */
+function explainingAbsence(cluster: Cluster, scope: Scope): Cluster {
+  async function explain(error: unknown): Promise<never> {
+    if (!hasCode(error, "CLUSTER_NOT_FOUND")) throw error;
+    const { namingOtherEngine } = await import("../parts/cluster/engine-record.ts");
+    const inUse = { provider: await scope.provider(), target: { env: scope.env } };
+    throw await namingOtherEngine(error, cluster.name, inUse);
+  }
+  const methods = Object.entries(cluster).flatMap(([name, method]: [string, unknown]) =>
+    isMethod(method) ? [[name, (...args: unknown[]) => method(...args).catch(explain)] as const] : [],
+  );
+  return { ...cluster, ...Object.fromEntries(methods) };
+}
+
+function isMethod(member: unknown): member is (...args: unknown[]) => Promise<unknown> {
+  return typeof member === "function";
 }
 
 function clusterAccess(scope: Scope, name: string): ClusterAccess {

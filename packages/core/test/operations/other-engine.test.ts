@@ -37,6 +37,17 @@ test("a delete on another engine fails, names the cluster's own, and keeps its e
   expect(made.kubeconfig()).not.toContain("kind-dev");
 });
 
+test.each(["status", "start", "stop", "kubeconfig", "checkpoints", "ports"])(
+  "%s on another engine names the cluster's own",
+  async (method) => {
+    const { second } = await switched();
+    expect(await failureOf(second.cluster[method]())).toMatchObject({
+      code: "CLUSTER_NOT_FOUND",
+      message: expect.stringMatching(/^unknown cluster "dev" .* made on fake with CONTEXT=first$/),
+    });
+  },
+);
+
 test.each([
   ["is down", true, "ENGINE_UNAVAILABLE"],
   ["has been uninstalled", undefined, undefined],

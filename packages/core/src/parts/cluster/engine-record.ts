@@ -4,7 +4,7 @@ import { isDeepStrictEqual } from "node:util";
 import { parse, parseDocument } from "yaml";
 import { z } from "zod";
 import type { Cancel } from "../../base/cancel.ts";
-import { hasCode, messageOf } from "../../base/errors.ts";
+import { hasCode, KindredError, messageOf } from "../../base/errors.ts";
 import { withVariables } from "../../base/programs.ts";
 import { decodeText } from "../../base/text.ts";
 import { CLUSTER_LABEL, contextName } from "../../contract/names.ts";
@@ -42,6 +42,27 @@ export async function withEngineRecord(
   return document.toString(KUBECTL_STYLE);
 }
 
+/** The engine and the kubeconfig of a call. */
+interface InUse {
+  readonly provider: Provider;
+  readonly target: KubeconfigTarget;
+}
+
+/** Adds the recorded engine to a `CLUSTER_NOT_FOUND`, if it is another. That one is not asked, since it may be slow to fail. */
+export async function namingOtherEngine(
+  notFound: KindredError,
+  cluster: string,
+  inUse: InUse,
+): Promise<KindredError> {
+  const [engine] = await otherRecords(cluster, inUse, {});
+  if (!engine) return notFound;
+  return new KindredError(
+    "CLUSTER_NOT_FOUND",
+    `${notFound.message} on the engine in use. The kubeconfig says that it was made on ${describe(engine)}`,
+    { remedy: "Switch back to that engine, or set its variables for this command." },
+  );
+}
+
 export interface OtherEngine {
   /** Such as `docker with DOCKER_CONTEXT=colima`. */
   readonly description: string;
@@ -52,17 +73,11 @@ export interface OtherEngine {
 /** The engine that the cluster's entries belong to, if that is not this provider's and may still hold the cluster. */
 export async function otherEngineOf(
   cluster: string,
-  { provider, target }: { readonly provider: Provider; readonly target: KubeconfigTarget },
+  { provider, target }: InUse,
   { signal }: Cancel,
 ): Promise<OtherEngine | undefined> {
-  for (const file of candidateFiles(target)) {
-    // A file that cannot be read is reported when its entries are removed.
-    const engine = await recordIn(file, cluster).catch(() => undefined);
-    if (!engine || isDeepStrictEqual(engine, await engineOf(provider, { signal }))) continue;
-    const settings = Object.entries(engine.variables).flatMap(([name, value]) =>
-      value ? `${name}=${value}` : [],
-    );
-    const description = [engine.provider, settings.join(" ")].filter(Boolean).join(" with ");
+  for (const engine of await otherRecords(cluster, { provider, target }, { signal })) {
+    const description = describe(engine);
     try {
       const env = withVariables(target.env, engine.variables);
       const other = await chooseProvider({ name: engine.provider, env, signal });
@@ -77,6 +92,23 @@ export async function otherEngineOf(
     }
   }
   return undefined;
+}
+
+async function otherRecords(
+  cluster: string,
+  { provider, target }: InUse,
+  options: Cancel,
+): Promise<Engine[]> {
+  // A file that cannot be read is reported when its entries are changed.
+  const reads = candidateFiles(target).map((file) => recordIn(file, cluster).catch(() => undefined));
+  const records = (await Promise.all(reads)).filter((record) => record !== undefined);
+  const current = records.length === 0 ? undefined : await engineOf(provider, options);
+  return records.filter((record) => !isDeepStrictEqual(record, current));
+}
+
+function describe({ provider, variables }: Engine): string {
+  const settings = Object.entries(variables).flatMap(([name, value]) => (value ? `${name}=${value}` : []));
+  return [provider, settings.join(" ")].filter(Boolean).join(" with ");
 }
 
 async function recordIn(file: string, cluster: string): Promise<Engine | undefined> {
