@@ -26,7 +26,7 @@ test("every code in the union is used", () => {
 
 test("docs/reference/errors.md lists every code; `pnpm docs:generate` rewrites it", async () => {
   const [introduction] = readFileSync(PAGE, "utf8").split("## Codes");
-  const rows = Object.entries(ERROR_CODES).map(([code, meaning]) => `| \`${code}\` | ${meaning} |`);
-  const page = [`${introduction}## Codes\n`, "| Code | Meaning |", "|-|-|", ...rows].join("\n");
+  const items = Object.entries(ERROR_CODES).map(([code, meaning]) => `- \`${code}\`: ${meaning}`);
+  const page = [`${introduction}## Codes\n`, ...items].join("\n");
   await expect(await format(page, { parser: "markdown" })).toMatchFileSnapshot(PAGE);
 });
