@@ -5,22 +5,27 @@ import { execa } from "execa";
 import { CONFIG_FILE, CONTROL_PLANE } from "./model.ts";
 
 const VOLUME = "/var/soak";
-/** Inside the volume, where a careless rewind would empty it. */
-const MOUNT = `${VOLUME}/host`;
+const AROUND_MOUNT = "/var/soak-around-mount";
+/** Inside a second volume, where a careless rewind would empty it. */
+const MOUNT = `${AROUND_MOUNT}/host`;
 const HOST_FOLDER = join(dirname(CONFIG_FILE), "mounted");
 const HOST_FILE = join(HOST_FOLDER, "precious");
 
 const storage = { accessModes: ["ReadWriteOnce"], storageClassName: "" };
-const VOLUME_OBJECTS = [
-  {
-    kind: "PersistentVolume",
-    spec: { ...storage, capacity: { storage: "1Mi" }, hostPath: { path: VOLUME } },
-  },
-  {
-    kind: "PersistentVolumeClaim",
-    spec: { ...storage, volumeName: "precious", resources: { requests: { storage: "1Mi" } } },
-  },
-];
+const VOLUME_OBJECTS = Object.entries({ precious: VOLUME, "around-mount": AROUND_MOUNT }).flatMap(
+  ([name, path]) => [
+    {
+      kind: "PersistentVolume",
+      metadata: { name },
+      spec: { ...storage, capacity: { storage: "1Mi" }, hostPath: { path } },
+    },
+    {
+      kind: "PersistentVolumeClaim",
+      metadata: { name },
+      spec: { ...storage, volumeName: name, resources: { requests: { storage: "1Mi" } } },
+    },
+  ],
+);
 
 /** A number that is kept in an object, in a volume's file, and in a file of the host that a node mounts. */
 export class Data {
@@ -48,6 +53,7 @@ export class Data {
       metadata: { name: "precious" },
       ...object,
     }));
+    await execa(this.#engine, ["exec", CONTROL_PLANE, "mkdir", "-p", VOLUME]);
     await Promise.all([
       execa("kubectl", ["apply", "--filename", "-"], {
         input: JSON.stringify({ apiVersion: "v1", kind: "List", items }),
