@@ -6,7 +6,7 @@ import { CopyBudget } from "../yaml/limits.ts";
 import { generateDocuments, joinPairs, type KubeadmInput } from "./generate.ts";
 import { mergeIntoDocument, normalizeArguments, readFlags } from "./merge.ts";
 import { reservation } from "./reservation.ts";
-import { tuningPatches } from "./tuning.ts";
+import { type TuningPatch, tuningPatches } from "./tuning.ts";
 import { matches, parseUserPatches } from "./user-patches.ts";
 import { patchWarnings } from "./warnings.ts";
 
@@ -23,17 +23,24 @@ export interface KubeadmPlan {
 
 /** The contents of one node's kubeadm config. Throws `INVALID_CONFIG` if a JSON patch does not apply. */
 export function planKubeadm(input: KubeadmInput): KubeadmPlan {
-  const tuning = input.plain ? [] : tuningPatches(input);
+  const tuning = input.plain ? [] : tuningPatches(input, patchedClusterConfiguration(input));
   const documents = generateDocuments(input).map((generated) => {
-    const tuned = mergeIntoDocument(
-      generated,
-      tuning.filter(({ kind }) => kind === generated.kind),
-    );
-    const document = withReservation(withDialledNames(applyUserPatches(tuned, input), input), input);
+    const patched = applyUserPatches(withTuning(generated, tuning), input);
+    const document = withReservation(withDialledNames(patched, input), input);
     normalizeArguments(document);
     return document;
   });
   return { documents, warnings: patchWarnings(input, documents) };
+}
+
+function withTuning(generated: JsonRecord, tuning: readonly TuningPatch[]): JsonRecord {
+  const patches = tuning.filter(({ kind }) => kind === generated.kind);
+  return mergeIntoDocument(generated, patches);
+}
+
+function patchedClusterConfiguration(input: KubeadmInput): JsonRecord {
+  const generated = generateDocuments(input).find(({ kind }) => kind === "ClusterConfiguration") ?? {};
+  return applyUserPatches(withTuning(generated, tuningPatches(input)), input);
 }
 
 function applyUserPatches(generated: JsonRecord, { cluster, node, version }: KubeadmInput): JsonRecord {
