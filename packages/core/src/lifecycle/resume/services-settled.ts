@@ -2,13 +2,9 @@ import type { KubernetesApi, Node } from "../../contract/cluster.ts";
 import { reverseQuery } from "../../parts/kubernetes/dns-probe.ts";
 import { readObject } from "../../parts/kubernetes/nodes.ts";
 import type { Condition, ServiceObject } from "../../parts/kubernetes/readiness.ts";
+import tryServices from "./scripts/try-services.sh";
 
 const DNS_FAILED = 53;
-// Each try leaves from a new port, so the node picks one of the Service's endpoints afresh.
-const MANY_TRIES = `for _ in {1..24}; do
-  exec 3<>"/dev/udp/$1/53" && printf %b "$2" >&3 && read -r -N 1 -t 0.5 -u 3 || exit ${DNS_FAILED}
-done
-timeout 2 bash -c 'for _ in {1..12}; do exec 3<>"/dev/tcp/$0/443" || exit; done' "$3"`;
 
 /**
  * One answer proves little after a start. A node may still send other queries to CoreDNS's former addresses,
@@ -28,7 +24,7 @@ export function servicesSettled(api: KubernetesApi, node: Node): Condition {
     // Only a reply's first byte is read, which repeats the query's, and bash cannot read a zero.
     const query = reverseQuery(dns).fill("k", 0, 1);
     const escaped = query.toString("hex").replaceAll(/../g, "\\x$&");
-    const argv = ["bash", "-c", MANY_TRIES, "bash", dns, escaped, apiService];
+    const argv = ["bash", "-c", tryServices, "try-services.sh", dns, escaped, apiService];
     const { exitCode } = await node.exec({ argv }, { signal });
     if (exitCode === 0) return undefined;
     return `${exitCode === DNS_FAILED ? "DNS" : "the API's Service"} to answer every time on ${node.name}`;
