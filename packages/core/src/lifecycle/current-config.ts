@@ -8,12 +8,12 @@ import { withoutAddonPorts } from "../plan/addon-needs.ts";
 import { limitsOf } from "../plan/node-limits.ts";
 import { configOfNode } from "../plan/node-template.ts";
 import { ownSettings } from "../plan/own-settings.ts";
-import { listPublishers } from "./ports/publishers.ts";
+import { listAddedPorts } from "./ports/publishers.ts";
 
 /** The config that a user would give to make the cluster as it is now, after changes of its nodes and ports. */
 export async function currentConfig(hookScope: Omit<HookScope, "emit">, members: Members): Promise<Config> {
   const { scope, provider, record, signal } = hookScope;
-  const [engine, publishers] = await Promise.all([provider.info({ signal }), listPublishers(hookScope)]);
+  const [engine, ports] = await Promise.all([provider.info({ signal }), listAddedPorts(hookScope)]);
   const config = withoutAddonPorts(scope.addons, record.config, engine);
   const { resources: given = {}, ...extensions } = config.extensions;
   const resources: Record<string, Limits> = Object.fromEntries(
@@ -34,9 +34,9 @@ export async function currentConfig(hookScope: Omit<HookScope, "emit">, members:
     const newName = containerName(config.cluster.name, role, ++counts[role]);
     if (limits && !isDeepStrictEqual(limits, limitsOf(byRole, { ...node, name })))
       resources[newName] = limits;
-    const added = publishers
-      .filter(({ port }) => port.node === name)
-      .map(({ port }): ExtraPortMapping => ({
+    const added = ports
+      .filter((port) => port.node === name)
+      .map((port): ExtraPortMapping => ({
         containerPort: port.nodePort,
         hostPort: port.hostPort,
         listenAddress: port.address,

@@ -17,13 +17,15 @@ import {
   type AddedPort,
   createPublisher,
   describePort,
+  listPrunedPorts,
   type Publisher,
   startPublisher,
 } from "../lifecycle/ports/publishers.ts";
 import { removeCreated } from "../lifecycle/provision/placement.ts";
-import { removeContainers } from "../lifecycle/teardown.ts";
-import { findMembers, requireMember } from "../parts/cluster/members.ts";
-import { noteContainer } from "../parts/cluster/notes.ts";
+import { discardNote, removeContainers } from "../lifecycle/teardown.ts";
+import { clusterNotFound } from "../parts/cluster/discovery.ts";
+import { findMembers, listContainers, requireMember } from "../parts/cluster/members.ts";
+import { noteContainer, prunedContainers } from "../parts/cluster/notes.ts";
 import { readRecord } from "../parts/cluster/record.ts";
 import { requireRunning } from "../parts/cluster/requirements.ts";
 import { emitWarnings, throwFailures } from "../parts/host/check.ts";
@@ -111,16 +113,21 @@ export async function removePort(
     port.address === (address ?? port.address);
   const removed: PublishedPort[] = [];
   await runOperation({ command: "delete port", scope, cluster, options }, async (call) => {
-    const members = await findMembers(call.provider, cluster.name, call);
-    const openings = (await listOpenings(call, members)).filter(({ port }) => matches(port));
+    const containers = await listContainers(call.provider, cluster.name, call);
+    if (containers.length === 0 && (await prunedContainers(call.provider, cluster.name, call)).length === 0)
+      throw await clusterNotFound(call.provider, cluster.name, call);
+    const openings = (await listOpenings(call, { containers })).filter(({ port }) => matches(port));
     const publishers = openings.filter(({ port }) => port.origin === "added");
-    const fixed = openings[0]?.port;
-    if (fixed?.service && publishers.length === 0) {
+    const pruned = (await listPrunedPorts(call)).filter(
+      ({ port, note }) => matches(port) && !publishers.some(({ container }) => container.name === note.name),
+    );
+    const fixed = publishers.length + pruned.length === 0 ? openings[0]?.port : undefined;
+    if (fixed?.service) {
       throw new KindredError("PORT_FIXED", `${describePort(fixed)} belongs to Service ${fixed.service}`, {
         remedy: "Delete the Service, or give it another host port with the annotation kindred/host-ports.",
       });
     }
-    if (fixed && publishers.length === 0) {
+    if (fixed) {
       throw new KindredError(
         "PORT_FIXED",
         `${describePort(fixed)} came with node "${fixed.node}", and an engine cannot take a port from a container`,
@@ -139,6 +146,13 @@ export async function removePort(
           await whenClosed(port, context);
       },
     }));
+    for (const { port, note } of pruned) {
+      const run: Step["run"] = async (context) => {
+        await discardNote(call.provider, note, context);
+        removed.push({ ...port, origin: "added" });
+      };
+      steps.push({ id: note.name, run });
+    }
     return { steps, oneAtATime: true };
   });
   return removed;

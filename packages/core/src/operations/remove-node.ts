@@ -6,8 +6,8 @@ import type { RemoveNodeOptions } from "../contract/operations.ts";
 import type { Scope } from "../contract/scope.ts";
 import { runOperation } from "../lifecycle/frame/run.ts";
 import { deleteNodeObject, leaveEtcd, requestWithRetry } from "../lifecycle/membership/membership.ts";
-import { listPublishers } from "../lifecycle/ports/publishers.ts";
-import { removeContainers, removeKindVolumes } from "../lifecycle/teardown.ts";
+import { listPrunedPorts, listPublishers } from "../lifecycle/ports/publishers.ts";
+import { discardNote, removeContainers, removeKindVolumes } from "../lifecycle/teardown.ts";
 import { ADMIN_KUBECONFIG } from "../parts/cluster/credentials.ts";
 import {
   canServeApi,
@@ -106,6 +106,8 @@ export function removeNode(
             publishers.map(({ container }) => container),
             context,
           );
+          for (const { port, note } of await listPrunedPorts(call))
+            if (port.node === name) await discardNote(provider, note, context);
           // The container goes first, or its kubelet could register the Node again.
           await (node
             ? removeContainers(provider, [node.container], context)

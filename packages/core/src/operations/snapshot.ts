@@ -10,7 +10,7 @@ import { CALL_LABEL, OWNER_LABEL } from "../contract/names.ts";
 import type { Scope } from "../contract/scope.ts";
 import type { Snapshot } from "../contract/snapshot.ts";
 import { runOperation } from "../lifecycle/frame/run.ts";
-import { listPublishers } from "../lifecycle/ports/publishers.ts";
+import { listAddedPorts } from "../lifecycle/ports/publishers.ts";
 import { ensureImageStep } from "../lifecycle/pull-image.ts";
 import { apiEndpoint } from "../parts/cluster/credentials.ts";
 import { findMembers } from "../parts/cluster/members.ts";
@@ -64,7 +64,7 @@ export async function takeSnapshot(
         .image;
     const images = [...new Set(nodes.map(imageOf))];
     const labels = { [OWNER_LABEL]: cluster.name, [CALL_LABEL]: call.callId };
-    const ports = (await listPublishers(call)).map(({ port }) => port);
+    const ports = await listAddedPorts(call);
     const apiPort = apiEndpoint(members)?.port;
     const baselines = new Map<string, Baseline>();
 

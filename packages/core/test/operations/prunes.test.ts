@@ -136,6 +136,29 @@ test("a deleted port or node does not come back", async () => {
   expect(await made.containers()).toEqual([NODE]);
 });
 
+test("a port of a pruned cluster can be deleted, and stays deleted", async () => {
+  const made = await running();
+  await made.cluster.addPort(PORT);
+  await made.stopAndPrune();
+  expect(await made.cluster.removePort(PORT.hostPort)).toMatchObject([PORT]);
+  expect(await made.cluster.removePort(PORT.hostPort)).toEqual([]);
+  await made.cluster.start();
+  expect(await made.containers()).toEqual([NODE]);
+});
+
+test("a pruned port is still in the config, and goes with its node", async () => {
+  const made = await running({ workers: 1 });
+  await made.cluster.addPort({ ...PORT, node: "worker" });
+  const publisher = (await made.containers()).find((name) => name.startsWith("kindred-port-"));
+  await made.provider.containers.stop(publisher, { graceSeconds: 0 });
+  await prune(made);
+  expect(JSON.stringify(await made.cluster.exportConfig())).toContain(String(PORT.nodePort));
+  await made.cluster.removeNode("worker", { force: true });
+  await made.cluster.addNode();
+  await made.cluster.start();
+  expect(await made.containers()).toEqual([NODE, "dev-worker"]);
+});
+
 test("the notes that another tool's delete leaves are no cluster, and add nothing to the next", async () => {
   const made = await running({ controlPlanes: 2 });
   for (const name of await made.containers()) await made.provider.containers.remove(name, {});

@@ -15,7 +15,10 @@ export interface Opening {
 }
 
 /** All of a cluster's host ports, sorted. One that the engine picks anew at each start is absent while stopped. */
-export async function listOpenings(owner: Owner, { containers }: Members): Promise<Opening[]> {
+export async function listOpenings(
+  owner: Owner,
+  { containers }: Pick<Members, "containers">,
+): Promise<Opening[]> {
   const [publishers, balancers] = await Promise.all([listPublishers(owner), listServiceContainers(owner)]);
   const openings: Opening[] = [
     ...containers.flatMap((node) =>

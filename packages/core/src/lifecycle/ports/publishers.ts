@@ -8,6 +8,7 @@ import type { Config } from "../../contract/config.ts";
 import { OWNER_LABEL } from "../../contract/names.ts";
 import type { PublishedPort } from "../../contract/ports.ts";
 import type { ContainerSummary, Labels, Provider } from "../../contract/provider/index.ts";
+import { type Note, prunedContainers } from "../../parts/cluster/notes.ts";
 import { isSetAside } from "../../parts/cluster/set-aside.ts";
 import { startContainer } from "../../parts/node/start.ts";
 import { forwardingRuleset } from "../../parts/router/forwarding.ts";
@@ -38,6 +39,21 @@ export async function listPublishers({ provider, cluster, signal }: Owner): Prom
     const port = portOf(container.labels);
     return port && !isSetAside(container) ? { port, container } : [];
   });
+}
+
+/** The added ports whose publishers a prune has removed. `start` opens them again. */
+export async function listPrunedPorts(owner: Owner): Promise<{ port: AddedPort; note: Note }[]> {
+  return (await prunedContainers(owner.provider, owner.cluster.name, owner)).flatMap((note) => {
+    const port = portOf(note.labels);
+    return port ? { port, note } : [];
+  });
+}
+
+/** Every added port, whether its publisher runs, is stopped or was pruned. */
+export async function listAddedPorts(owner: Owner): Promise<AddedPort[]> {
+  const [publishers, pruned] = await Promise.all([listPublishers(owner), listPrunedPorts(owner)]);
+  const gone = pruned.filter(({ note }) => !publishers.some(({ container }) => container.name === note.name));
+  return [...publishers, ...gone].map(({ port }) => port);
 }
 
 /** The port that a publisher with these labels opens. */

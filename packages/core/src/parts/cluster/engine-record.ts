@@ -12,6 +12,7 @@ import type { Provider } from "../../contract/provider/index.ts";
 import { KUBECTL_STYLE } from "../kubeconfig/admin.ts";
 import { candidateFiles, type KubeconfigTarget } from "../kubeconfig/paths.ts";
 import { chooseProvider } from "../plugins/providers.ts";
+import { prunedContainers } from "./notes.ts";
 
 const EXTENSION = "io.kindred.engine.v1";
 const URL_WITH_PASSWORD = /:\/\/[^/@]*:[^/@]*@/;
@@ -81,7 +82,8 @@ export async function otherEngineOf(
     try {
       const env = withVariables(target.env, engine.variables);
       const other = await chooseProvider({ name: engine.provider, env, signal });
-      if ((await other.containers.list({ [CLUSTER_LABEL]: cluster }, { signal })).length > 0)
+      const nodes = await other.containers.list({ [CLUSTER_LABEL]: cluster }, { signal });
+      if (nodes.length > 0 || (await prunedContainers(other, cluster, { signal })).length > 0)
         return { description };
     } catch (error) {
       signal?.throwIfAborted();
