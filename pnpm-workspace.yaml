@@ -11,6 +11,8 @@ catalog:
   "@commander-js/extra-typings": ^14.0.0
   "@exodus/bytes": ^1.16.0
   "@kubernetes/client-node": ^1.4.0
+  "@peculiar/asn1-schema": ^3.1.1
+  "@peculiar/asn1-x509": ^3.1.1
   "@peculiar/x509": ^3.1.0
   "@standard-schema/spec": ^1.1.0
   commander: ^14.0.3

@@ -17,7 +17,12 @@ const DOMAINS = [
   "test",
   ...Array.from({ length: 20 }, (_, index) => `team-${index}.example.org`),
 ];
-const { authority, listener } = await createCertificates("kind", [...DOMAINS, "127.0.0.1", "::1"]);
+const { authority, listener } = await createCertificates("kind", [
+  ...DOMAINS,
+  "127.0.0.1",
+  "::1",
+  "::ffff:10.0.0.1",
+]);
 
 /** What a TLS client that trusts the CA says of a certificate that the CA's key has signed for a name. */
 async function verdictOn(type, value) {
@@ -52,6 +57,7 @@ test.each([
   ["dns", "shop.test", "trusted"],
   ["ip", "127.0.0.1", "trusted"],
   ["ip", "::1", "trusted"],
+  ["ip", "::ffff:a00:1", "trusted"],
   ["dns", "example.com", "permitted subtree violation"],
   ["dns", "notlocalhost", "permitted subtree violation"],
   ["dns", "localhost.example.com", "permitted subtree violation"],
