@@ -1,5 +1,6 @@
 import type { Cli } from "../context.ts";
 import { identify } from "../identity.ts";
+import bashScript from "./scripts/completion.sh";
 
 const SHELLS = ["bash", "fish", "powershell", "zsh"];
 
@@ -12,27 +13,9 @@ export function registerCompletion(cli: Cli): void {
       .command(`completion ${shell}`)
       .description(`Print the completion script for ${shell}`)
       .action(async () => {
-        if (shell === "bash") cli.print(bashScript(name));
+        // The library's script for bash completes no file names, needs bash-completion, and can be sourced only once.
+        if (shell === "bash") cli.print(bashScript.trimEnd().replaceAll("kindred", name));
         else (await import("@bomb.sh/tab")).script(shell, name, name);
       });
   }
-}
-
-// The library's script for bash completes no file names, needs bash-completion, and can be sourced only once.
-function bashScript(name: string): string {
-  return `# bash completion for ${name}
-__${name}_complete() {
-  local typed=\${COMP_LINE:0:COMP_POINT} words value
-  read -ra words <<<"$typed"
-  [[ $typed != *" " ]] || words+=("")
-  COMPREPLY=()
-  while IFS=$'\\t' read -r value _; do
-    case $value in
-      :0) ;;
-      :*) compopt +o default 2>/dev/null ;;
-      *) COMPREPLY+=("$value") ;;
-    esac
-  done < <(${name} complete -- "\${words[@]:1}" 2>/dev/null)
-}
-complete -o default -F __${name}_complete ${name}`;
 }
