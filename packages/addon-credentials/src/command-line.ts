@@ -19,10 +19,11 @@ export const doctorCommand: AddonCommand = {
     { usage: "--namespace <namespace>", description: "that account's namespace", default: "default" },
     { usage: "-o, --output <format>", description: "the output format", choices: ["text", "json"] },
   ],
-  async run({ arguments: [image = ""], options, cluster, signal, print }) {
+  async run({ arguments: [image = ""], options, cluster, signal, print, printText }) {
     const { node, serviceAccount, namespace } = options as DiagnoseOptions;
     const diagnosis = await diagnoseCredentials(cluster, image, { node, serviceAccount, namespace, signal });
-    print(options.output === "json" ? JSON.stringify(diagnosis, undefined, 2) : format(diagnosis).join("\n"));
+    if (options.output === "json") print(JSON.stringify(diagnosis, undefined, 2));
+    else printText(format(diagnosis).join("\n"));
     if (!diagnosis.ok) throw new KindredError("CHECKS_FAILED", `Checks failed for ${diagnosis.image}`);
   },
 };

@@ -4,6 +4,7 @@ import { KindredError, messageOf } from "@kindred/core/provider";
 import { commandsBelow, normalize } from "../arguments/normalize.ts";
 import { nameOption } from "../arguments/options.ts";
 import type { Cli } from "../context.ts";
+import { widthOf, wrap } from "../output/wrap.ts";
 
 /** Adds the addons' flags and commands. Loading addons takes time, so a line that cannot involve one is spared. */
 export async function extendWithAddons(
@@ -68,6 +69,7 @@ function addCommand(cli: Cli, definition: AddonCommand): void {
       signal: cli.call.signal,
       emit: cli.call.onEvent,
       print: (line) => cli.print(line),
+      printText: (text) => cli.print(wrap(text, widthOf(cli.host.stdout))),
     });
   });
 }

@@ -1,6 +1,7 @@
 import { nameOption, outputOption } from "../arguments/options.ts";
 import type { Cli } from "../context.ts";
 import { formatStatus } from "../output/status.ts";
+import { widthOf } from "../output/wrap.ts";
 
 export function registerStatus(cli: Cli): void {
   cli
@@ -11,7 +12,7 @@ export function registerStatus(cli: Cli): void {
     .action(async ({ name, output }) => {
       const status = await (await cli.cluster(name)).status(cli.call);
       if (output === "json") cli.printJson(status);
-      else cli.print(formatStatus(status));
+      else cli.print(formatStatus(status, widthOf(cli.host.stdout)));
       if (!status.ok) cli.exitStatus = 1;
     });
 }

@@ -6,6 +6,7 @@ import type { Host } from "../host.ts";
 import { liveProgress } from "./live-progress.ts";
 import { plainProgress, type Progress } from "./progress.ts";
 import { colored, isSmartTerminal, uncolored } from "./style.ts";
+import { widthOf, wrap } from "./wrap.ts";
 
 /** Owns stderr. */
 export interface Reporter extends Pick<Progress, "aside" | "close"> {
@@ -18,21 +19,22 @@ export function createReporter({ stderr, env }: Host, globals: () => GlobalOptio
   const paint = smart ? colored : uncolored;
   const progress = smart ? liveProgress(stderr) : plainProgress(stderr);
   const shows = (level: number): boolean => !globals().quiet && (globals().verbosity ?? 0) >= level;
-  const say = (...lines: (string | undefined)[]): void =>
-    progress.aside(() => stderr.write(`${lines.filter((line) => line !== undefined).join("\n")}\n`));
+  const write = (text: string): void => progress.aside(() => stderr.write(`${text}\n`));
+  const say = (message: string, remedy?: string): void =>
+    write(wrap(remedy === undefined ? message : `${message}\n${remedy}`, widthOf(stderr)));
 
   return {
     onEvent(event) {
       if (!shows(event.type === "debug" ? event.level : 0)) return;
       if (event.type === "info") say(event.message);
-      else if (event.type === "debug") say(`DEBUG: ${event.message}`);
+      else if (event.type === "debug") write(`DEBUG: ${event.message}`);
       else if (event.type === "warning") say(`${paint("yellow", "WARNING")}: ${event.message}`, event.remedy);
       else if (event.type !== "endpoint" && event.type.startsWith("step-")) progress.update(event);
     },
     error(error) {
       progress.close();
       if (shows(0)) say(`${paint("red", "ERROR")}: ${messageOf(error).trimEnd()}`, remedyOf(error));
-      if (shows(1)) say("", "Stack trace:", ...stacksOf(error));
+      if (shows(1)) write(["", "Stack trace:", ...stacksOf(error)].join("\n"));
     },
     aside: (write) => progress.aside(write),
     close: () => progress.close(),

@@ -12,7 +12,10 @@ const STATES: Readonly<Record<NodeStatus["state"], string>> = {
   stopped: "Stopped",
 };
 
-export function formatStatus({ name, provider, ok, nodes, checks, ports, endpoints }: ClusterStatus): string {
+export function formatStatus(
+  { name, provider, ok, nodes, checks, ports, endpoints }: ClusterStatus,
+  width: number,
+): string {
   const rows = nodes.map(({ name, state, ipv4, ipv6, usage, limits }) => [
     name,
     STATES[state],
@@ -23,7 +26,7 @@ export function formatStatus({ name, provider, ok, nodes, checks, ports, endpoin
   const sections = [
     `Cluster "${name}" on ${provider} ${ok ? "is healthy" : "needs attention"}`,
     formatTable([["NODE", "STATE", "ADDRESS", "CPU", "MEMORY"], ...rows]),
-    checks.map(formatCheck).join("\n"),
+    checks.map((check) => formatCheck(check, width)).join("\n"),
     ports.length > 0 ? formatTable(portTable(ports)) : "",
     formatTable(endpoints.map(({ name, url }) => [`${name}:`, url])),
   ];

@@ -46,4 +46,6 @@ export interface AddonCommandContext {
   readonly emit: Emit;
   /** A line of data, to standard output. */
   readonly print: (line: string) => void;
+  /** Text for people, to standard output. On a terminal it wraps between words. */
+  readonly printText: (text: string) => void;
 }
