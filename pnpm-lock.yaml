@@ -195,6 +195,12 @@ catalogs:
     '@kubernetes/client-node':
       specifier: ^1.4.0
       version: 1.4.0
+    '@peculiar/asn1-schema':
+      specifier: ^3.1.1
+      version: 3.1.1
+    '@peculiar/asn1-x509':
+      specifier: ^3.1.1
+      version: 3.1.1
     '@peculiar/x509':
       specifier: ^3.1.0
       version: 3.1.0
@@ -426,6 +432,12 @@ importers:
       '@kindred/core':
         specifier: workspace:^
         version: link:../core
+      '@peculiar/asn1-schema':
+        specifier: 'catalog:'
+        version: 3.1.1(asn1js@4.1.0)
+      '@peculiar/asn1-x509':
+        specifier: 'catalog:'
+        version: 3.1.1(@peculiar/asn1-schema@3.1.1(asn1js@4.1.0))(asn1js@4.1.0)
       '@peculiar/x509':
         specifier: 'catalog:'
         version: 3.1.0(@peculiar/asn1-schema@3.1.1(asn1js@4.1.0))(asn1js@4.1.0)
@@ -530,6 +542,9 @@ importers:
       '@kindred/ccm':
         specifier: workspace:^
         version: link:../../apps/ccm
+      '@kindred/cli':
+        specifier: workspace:^
+        version: link:../../apps/cli
       '@kindred/core':
         specifier: workspace:^
         version: link:../core

@@ -9,7 +9,7 @@ import process from "node:process";
 import { checkout, manifestOf } from "./workspace.js";
 
 const executable = resolve(process.argv[2]);
-const { version, kindred: contents } = manifestOf(checkout);
+const { version } = manifestOf(checkout);
 const home = mkdtempSync(join(tmpdir(), "kindred-smoke-"));
 const nowhere = join(home, "no-engine.sock");
 const env = {
@@ -46,7 +46,13 @@ try {
   assert.throws(() => run("kindred-ccm", "--provider", "docker"), /ERROR: .*docker.*mount its socket/s);
 
   const plugins = JSON.parse(run("kindred", "get", "plugins", "--output", "json"));
-  assert.equal(plugins.filter(({ usable }) => usable).length, contents.bundled.length);
+  assert.deepEqual(
+    plugins.filter(({ usable }) => usable).map(({ name }) => name),
+    [
+      ...["docker", "nerdctl", "podman"],
+      ...["ingress", "registry", "credentialProviders", "simulatedNodes", "cloudProvider"],
+    ],
+  );
   assert.match(run("kindred", "config", "render", "--cloud-provider", "--registry"), /ClusterConfiguration/);
   assert.match(run("kindred", "completion", "zsh"), /compdef/);
   assert.match(run("kindred", "complete", "--", "create", "cluster", "--cloud"), /^--cloud-provider\t/);

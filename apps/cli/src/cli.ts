@@ -30,8 +30,8 @@ export function createCli({ host, program, reporter, globals }: Parts): Cli {
   let addons: Promise<Addon[]> | undefined;
   const cli: Cli = {
     addons: (onEvent = reporter.onEvent) =>
-      (addons ??= import("./addons/load.ts").then(({ loadAddons }) =>
-        loadAddons({ onEvent, env: host.env }),
+      (addons ??= import("./addons/plugins.ts").then(({ discoverAddons, pluginOptions }) =>
+        discoverAddons({ ...pluginOptions(host), onEvent }),
       )),
     extensions: {},
     exitStatus: 0,

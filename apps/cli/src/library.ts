@@ -1,7 +1,7 @@
 import { chooseProvider, createKindred, hasCode, type Kindred, type Provider } from "@kindred/core";
 import type { Cli, LibraryNeeds } from "./context.ts";
 
-export { deletePlugin, installPlugin, listPlugins, listProviders } from "@kindred/core";
+export { listProviders } from "@kindred/core";
 
 const KIND_VARIABLE = "KIND_EXPERIMENTAL_PROVIDER";
 const KNOWN_TO_KIND = ["docker", "podman", "nerdctl", "finch", "nerdctl.lima"];

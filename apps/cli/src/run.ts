@@ -25,7 +25,7 @@ export async function run(host: Host): Promise<number> {
     return cli.exitStatus;
   } catch (error) {
     const reason: unknown = host.signal.reason;
-    const failure = error instanceof CommanderError ? usageError(error, line) : error;
+    const failure = error instanceof CommanderError ? await usageError(error, line) : error;
     if (failure === undefined) return 0;
     reporter.error(reason ?? failure);
     return reason instanceof Interrupt ? reason.exitCode : 1;

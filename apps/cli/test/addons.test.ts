@@ -3,7 +3,10 @@ import { fakeProvider } from "../../../packages/provider-kit/src/testing/index.t
 import { kindred } from "./harness.ts";
 
 const installed = vi.hoisted(() => ({ addons: [], loads: 0 }));
-vi.mock("../src/addons/load.ts", () => ({ loadAddons: async () => (installed.loads++, installed.addons) }));
+vi.mock("../src/addons/plugins.ts", () => ({
+  pluginOptions: () => ({}),
+  discoverAddons: async () => (installed.loads++, installed.addons),
+}));
 
 const schema = {
   "~standard": {

@@ -7,6 +7,7 @@ export { type IngressPorts, readIngressCa, readIngressPorts } from "@kindred/add
 export { scaleSimulatedNodes } from "@kindred/addon-kwok";
 export { deleteRegistry } from "@kindred/addon-registry";
 export * from "@kindred/core";
+export { deletePlugin, installPlugin, listPlugins } from "./addons.ts";
 export type {
   ClusterDocument,
   ConfigOptions,

@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { compile } from "json-schema-to-typescript";
 import { format, resolveConfig } from "prettier";
 import { expect, test } from "vitest";
-import { loadAddons } from "../../../apps/cli/src/addons/load.ts";
+import { BUILT_IN_ADDONS } from "../../../apps/cli/src/addons/built-in.ts";
 import { createKindred } from "../src/index.ts";
 
 const schema = await createKindred().configSchema();
@@ -29,8 +29,8 @@ test("the types of configs are current; `pnpm docs:generate` rewrites them", asy
   await expectFile("../src/documents.ts", types.join("\n"));
 });
 
-test("the library has every addon of the command line's", async () => {
-  const keys = (await loadAddons({ env: { HOME: import.meta.dirname } })).map(({ key }) => key);
+test("the library has every addon of the command line's", () => {
+  const keys = BUILT_IN_ADDONS.map(({ addon }) => addon.key);
   expect(Object.keys(schema.definitions)).toEqual(expect.arrayContaining([...keys, "cloudProvider"]));
 });
 

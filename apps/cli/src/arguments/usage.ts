@@ -1,10 +1,12 @@
 import type { CommanderError } from "@commander-js/extra-typings";
 import { KindredError } from "@kindred/core/provider";
-import manifest from "../../package.json" with { type: "json" };
 import { fullName, type CommandLine } from "./normalize.ts";
 
 /** Turns what commander threw into an error with a remedy, or into nothing if it only printed help. */
-export function usageError(error: CommanderError, { command, operands }: CommandLine): Error | undefined {
+export async function usageError(
+  error: CommanderError,
+  { command, operands }: CommandLine,
+): Promise<Error | undefined> {
   if (error.exitCode === 0) return undefined;
   if (error.code === "commander.help") {
     return command.parent ? new KindredError("USAGE", "Subcommand is required") : undefined;
@@ -21,12 +23,11 @@ export function usageError(error: CommanderError, { command, operands }: Command
     const remedy = takesName ? `${toHint}To name the cluster, use --name ${extra}.` : seeHelp;
     return new KindredError("USAGE", `unexpected argument "${extra}" for "${name}"`, { remedy });
   }
-  const absent = Object.entries(manifest.flagsOfOtherPackages).find(
-    ([flag]) => error.code === "commander.unknownOption" && message.includes(`'${flag}`),
-  );
-  if (absent)
-    return new KindredError("USAGE", `${absent[0]} needs the package ${absent[1]}`, {
-      remedy: "Install it beside kindred.",
-    });
+  if (error.code === "commander.unknownOption" && command.options.some(({ long }) => long === "--config")) {
+    const { flag, package: needed } = (await import("../addons/built-in.ts")).CLOUD_PROVIDER;
+    const remedy = "Install it beside kindred.";
+    if (message.includes(`'${flag}'`))
+      return new KindredError("USAGE", `${flag} needs the package ${needed}`, { remedy });
+  }
   return new KindredError("USAGE", message, { remedy: suggestion ?? seeHelp });
 }

@@ -5,15 +5,13 @@ import type { Cli } from "../context.ts";
 const HEADING = ["NAME", "KIND", "PACKAGE", "SOURCE", "STATUS"];
 
 export function registerPlugins(cli: Cli): void {
-  const options = { env: cli.host.env, signal: cli.call.signal };
-
   cli
     .command("install plugin")
     .description("Copy a provider or an addon into your data directory, with its dependencies")
     .argument("<path>", "its package's folder, or a .tgz that holds all it needs")
     .action(async (path) => {
-      const { installPlugin } = await import("../library.ts");
-      for (const plugin of await installPlugin(path, options))
+      const { installPlugin, pluginOptions } = await import("../addons/plugins.ts");
+      for (const plugin of await installPlugin(path, pluginOptions(cli.host)))
         cli.info(`Installed the ${plugin.kind} "${plugin.name}" from ${packageOf(plugin)}`);
     });
 
@@ -22,11 +20,10 @@ export function registerPlugins(cli: Cli): void {
     .description("List the packages that add providers and addons, and whether each loads")
     .addOption(outputOption())
     .action(async ({ output }) => {
-      const { listPlugins } = await import("../library.ts");
-      const plugins = await listPlugins(options);
+      const { listPlugins, pluginOptions } = await import("../addons/plugins.ts");
+      const plugins = await listPlugins(pluginOptions(cli.host));
       if (output === "json") cli.printJson(plugins);
-      else if (plugins.length > 0) cli.printTable([HEADING, ...plugins.map(row)]);
-      else cli.info("No plugins found.");
+      else cli.printTable([HEADING, ...plugins.map(row)]);
     });
 
   cli
@@ -34,8 +31,8 @@ export function registerPlugins(cli: Cli): void {
     .description("Remove a plugin that install plugin copied; it need not exist")
     .argument("<name>", "its name, or its package's")
     .action(async (name) => {
-      const { deletePlugin } = await import("../library.ts");
-      const deleted = await deletePlugin(name, options);
+      const { deletePlugin, pluginOptions } = await import("../addons/plugins.ts");
+      const deleted = await deletePlugin(name, pluginOptions(cli.host));
       cli.info(deleted ? `Deleted the plugin "${name}"` : `No plugin named "${name}" found.`);
     });
 }

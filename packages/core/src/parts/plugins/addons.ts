@@ -5,8 +5,8 @@ import type { PluginOptions } from "./manage.ts";
 import { brokenWarning, faultOf, findPlugins, loadPlugin } from "./plugin.ts";
 
 /** The addons of installed packages that declare `kindred.addon`. A broken one draws a warning. */
-export function discoverAddons(options: CallOptions & Pick<PluginOptions, "env"> = {}): Promise<Addon[]> {
-  return discoverAddonsIn(thisInstallation(options.env), options);
+export function discoverAddons(options: CallOptions & PluginOptions = {}): Promise<Addon[]> {
+  return discoverAddonsIn(thisInstallation(options.env, options.builtIn), options);
 }
 
 export async function discoverAddonsIn(

@@ -1,4 +1,5 @@
 export { discoverAddons } from "./addons.ts";
+export type { BuiltInAddon } from "./installation.ts";
 export { deletePlugin, installPlugin, listPlugins, type PluginOptions } from "./manage.ts";
 export type { PluginStatus } from "./status.ts";
 export {

@@ -2,6 +2,7 @@ import { readdirSync, readlinkSync, realpathSync } from "node:fs";
 import { basename, dirname, join, resolve, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import { dataDirectory } from "../../base/data-directory.ts";
+import type { Addon } from "../../contract/addon.ts";
 
 const NODE_MODULES = "node_modules";
 const MAX_LINKS = 40;
@@ -16,6 +17,12 @@ export interface EmbeddedPlugin {
   readonly load: () => Promise<unknown>;
 }
 
+/** An addon that is compiled into the program. */
+export interface BuiltInAddon {
+  readonly package: string;
+  readonly addon: Addon;
+}
+
 /** Where this code is installed. The working directory plays no part. */
 export interface Installation {
   /** The real path of a file of the app, or of the library. */
@@ -24,17 +31,20 @@ export interface Installation {
   readonly launcher?: string | undefined;
   /** Set in the single executable, which has nothing installed beside it. */
   readonly embedded?: readonly EmbeddedPlugin[] | undefined;
+  readonly builtIn?: readonly BuiltInAddon[] | undefined;
   /** Where `install plugin` puts plugins. */
   readonly userDirectory?: string;
 }
 
 export function thisInstallation(
   env: Readonly<Record<string, string | undefined>> = process.env,
+  builtIn?: readonly BuiltInAddon[],
 ): Installation & { readonly userDirectory: string } {
   return {
     module: fileURLToPath(import.meta.url),
     launcher: process.argv[1],
     embedded: (globalThis as { [EMBEDDED]?: readonly EmbeddedPlugin[] })[EMBEDDED],
+    builtIn,
     userDirectory: join(dataDirectory(env), "plugins", "v1"),
   };
 }

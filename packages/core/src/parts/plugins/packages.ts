@@ -1,6 +1,15 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { enclosingDirectories, type Installation, installedPackages, packagesIn } from "./installation.ts";
+import { VERSION } from "../../base/version.ts";
+import { ADDON_CONTRACT_VERSION } from "../../contract/addon.ts";
+import {
+  type BuiltInAddon,
+  type EmbeddedPlugin,
+  enclosingDirectories,
+  type Installation,
+  installedPackages,
+  packagesIn,
+} from "./installation.ts";
 
 type Fields = Readonly<Record<string, unknown>>;
 
@@ -21,16 +30,22 @@ export interface PluginPackage {
 
 /** Those that came with the app or lie beside it, then the user's. Of two copies of a package, the first counts. */
 export function findPluginPackages(installation: Installation): PluginPackage[] {
-  const { module, embedded, userDirectory } = installation;
-  const withApp =
-    embedded?.map(({ json, load }) => describe(json, { source: "built-in", directory: module, load })) ??
-    packagesOnDisk(installation);
+  const { module, embedded, builtIn = [], userDirectory } = installation;
+  const inProgram = [...builtIn.map(asEmbedded), ...(embedded ?? [])].map(({ json, load }) =>
+    describe(json, { source: "built-in", directory: module, load }),
+  );
+  const onDisk = embedded ? [] : packagesOnDisk(installation);
   const ofUser = (userDirectory ? packagesIn(userDirectory) : []).map((path) => readPackage(path, "user"));
   const byName = new Map<string, PluginPackage>();
-  for (const found of [...withApp, ...ofUser]) {
+  for (const found of [...inProgram, ...onDisk, ...ofUser]) {
     if (found && !byName.has(found.name)) byName.set(found.name, found);
   }
   return [...byName.values()];
+}
+
+function asEmbedded({ package: name, addon }: BuiltInAddon): EmbeddedPlugin {
+  const kindred = { addon: { key: addon.key, contract: ADDON_CONTRACT_VERSION } };
+  return { json: { name, version: VERSION, kindred }, load: () => Promise.resolve({ default: () => addon }) };
 }
 
 /** A package that holds the app names the folders of the plugins inside it in `kindred.bundled`. */
