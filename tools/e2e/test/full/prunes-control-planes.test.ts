@@ -13,7 +13,8 @@ test("after a power cut and a prune, the control planes come back with their bal
   await eventually(() => cluster.kubectl(["create", "configmap", "precious"]));
   const { containers, volumes } = await engineContents();
   const kubeconfig = readFileSync(cluster.kubeconfig, "utf8");
-  await cluster.engine(["kill", ...lines(await cluster.engine(["ps", "--quiet"]))]);
+  // A busy docker stops waiting for a killed container's exit. The prune below waits for it instead.
+  await cluster.engine(["kill", ...lines(await cluster.engine(["ps", "--quiet"]))], { reject: false });
   await eventually(async () => {
     await cluster.engine(["system", "prune", "--force"]);
     expect((await engineContents()).containers).toEqual([]);
