@@ -19,4 +19,5 @@ export { portsOfClusters } from "./parts/cluster/host-ports.ts";
 export { listManifestFiles } from "./parts/manifests/find.ts";
 export { forwardingRuleset } from "./parts/router/forwarding.ts";
 export { type Chain, loadRuleset, routerSpec, type Ruleset, rulesetTable } from "./parts/router/ruleset.ts";
+export { addonImages } from "./plan/addon-needs.ts";
 export { isArchivePath } from "./plan/image-sources.ts";

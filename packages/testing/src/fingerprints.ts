@@ -1,7 +1,14 @@
 import { stat } from "node:fs/promises";
 import { fileURLToPath } from "node:url";
 import type { Config, ExtraMount, Provider } from "@kindred/core";
-import { download, isArchivePath, listManifestFiles, pullImage, VERSION } from "@kindred/core/addon";
+import {
+  addonImages,
+  download,
+  isArchivePath,
+  listManifestFiles,
+  pullImage,
+  VERSION,
+} from "@kindred/core/addon";
 import { digest, digestOfPath } from "./digests.ts";
 import type { TestClusterOptions } from "./types.ts";
 
@@ -45,20 +52,16 @@ async function digestsOfNamed(
   idOf: (image: string) => Promise<unknown>,
 ): Promise<unknown[]> {
   const { manifests = [], caCertificates = [], images = [], addons } = config.extensions;
-  const names = [
+  const names = new Set([
     ...config.cluster.nodes.map(({ image }) => image),
     ...images.filter((source) => !isArchivePath(source)),
-  ];
-  for (const addon of known.filter(({ key }) => Object.hasOwn(addons, key))) {
-    const context = {
-      settings: addons[addon.key],
-      config: config.cluster,
-      engine: await provider.info({ signal }),
-    };
-    names.push(...(addon.needs?.(context).images ?? []));
+    ...addonImages(known, config, await provider.info({ signal })),
+  ]);
+  const digests: unknown[] = [];
+  for (const name of names) {
+    // The create would pull a missing image too, and the next run would then take its ID for a change.
+    digests.push((await idOf(name)) ?? (await pullImage(provider, name, { signal }).then(() => idOf(name))));
   }
-  // The create would pull them too, and the next run would then take their IDs for a change.
-  for (const name of new Set(names)) await pullImage(provider, name, { signal });
   const paths = [
     ...(await listManifestFiles(manifests)),
     ...caCertificates,
@@ -66,7 +69,6 @@ async function digestsOfNamed(
     ...(await mountedSettings(config)),
     ...(await filesAmong(textsIn(addons))),
   ];
-  const digests = await Promise.all(names.map(idOf));
   for (const path of paths) digests.push(path, await digestOfPath(path));
   for (const url of manifests.filter((source) => URL_START.test(source)))
     digests.push(digest(await download(url, { signal, env })));
