@@ -18,8 +18,8 @@ import type { NodeHandle } from "../node/handle.ts";
 
 export const STORE = "/var/lib/kindred";
 const MANIFESTS = `${STORE}/checkpoints`;
-/** While a rewind is unfinished, this holds an empty file with its checkpoint's name. */
-const UNFINISHED = `${STORE}/unfinished`;
+/** While a rewind is unfinished, this holds an empty file with its checkpoint's name. `v1` is the format. */
+const UNFINISHED = `${STORE}/unfinished/v1`;
 const FORMAT_VERSION = 1;
 const NAME = /^[A-Za-z0-9]([\w.-]{0,98}[A-Za-z0-9])?$/;
 const ENTRY = 1;
