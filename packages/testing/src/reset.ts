@@ -12,7 +12,8 @@ const NO_WAY_BACK = [
   "CHECKPOINT_UNREADABLE",
 ];
 
-const SETUP_TIMEOUT_MS = 5 * 60_000;
+/** How long a new cluster, and by default a set-up, may take to come to rest. */
+const WAIT_MS = 5 * 60_000;
 
 /**
  * Does the least that gives a prepared cluster: a rewind, or the set-up as well, or a create before that.
@@ -23,7 +24,7 @@ export async function reset(
   { kindred, shape, checkpoints, options }: Recipe,
   call: CallOptions,
 ): Promise<"setup" | "cluster" | "nothing"> {
-  const { images = [], setup, restart, setupTimeoutMs: waitMs = SETUP_TIMEOUT_MS } = options;
+  const { images = [], setup, restart, setupTimeoutMs = WAIT_MS } = options;
   const exportKubeconfig = (): Promise<void> =>
     cluster.exportKubeconfig({ ...call, kubeconfig: cluster.kubeconfigPath });
   if (await rewinds(cluster, { ...call, to: checkpoints.prepared, restart })) {
@@ -35,7 +36,7 @@ export async function reset(
   if (!isReused) {
     await cluster.delete({ ...call, kubeconfig: false });
     await kindred.create({ ...call, ...shape, name: cluster.name, kubeconfig: false, ready: true });
-    await cluster.checkpoint(checkpoints.empty, { ...call, waitMs });
+    await cluster.checkpoint(checkpoints.empty, { ...call, waitMs: WAIT_MS });
   }
   // An earlier set-up's images have been replaced, so its checkpoint must not be used again.
   for (const { name } of await cluster.checkpoints(call))
@@ -43,7 +44,7 @@ export async function reset(
   await exportKubeconfig();
   if (images.length > 0) await cluster.loadImages(images, call);
   await setup?.(cluster);
-  await cluster.checkpoint(checkpoints.prepared, { ...call, waitMs, restart });
+  await cluster.checkpoint(checkpoints.prepared, { ...call, waitMs: setupTimeoutMs, ready: true, restart });
   return isReused ? "cluster" : "nothing";
 }
 

@@ -23,6 +23,8 @@ export interface CheckpointOptions extends CallOptions {
    * is saved as it is.
    */
   readonly waitMs?: number | undefined;
+  /** Also fails for a pod that is Pending for good, such as one that no node takes or whose image is missing. */
+  readonly ready?: boolean | undefined;
   /**
    * Namespaces whose containers every rewind to it restarts. Those of pods with a claim are first restarted with
    * SIGTERM, so that the checkpoint holds what they save on their way out.

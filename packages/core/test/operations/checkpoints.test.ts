@@ -86,13 +86,35 @@ test("a CronJob's runs are undone, and its next run does not fail the rewind", a
   expect(etcd.keys.get(cronJob).value).toEqual(stored({ 2: "spec", 3: "run once" }));
 });
 
+test("a CronJob is put back also if its controller writes to it at that moment", async () => {
+  const key = "/registry/cronjobs/default/tick";
+  etcd.set(key, stored({ 2: "spec", 3: "never run" }));
+  const { cluster, change } = await withCheckpoint();
+  etcd.set(key, stored({ 2: "other", 3: "never run" }));
+  change();
+  // Removals come before writes, so the first write of the CronJob finds it at another revision.
+  etcd.react = (written) => written === widget("new") && etcd.set(key, stored({ 2: "other", 3: "run once" }));
+  await cluster.rewind();
+  expect(etcd.keys.get(key).value).toEqual(stored({ 2: "spec", 3: "run once" }));
+});
+
 describe("a checkpoint", () => {
-  const pod = (node, phase) => stored({ 2: { 10: node }, 3: { 1: phase } });
-  async function checkpointWith(objects) {
+  const pod = (node, phase, status) =>
+    stored({ 1: { 5: "uid" }, 2: { 10: node }, 3: { 1: phase, ...status } });
+  const waitingFor = (reason) => ({
+    "pods/default/a": pod(NODE, "Pending", { 8: { 2: { 1: { 1: reason } } } }),
+  });
+  const afterEvents = (...reasons) => ({
+    ...waitingFor("ContainerCreating"),
+    ...Object.fromEntries(
+      reasons.map((reason, index) => [`events/default/a.${index}`, stored({ 2: { 4: "uid" }, 3: reason })]),
+    ),
+  });
+  async function checkpointWith(objects, options) {
     const { create, cluster } = await world();
     await create();
     for (const [key, value] of Object.entries(objects)) etcd.set(`/registry/${key}`, value);
-    return { cluster, taken: cluster.checkpoint("base", { waitMs: 1 }) };
+    return { cluster, taken: cluster.checkpoint("base", { waitMs: 1, ...options }) };
   }
 
   test.for(["Pending", "Running"])(
@@ -106,6 +128,26 @@ describe("a checkpoint", () => {
       expect(await cluster.checkpoints()).toEqual([]);
     },
   );
+
+  test.for([
+    ["has no image", waitingFor("ImagePullBackOff")],
+    ["lacks a Secret", waitingFor("CreateContainerConfigError")],
+    ["cannot mount a volume", afterEvents("Scheduled", "FailedMount")],
+    [
+      "has an init container that crashes",
+      { "pods/default/a": pod(NODE, "Pending", { 10: { 3: { 3: {} } } }) },
+    ],
+    ["no node takes", { "pods/default/a": pod("", "Pending") }],
+  ])("fails for a pod that %s only if all must be ready", async ([, objects]) => {
+    const { cluster, taken } = await checkpointWith(objects, { ready: true });
+    await expect(taken).rejects.toThrow("not Ready: pods default/a");
+    await expect(cluster.checkpoint("base", { waitMs: 1 })).resolves.toMatchObject({ name: "base" });
+  });
+
+  test("fails for a pod that has got its volume and is still pulling", async () => {
+    const { taken } = await checkpointWith(afterEvents("FailedMount", "Pulling"));
+    await expect(taken).rejects.toThrow("not Ready: pods default/a");
+  });
 
   test("does not fail for a CronJob's run, or a pod that no node takes", async () => {
     const { taken } = await checkpointWith({

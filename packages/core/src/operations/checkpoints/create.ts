@@ -53,7 +53,7 @@ export async function createCheckpoint(
   scope: Scope,
   options: CheckpointOptions & { readonly name: string },
 ): Promise<Checkpoint> {
-  const { name, waitMs = DEFAULT_WAIT_MS, restart = [] } = options;
+  const { name, waitMs = DEFAULT_WAIT_MS, restart = [], ready = false } = options;
   checkName(name);
   if (!(waitMs >= 0)) throw new KindredError("INVALID_ARGUMENT", `waitMs must be 0 or more, not ${waitMs}`);
   const [manifest, etcd] = [new StepResult<Manifest>(), new StepResult<Etcd>()];
@@ -79,7 +79,13 @@ export async function createCheckpoint(
           limit: NODES_AT_ONCE,
         },
       );
-      const resting: Resting = { etcd: etcd.value, waitMs, realNodes: new Set(nodeNames), stopped: [] };
+      const resting: Resting = {
+        etcd: etcd.value,
+        waitMs,
+        ready,
+        realNodes: new Set(nodeNames),
+        stopped: [],
+      };
       const steps: Step[] = [
         {
           id: "rest",

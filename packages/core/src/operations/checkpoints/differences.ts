@@ -4,9 +4,9 @@ import { identityOf, isIn, placeOf, REGISTRY } from "../../parts/etcd/objects.ts
 import { type Pod, podOf } from "../../parts/etcd/pods.ts";
 import {
   differsOnlyInStatus,
+  isCronJobRun,
   isFleeting,
   isLeftAlone,
-  isScheduledWork,
   type Repair,
   repairOf,
   type Situation,
@@ -54,7 +54,7 @@ export class Comparison {
     const { saved } = situation;
     // After the first round, CronJobs go on with their schedules.
     const matters = ({ key }: { readonly key: string }): boolean =>
-      !isLeftAlone(key) && (situation.isFirstRound || !isScheduledWork(key, saved));
+      !isLeftAlone(key) && (situation.isFirstRound || !isCronJobRun(key, saved));
     const keys = (await this.#etcd.list(REGISTRY, options)).keys.filter(matters);
     const revisions = new Map(keys.map(({ key, revision }) => [key, revision]));
     const suspects = [...saved.values()].filter(

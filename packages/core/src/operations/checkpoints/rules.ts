@@ -34,10 +34,15 @@ export function isFleeting({ key }: { readonly key: string }): boolean {
   return FLEETING.test(key);
 }
 
-/** Whether it is a CronJob, or a Job or pod of one. Their names go on with the minute of the run. */
+/** Whether it is a CronJob, or a Job or pod of one. */
 export function isScheduledWork(key: string, all: { has(key: string): boolean }): boolean {
+  return isIn("cronjobs", key) || isCronJobRun(key, all);
+}
+
+/** The names of a CronJob's Jobs and pods go on with the minute of the run. */
+export function isCronJobRun(key: string, all: { has(key: string): boolean }): boolean {
   const [, cronJob] = /^\/registry\/(?:jobs|pods)\/(.+)-\d{8}(?:-|$)/.exec(key) ?? [];
-  return isIn("cronjobs", key) || (cronJob !== undefined && all.has(`${REGISTRY}cronjobs/${cronJob}`));
+  return cronJob !== undefined && all.has(`${REGISTRY}cronjobs/${cronJob}`);
 }
 
 /** A status describes the present, so its controller has the last word. A claim's may say that its volume is lost. */

@@ -144,7 +144,10 @@ function hasOldImage(pod: ApiPod, running: Running): boolean {
   });
 }
 
-/** Variables and files with a `subPath` are fixed when a container starts, and it may have started since. */
+/**
+ * Variables and files with a `subPath` are fixed when a container starts, and it may have started since. A pod that
+ * was Pending may also have waited for a volume's object, and a kubelet never takes such files away.
+ */
 function startedWithOtherSettings(
   pod: ApiPod,
   { running, settings, was }: { readonly running: Running; readonly was: Pod } & Pick<Refresh, "settings">,
@@ -160,7 +163,9 @@ function startedWithOtherSettings(
         secret: valueFrom?.secretKeyRef,
       })),
       ...envFrom.map(({ configMapRef, secretRef }) => ({ configMap: configMapRef, secret: secretRef })),
-      ...(pod.spec.volumes ?? []).filter(({ name }) => fixed.includes(name)).flatMap(sourcesOf),
+      ...(pod.spec.volumes ?? [])
+        .filter(({ name }) => was.isPending || fixed.includes(name))
+        .flatMap(sourcesOf),
     ].some((source) => settings.has(`${REGISTRY}${objectOf(pod, source)}`));
   });
 }

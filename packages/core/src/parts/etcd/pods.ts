@@ -6,9 +6,13 @@ const VOLUME = { name: 1, source: 2 };
 const SOURCE = { hostPath: 1, claim: 10, ephemeral: 29 };
 const CLAIM_NAME = 1;
 const HOST_PATH = 1;
-const STATUS = { phase: 1, conditions: 2, containers: 8, qosClass: 9, podIPs: 12 };
+const STATUS = { phase: 1, conditions: 2, containers: 8, qosClass: 9, initContainers: 10, podIPs: 12 };
 const CONDITION = { type: 1, status: 2 };
-const CONTAINER_ID = 8;
+const CONTAINER = { state: 2, lastState: 3, ready: 4, id: 8 };
+const STATE = { waiting: 1, terminated: 3 };
+const WAITING_REASON = 1;
+/** The reasons for which a container waits while nothing is wrong. */
+const STARTING = ["", "ContainerCreating", "PodInitializing"];
 const POD_IP = 1;
 
 export interface Pod {
@@ -18,6 +22,8 @@ export interface Pod {
   /** Empty until it is scheduled. */
   readonly node: string;
   readonly isPending: boolean;
+  /** It is Pending, and a container cannot be made or an init container keeps failing. */
+  readonly failsToStart: boolean;
   readonly isReady: boolean;
   readonly hasEnded: boolean;
   readonly hasSucceeded: boolean;
@@ -44,12 +50,15 @@ export function podOf(value: Buffer): Pod {
   const volumes = spec
     .messages(SPEC.volumes)
     .map((volume) => ({ name: volume.text(VOLUME.name), source: volume.message(VOLUME.source) }));
+  const containers = status.messages(STATUS.containers);
   return {
     name,
     namespace: metadata.text(METADATA.namespace),
     uid: metadata.text(METADATA.uid),
     node: spec.text(SPEC.nodeName),
     isPending: phase === "Pending",
+    failsToStart:
+      phase === "Pending" && [...status.messages(STATUS.initContainers), ...containers].some(isFailing),
     isReady: status
       .messages(STATUS.conditions)
       .some((each) => each.text(CONDITION.type) === "Ready" && each.text(CONDITION.status) === "True"),
@@ -64,11 +73,15 @@ export function podOf(value: Buffer): Pod {
       return source.message(SOURCE.claim).text(CLAIM_NAME) || [];
     }),
     hostPaths: volumes.flatMap(({ source }) => source.message(SOURCE.hostPath).text(HOST_PATH) || []),
-    containerIds: status
-      .messages(STATUS.containers)
-      .map((each) => each.text(CONTAINER_ID).replace(/^.*\//, "")),
+    containerIds: containers.map((each) => each.text(CONTAINER.id).replace(/^.*\//, "")),
     addresses: status.messages(STATUS.podIPs).map((each) => each.text(POD_IP)),
   };
+}
+
+function isFailing(container: Message): boolean {
+  const reason = container.message(CONTAINER.state).message(STATE.waiting).text(WAITING_REASON);
+  const hasCrashed = container.message(CONTAINER.lastState).get(STATE.terminated) !== undefined;
+  return !STARTING.includes(reason) || (hasCrashed && container.get(CONTAINER.ready)?.[0] !== 1);
 }
 
 /** The pod as it was before it first ran. With its old status, a kubelet would take its containers for lost. */
