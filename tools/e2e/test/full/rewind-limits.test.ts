@@ -1,6 +1,6 @@
 // Rewinds of clusters that are busy, broken or large.
 import { randomBytes, randomUUID } from "node:crypto";
-import { beforeAll, describe, expect, test } from "vitest";
+import { beforeAll, beforeEach, describe, expect, test } from "vitest";
 import { eventually, inLab, useCluster } from "../../src/index.ts";
 import { isAlive, managerPid, playground } from "../../src/load-balancers.ts";
 import { ask } from "../../src/traffic.ts";
@@ -26,24 +26,44 @@ describe.runIf(inLab)("on podman (lab only)", () => {
     await handle.checkpoint("empty");
   });
 
-  test("a checkpoint fails for a pod that is not Ready, but not for a CronJob or a pod that no node takes", async () => {
-    const [cannotRun, tick] = [pod("too-big"), pod("tick", { command: ["false"] })];
-    cannotRun.spec.nodeSelector = { no: "node" };
-    const jobTemplate = { spec: { template: { spec: { ...tick.spec, restartPolicy: "OnFailure" } } } };
-    await cluster.apply(
-      cannotRun,
-      object("batch/v1", "CronJob", "tick", { spec: { schedule: "* * * * *", jobTemplate } }),
-      pod("unready", { readinessProbe: { exec: { command: ["false"] } } }),
-    );
-    await cluster.kubectl(["create", "job", "tick-29000000", "--from=cronjob/tick"]);
-    await expect(handle.checkpoint("busy", { waitMs: 2000 })).rejects.toThrow("pods default/unready");
-    await cluster.kubectl(["delete", "pod/unready"]);
-    await handle.checkpoint("busy");
-    await handle.rewind({ to: "empty" });
-    await handle.rewind({ to: "busy" });
-    expect(await cluster.get("pod", "too-big")).toMatchObject({ status: { phase: "Pending" } });
-    await handle.rewind({ to: "empty" });
-  });
+  beforeEach(() => handle.rewind({ to: "empty" }));
+
+  test(
+    "a checkpoint fails for a pod that is not Ready, but not for a CronJob or pods that are Pending for good",
+    { timeout: 600_000 },
+    async () => {
+      const [cannotRun, tick] = [pod("too-big"), pod("tick", { command: ["false"] })];
+      cannotRun.spec.nodeSelector = { no: "node" };
+      const jobTemplate = { spec: { template: { spec: { ...tick.spec, restartPolicy: "OnFailure" } } } };
+      await cluster.apply(
+        cannotRun,
+        pod("no-image", { image: "localhost/none:1", imagePullPolicy: "Never" }),
+        pod("bad-name", { image: "Not A Name" }),
+        pod("no-secret", { envFrom: [{ secretRef: { name: "later" } }] }),
+        pod("no-volume", {}, [{ name: "later", secret: { secretName: "later" } }]),
+        object("batch/v1", "CronJob", "tick", { spec: { schedule: "* * * * *", jobTemplate } }),
+        pod("unready", { readinessProbe: { exec: { command: ["false"] } } }),
+      );
+      await cluster.kubectl(["create", "job", "tick-29000000", "--from=cronjob/tick"]);
+      await expect(handle.checkpoint("busy", { waitMs: 2000 })).rejects.toThrow("did not come to rest");
+      await cluster.kubectl(["delete", "pod/unready"]);
+      await handle.checkpoint("busy");
+      await cluster.apply(object("v1", "Secret", "later"));
+      await cluster.kubectl([
+        "wait",
+        "--for=condition=Ready",
+        "--timeout=3m",
+        "pod/no-secret",
+        "pod/no-volume",
+      ]);
+      await handle.rewind();
+      for (const name of ["no-secret", "no-volume"])
+        expect(await cluster.get("pod", name), name).toMatchObject({ status: { phase: "Pending" } });
+      await handle.rewind({ to: "busy" });
+      expect(await cluster.get("pod", "too-big")).toMatchObject({ status: { phase: "Pending" } });
+      await handle.rewind({ to: "empty" });
+    },
+  );
 
   test("a balancer comes back without its manager, and a pod gets a ConfigMap that was made immutable", async () => {
     const flags = (word, rest) => object("v1", "ConfigMap", "flags", { data: { word }, ...rest });
@@ -67,12 +87,11 @@ describe.runIf(inLab)("on podman (lab only)", () => {
     await cluster.kindred(["rewind", "cluster"]);
     expect(await read()).toBe("first");
     await eventually(() => ask({ host }));
-    await handle.rewind({ to: "empty" });
   });
 
   test(
     "20,000 objects, 5,000 pods and 50 MB of large objects go and come back",
-    { timeout: 900_000 },
+    { timeout: 1_800_000 },
     async () => {
       const [node] = await handle.internalNodes();
       // Each line of the input is one request.

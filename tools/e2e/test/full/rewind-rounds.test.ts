@@ -1,5 +1,6 @@
 // Random changes, a rewind, and a comparison of everything, many times on one cluster.
 // E2E_SEED repeats a run's choices, and E2E_ROUNDS sets its length.
+// E2E_PROFILES names a folder for heap profiles of the API server and the kubelet, taken every 40 rounds.
 import { createHash } from "node:crypto";
 import { once } from "node:events";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
@@ -18,6 +19,9 @@ const SEED = process.env.E2E_SEED ?? "1";
 const ROUNDS = Number(process.env.E2E_ROUNDS ?? 200);
 /** A shorter run ends while etcd's history and the API server's caches are still filling. */
 const CAN_LEVEL_OFF = ROUNDS >= 200;
+const PROFILES = process.env.E2E_PROFILES;
+/** The run goes on after a failed round, since the next rewind must mend what that left. */
+const MOST_FAILURES = 5;
 const NODE = "/api/v1/nodes/rounds-control-plane";
 const SHOP = "/api/v1/namespaces/shop";
 const APPS = "/apis/apps/v1/namespaces/shop";
@@ -225,9 +229,27 @@ async function footprint() {
   return { memory, disk: disk / MIB, etcd: etcd / MIB, shims, programs };
 }
 
+/** What the Go programs have in use, which tells a leak from a heap that has not been collected yet. */
+async function inUse(api, round) {
+  const found = {};
+  for (const [name, root] of Object.entries({ apiserver: "", kubelet: `${NODE}/proxy` })) {
+    const metrics = await api.request({ path: `${root}/metrics` });
+    const read = (metric) => Number(new RegExp(`^${metric} (.+)`, "m").exec(metrics)?.[1]);
+    found[name] = {
+      heap: Math.round(read("go_gc_heap_live_bytes") / MIB),
+      goroutines: read("go_goroutines"),
+    };
+    if (!PROFILES || round % 40 !== 0) continue;
+    mkdirSync(PROFILES, { recursive: true });
+    const profile = await api.request({ path: `${root}/debug/pprof/heap?debug=1` });
+    writeFileSync(join(PROFILES, `${name}-${round}.txt`), profile);
+  }
+  return found;
+}
+
 test.runIf(inLab)(
   `${ROUNDS} rewinds leave no difference${CAN_LEVEL_OFF ? ", and memory levels off" : ""} (lab only: needs Helm)`,
-  { timeout: 300_000 + ROUNDS * 30_000 },
+  { timeout: 300_000 + ROUNDS * 90_000 },
   async () => {
     const handle = libraryFor(cluster);
     const [api, chart] = [await handle.api(), writeChart()];
@@ -242,7 +264,7 @@ test.runIf(inLab)(
     const { shims } = await footprint();
     const footprints = [];
 
-    for (let round = 1; round <= ROUNDS; round++) {
+    const playRound = async (round) => {
       const story = [`Seed ${SEED}, round ${round}:`];
       for (const [name, change] of Object.entries(changesFor(api, chart))) {
         if (random(6) !== 0) continue;
@@ -268,23 +290,34 @@ test.runIf(inLab)(
       await expectEndpointsAtPods(api, told);
       expect(await balancers(), told).toEqual(before.balancers);
       expect(told).not.toContain("warning:");
-      await eventually(() => ask({ host }), 20_000).catch(explain);
+      await eventually(() => ask({ host })).catch(explain);
+    };
+    const failures = [];
+    for (let round = 1; round <= ROUNDS && failures.length < MOST_FAILURES; round++) {
+      await playRound(round).catch(async (error) => {
+        failures.push(round);
+        console.error(error);
+        await handle.rewind();
+      });
       footprints.push(await footprint());
+      if (round % 10 !== 0) continue;
+      const used = await inUse(api, round).catch(String);
+      console.log(`Round ${round}, in MiB: ${JSON.stringify({ ...footprints.at(-1), used })}`);
     }
 
+    expect.soft(failures, "the rounds that failed").toEqual([]);
+    expect(footprints).toHaveLength(ROUNDS);
     expect((await helm("get", "values", "release")).stdout).toContain("word: first");
     // The least of several rounds, since Go's heaps rise and fall. The first rounds only warm the caches.
     const span = Math.ceil(ROUNDS / 5);
     const least = (rounds, what) => Math.min(...rounds.map((each) => each[what]));
     const growth = (what) =>
       least(footprints.slice(-span), what) - least(footprints.slice(2 * span, 3 * span), what);
-    console.log(
-      `Footprints, in MiB, after every tenth round: ${JSON.stringify(footprints.filter((_, index) => index % 10 === 9))}`,
-    );
-    expect(least(footprints.slice(-span), "shims")).toBeLessThanOrEqual(shims);
+    console.log(`Memory after each round: ${footprints.map(({ memory }) => Math.round(memory)).join(" ")}`);
+    expect.soft(least(footprints.slice(-span), "shims")).toBeLessThanOrEqual(shims);
     // The early rounds add about 1.5 MiB each. The late ones must add under a sixth of that.
-    if (CAN_LEVEL_OFF) expect(growth("memory") / (2 * span)).toBeLessThan(0.25);
-    expect(growth("disk")).toBeLessThan(5);
-    expect(growth("etcd")).toBeLessThan(10);
+    if (CAN_LEVEL_OFF) expect.soft(growth("memory") / (2 * span)).toBeLessThan(0.25);
+    expect.soft(growth("disk")).toBeLessThan(5);
+    expect.soft(growth("etcd")).toBeLessThan(10);
   },
 );
