@@ -6,7 +6,7 @@ import nerdctlProvider from "@kindred/provider-nerdctl";
 import podmanProvider from "@kindred/provider-podman";
 import { scratchDirectory } from "./environment.ts";
 
-const FACTORIES = { docker: dockerProvider, podman: podmanProvider, nerdctl: nerdctlProvider };
+export const FACTORIES = { docker: dockerProvider, podman: podmanProvider, nerdctl: nerdctlProvider };
 
 /** One way to reach one engine. */
 export interface Transport {

@@ -1,4 +1,4 @@
-import { beforeAll, describe, expect, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { BUSYBOX_IMAGE, eventually } from "../../src/index.ts";
 import { buildNote } from "../../src/images.ts";
 import { inNode } from "../../src/cluster-checks.ts";
@@ -49,6 +49,7 @@ export function contentsTests(cluster) {
   const read = () => inPod("reader", "cat /flags/word /both/secret; ls /flags");
 
   describe("with settings, images and data", () => {
+    afterAll(() => cluster.engine(["rmi", APP], { reject: false }));
     beforeAll(async () => {
       await loadApp("first");
       await inside(

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { execa } from "execa";
 import { beforeAll, expect, test } from "vitest";
-import { BUSYBOX_IMAGE, eventually, KINDRED_BIN, lines, RESOLVE_KUBERNETES } from "../../src/index.ts";
+import { BUSYBOX_IMAGE, eventually, inLab, KINDRED_BIN, lines, RESOLVE_KUBERNETES } from "../../src/index.ts";
 import { inKeeper, inNode, sleeper, startKeeper, unnamed } from "../../src/cluster-checks.ts";
 import { everyNode, everyObject, expectSameObjects, libraryFor } from "./cluster-state.ts";
 
@@ -246,9 +246,11 @@ export function checkpointTests(cluster, { rewind, containerOf, expectAsAtCheckp
     expect(await refusal("create", "checkpoint", "../x")).toContain("cannot be a checkpoint's name");
     expect(await refusal("rewind", "cluster", "--to=bsae")).toContain("Its checkpoints are: base.");
     expect(await refusal("rewind", "cluster", "base")).toContain("use --to base");
-    expect((await unnamed(cluster, ["rewind", "cluster"])).stderr).toContain(
-      `with --name ${cluster.name} or`,
-    );
+    // Outside the lab, a rewind with no name could find the user's own cluster "kind".
+    if (inLab)
+      expect((await unnamed(cluster, ["rewind", "cluster"])).stderr).toContain(
+        `with --name ${cluster.name} or`,
+      );
     expect(await refusal("create", "checkpoint", "x", "--restart=defualt")).toContain(
       'did you mean "default"?',
     );

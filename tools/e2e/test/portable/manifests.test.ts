@@ -1,10 +1,10 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { createKindred } from "@kindred/core";
-import docker from "@kindred/provider-docker";
 import { describe, test } from "vitest";
 import { BUSYBOX_IMAGE, eventually, scratchDirectory, toYaml, useCluster } from "../../src/index.ts";
 import { oddSpecs } from "../../src/odd-yaml.ts";
+import { FACTORIES } from "../../src/transports.ts";
 
 const seed = Number(process.env.E2E_SEED ?? 1);
 const folder = scratchDirectory();
@@ -103,7 +103,7 @@ describe.concurrent("a cluster with manifests", () => {
 
   test("stores a program's text unchanged", async ({ expect }) => {
     const data = { text: "a\x85b\x7f\u2028\ufeff\uffff😀" };
-    const api = await createKindred({ provider: docker() }).cluster(cluster.name).api();
+    const api = await createKindred({ provider: FACTORIES[cluster.provider]() }).cluster(cluster.name).api();
     await api.apply([object("v1", "ConfigMap", "program", { data })]);
     expect(await cluster.get("configmap", "program")).toMatchObject({ data });
   });
