@@ -1,7 +1,7 @@
 import { hasCode, messageOf, type AddonContext } from "@kindred/core";
-import { SUPERVISOR_ARGV } from "./cache-supervisor.ts";
 import { launch, waitUntilServing } from "./launch.ts";
-import { cacheServers, type Cache } from "./servers.ts";
+import supervise from "./scripts/supervise-cache.sh";
+import { cacheServers, SERVER_PORT, type Cache } from "./servers.ts";
 import type { Settings } from "./settings.ts";
 import { deliverTrust, prepareTrust } from "./trust.ts";
 
@@ -20,7 +20,8 @@ async function ensureCache(context: AddonContext<Settings>, cache: Cache): Promi
   const trust = await prepareTrust(context, cache);
   // It exits when its upstream is out of reach, so restarting it always would never end while offline.
   const env = { ...context.proxyEnv, ...trust.env, REGISTRY_PROXY_REMOTEURL: cache.upstream };
-  await launch(context, cache, { argv: SUPERVISOR_ARGV, env, labels: trust.labels, restart: "once" });
+  const argv = ["sh", "-c", supervise, "supervise-cache", String(SERVER_PORT)];
+  await launch(context, cache, { argv, env, labels: trust.labels, restart: "once" });
   await deliverTrust(context, cache);
   try {
     await waitUntilServing(context, cache, {

@@ -2,6 +2,7 @@ import { KindredError, type Cancel, type Node } from "@kindred/core";
 import { parse } from "yaml";
 import { z } from "zod";
 import { BIN_DIR_FLAG, CONFIG_FLAG } from "../kubelet-config.ts";
+import printConfigs from "./scripts/print-configs.sh";
 
 const providerSchema = z.object({
   name: z.string(),
@@ -28,11 +29,6 @@ export interface Kubelet {
 }
 
 const PRINT_PROCESS = 'cat "/proc/$(systemctl show --property MainPID --value kubelet)/$1"';
-const PRINT_CONFIGS = `
-[ -d "$1" ] || exec cat "$1"
-for file in "$1"/*; do
-  case $file in *.json | *.yaml | *.yml) cat "$file" && printf '\\0' ;; esac
-done`;
 
 /** Asks the running kubelet, so that providers which were set up by hand are found as well. */
 export async function readKubelet(node: Node, options: Cancel): Promise<Kubelet> {
@@ -48,7 +44,7 @@ export async function readKubelet(node: Node, options: Cancel): Promise<Kubelet>
   const binDirectory = flagValue(argv, BIN_DIR_FLAG);
   if (!config || !binDirectory) return { environment, binDirectory: "", providers: [] };
 
-  const texts = await node.run({ argv: ["sh", "-c", PRINT_CONFIGS, "sh", config] }, options);
+  const texts = await node.run({ argv: ["sh", "-c", printConfigs, "print-configs", config] }, options);
   try {
     const file = z.object({ providers: z.array(providerSchema) });
     const documents = texts.split("\0").filter((text) => text.trim() !== "");

@@ -2,16 +2,11 @@ import { posix } from "node:path";
 import type { Cancel, CommandResult, Node } from "@kindred/core";
 import type { Kubelet, KubeletProvider } from "./kubelet.ts";
 import type { CredentialsCheck } from "./report.ts";
+import launch from "./scripts/launch.sh";
 
 /** The kubelet's own limit, which cannot be configured. */
 const LIMIT_SECONDS = 60;
 const TIMED_OUT = 124;
-
-/** Takes the environment and the command from the front of its input, as they must stay out of ours. */
-const LAUNCH = `
-while IFS= read -r -d '' kindred_word && [ -n "$kindred_word" ]; do export "$kindred_word" 2>/dev/null; done
-while IFS= read -r -d '' kindred_word && [ -n "$kindred_word" ]; do set -- "$@" "\${kindred_word#+}"; done
-cd / && exec "$@"`;
 
 export interface Invocation {
   readonly argv: readonly string[];
@@ -28,7 +23,7 @@ export function execWithSecrets(
 ): Promise<CommandResult> {
   // An empty word ends each list, so arguments carry a prefix.
   const words = [...environment, "", ...argv.map((word) => `+${word}`), "", stdin];
-  return node.exec({ argv: ["env", "-i", "bash", "--norc", "-c", LAUNCH], stdin: words.join("\0") }, options);
+  return node.exec({ argv: ["env", "-i", "bash", "--norc", "-c", launch], stdin: words.join("\0") }, options);
 }
 
 export function runPlugin(

@@ -1,5 +1,6 @@
 import type { Cancel } from "../../base/cancel.ts";
 import type { Node } from "../../contract/cluster.ts";
+import survey from "./scripts/survey-store.sh";
 import { podSnapshotter } from "./snapshotter.ts";
 
 export const CTR = ["ctr", "--namespace=k8s.io"];
@@ -33,20 +34,13 @@ export interface StoredImage {
   readonly keepsLayers: boolean;
 }
 
+/** survey-store.sh prints it between its sections. */
 const DIVIDER = "--kindred--";
-// One exec, because starting it costs more than most of these do.
-const SURVEY = [
-  "uname -m",
-  "containerd config dump",
-  "ctr images import --help",
-  "ctr --namespace=k8s.io images ls",
-  "ctr --namespace=k8s.io content ls",
-].join(` && echo ${DIVIDER} && `);
 
 const ARCHITECTURES: Readonly<Record<string, string>> = { x86_64: "amd64", aarch64: "arm64", armv7l: "arm" };
 
 export async function surveyStore(node: Node, options: Cancel): Promise<NodeStore> {
-  const output = await node.run({ argv: ["sh", "-c", SURVEY] }, options);
+  const output = await node.run({ argv: ["sh", "-c", survey, "survey-store"] }, options);
   const [machine = "", config = "", help = "", images = "", content = ""] = output.split(`${DIVIDER}\n`);
   const snapshotter = podSnapshotter(config);
   return {

@@ -3,16 +3,7 @@ import { addressAt, rangeOf } from "../../base/ip.ts";
 import type { Node } from "../../contract/cluster.ts";
 import { API_PORT } from "../../contract/names.ts";
 import type { Members } from "../../parts/cluster/members.ts";
-
-const LIFETIME = "120s";
-
-// The arguments are the iptables program, the Service's address and where it leads.
-const BRIDGE = `rules() {
-  "$2" --wait -t nat "$1" PREROUTING -d "$3" -p tcp --dport 443 -j DNAT --to-destination "$4"
-  "$2" --wait -t nat "$1" POSTROUTING -p tcp -m conntrack --ctstate DNAT --ctorigdst "$3" -j MASQUERADE
-}
-rules -A "$@"
-setsid --fork bash -c "$(declare -f rules)"'; sleep ${LIFETIME}; rules -D "$@"' bash "$@" </dev/null &>/dev/null`;
+import bridge from "./scripts/bridge-api-service.sh";
 
 /**
  * After a boot, pods start alongside kube-proxy, and a connection to the API's Service that beats its rules
@@ -28,7 +19,7 @@ export async function bridgeApiService(
   const [program, host] = range.family === 4 ? ["iptables", ipv4] : ["ip6tables", ipv6 && `[${ipv6}]`];
   if (!host) return;
   const args = [program, addressAt(range, 1n), `${host}:${API_PORT}`];
-  await node.run({ argv: ["bash", "-c", BRIDGE, "bash", ...args] }, options);
+  await node.run({ argv: ["bash", "-c", bridge, "bridge-api-service", ...args] }, options);
 }
 
 /** For a cluster without a record. */

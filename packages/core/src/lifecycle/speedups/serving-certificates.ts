@@ -1,15 +1,7 @@
 import type { Cancel } from "../../base/cancel.ts";
 import type { Node } from "../../contract/cluster.ts";
 import { certificateDirectoryOf, SELF_SIGNING } from "../../plan/kubeadm/pod-patches.ts";
-
-// The arguments come in threes: a path without its extension, a common name, and the other names.
-const SIGN = `umask 077
-while [ $# -gt 0 ]; do
-  mkdir -p "\${1%/*}" && [ -e "$1.crt" ] || [ -e "$1.key" ] ||
-    openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 365 -subj "/CN=$2" \\
-      -addext "subjectAltName=$3" -addext extendedKeyUsage=serverAuth -keyout "$1.key" -out "$1.crt" || exit
-  shift 3
-done`;
+import sign from "./scripts/sign-certificates.sh";
 
 /**
  * The kubelet, controller manager and scheduler each begin by making two RSA keys for a self-signed
@@ -25,5 +17,5 @@ export async function signServingCertificates(node: Node, options: Cancel): Prom
       "DNS:localhost,IP:127.0.0.1",
     ]),
   ];
-  await node.run({ argv: ["sh", "-c", SIGN, "sh", ...certificates.flat()] }, options);
+  await node.run({ argv: ["sh", "-c", sign, "sign-certificates", ...certificates.flat()] }, options);
 }

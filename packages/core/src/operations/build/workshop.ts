@@ -7,6 +7,8 @@ import type { Node } from "../../contract/cluster.ts";
 import type { PlatformOption, Provider } from "../../contract/provider/index.ts";
 import { type NodeStore, surveyStore } from "../../lifecycle/images/node-store.ts";
 import { inspectContainer, nodeHandle, type NodeHandle } from "../../parts/node/handle.ts";
+import startContainerd from "./scripts/start-containerd.sh";
+import stopContainerd from "./scripts/stop-containerd.sh";
 
 /** Engines hand their proxies to a container, and these would stay in the image with their passwords. */
 const PROXY_VARIABLES = ["HTTP", "HTTPS", "FTP", "ALL", "NO"].flatMap((scheme) => [
@@ -15,21 +17,6 @@ const PROXY_VARIABLES = ["HTTP", "HTTPS", "FTP", "ALL", "NO"].flatMap((scheme) =
 ]);
 /** A killed build's container ends by itself. */
 const LIFETIME = "6h";
-
-const START_CONTAINERD = `mkdir -p /run/kindred && cd /run/kindred
-echo 'version = 2
-disabled_plugins = ["io.containerd.grpc.v1.cri", "io.containerd.cri.v1.images", "io.containerd.cri.v1.runtime"]' >config.toml
-command -v containerd ctr >/dev/null || { echo "the image has no containerd" >&2; exit 1; }
-setsid containerd --config config.toml </dev/null >log 2>&1 &
-echo $! >pid
-until ctr --connect-timeout 200ms version >/dev/null 2>&1; do
-  grep -qs '^State:.[^Z]' /proc/$!/status || { tail -n 5 log >&2; exit 1; }
-  sleep 0.05
-done`;
-// Process 1 reaps nothing, so an ended process stays as a zombie.
-const STOP_CONTAINERD = `pid=$(cat /run/kindred/pid) && kill "$pid"
-while grep -qs '^State:.[^Z]' "/proc/$pid/status"; do sleep 0.05; done
-rm -rf /run/kindred /run/containerd`;
 
 /**
  * It has no label, since the image would inherit that and pass it on to nodes. Its name follows from the image's,
@@ -52,7 +39,10 @@ export async function openWorkshop(
   context.onRollback(() => containers.remove(id, {}));
   await containers.start(id, context);
   const node = nodeHandle(provider, await inspectContainer(provider, id, context), { neverBoots: true });
-  const { exitCode, stderr } = await node.exec({ argv: ["sh", "-c", START_CONTAINERD] }, context);
+  const { exitCode, stderr } = await node.exec(
+    { argv: ["sh", "-c", startContainerd, "start-containerd", "/run"] },
+    context,
+  );
   if (exitCode === 0) return node;
   throw new KindredError("BUILD_FAILED", `containerd does not start in "${start}": ${stderr.trim()}`, {
     remedy: platform
@@ -71,6 +61,6 @@ export async function closeWorkshop(
   workshop: NodeHandle,
   { signal }: Cancel,
 ): Promise<void> {
-  await workshop.run({ argv: ["sh", "-c", STOP_CONTAINERD] }, { signal });
+  await workshop.run({ argv: ["sh", "-c", stopContainerd, "stop-containerd", "/run"] }, { signal });
   await provider.containers.stop(workshop.container.id, { signal, graceSeconds: 0 });
 }

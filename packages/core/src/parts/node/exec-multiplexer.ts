@@ -3,28 +3,11 @@ import { PassThrough } from "node:stream";
 import type { Cancel } from "../../base/cancel.ts";
 import { sleep } from "../../base/steps/wait.ts";
 import type { Command, CommandResult } from "../../contract/provider/index.ts";
+import serveCommands from "./scripts/serve-commands.sh";
 
 export type Execute = (command: Command, options: Cancel) => Promise<CommandResult>;
 
 const GREETING = "listening";
-
-// A request is a count, then that many fields, each ended by NUL: an ID, the input and the arguments.
-// A reply is one line: the ID, the exit code and both outputs. Input and outputs are in base64.
-// Its files are not in /tmp, which may be a volume that a rewind empties.
-const SERVE = `dir=$(mktemp -d -p /run 2>/dev/null || mktemp -d) && command -v flock base64 >/dev/null || exit
-trap 'rm -rf "$dir"' EXIT
-answer() {
-  local id=$1 input=$2 reply
-  base64 -d <<<"$input" | (exec -- "\${@:3}") >"$dir/$id.out" 2>"$dir/$id.err"
-  reply="$id $? $(base64 -w 0 "$dir/$id.out") $(base64 -w 0 "$dir/$id.err")"
-  { flock 9 && echo "$reply"; } 9>"$dir/lock"
-}
-echo ${GREETING}
-while read -r -d '' count; do
-  fields=()
-  while ((count-- > 0)); do IFS= read -r -d '' field && fields+=("$field") || exit; done
-  answer "\${fields[@]}" &
-done`;
 
 /**
  * Runs many commands through one of the engine's execs. Each exec costs a tenth of a second of CPU time or
@@ -85,7 +68,7 @@ export class ExecMultiplexer {
   async #serve(direct: Execute): Promise<void> {
     const replies = new PassThrough();
     createInterface(replies).on("line", (line) => this.#receive(line));
-    const command = { argv: ["bash", "-c", SERVE], stdin: this.#requests, stdout: replies };
+    const command = { argv: ["bash", "-c", serveCommands], stdin: this.#requests, stdout: replies };
     // An engine's client may start only once there is input.
     if (this.#patienceMs > 0) this.#requests.write("3\0ignored\0\0true\0");
     const outcome = direct(command, { signal: this.#abandon.signal }).then((result) => ({

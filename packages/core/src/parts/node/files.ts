@@ -5,6 +5,7 @@ import { KindredError } from "../../base/errors.ts";
 import type { NodeFile } from "../../contract/cluster.ts";
 import type { Command, CommandResult, Container, Provider } from "../../contract/provider/index.ts";
 import { packFiles, unpackFiles } from "./archive.ts";
+import packScript from "./scripts/pack-files.sh";
 
 /** The two ways to a container's files. `exec` is absent while nothing may run in it. */
 export interface FileAccess {
@@ -16,10 +17,8 @@ export interface FileAccess {
 // For each copy, docker mounts all of a container's binds anew, which fails if a source has gone or the
 // engine is rootless. So a booted node does the work itself, and the engine copies only for the rest.
 
+/** The status with which pack-files.sh says that there is no such path. */
 const MISSING = 44;
-const PACK = `[ -e "$1/$2" ] || exit ${MISSING}
-set -o pipefail
-tar --directory="$1" --dereference --hard-dereference --create --file=- -- "$2" | base64`;
 const UNPACKED = "unpacked";
 const UNPACK = `umask 022 && tar --directory=/ --touch --extract --file=- && cat >/dev/null && echo ${UNPACKED}`;
 
@@ -29,7 +28,7 @@ export async function readFiles(
   path: string,
   options: Cancel,
 ): Promise<Map<string, Buffer>> {
-  const argv = ["bash", "-c", PACK, "bash", posix.dirname(path), posix.basename(path)];
+  const argv = ["bash", "-c", packScript, "pack-files", posix.dirname(path), posix.basename(path)];
   const result = await exec?.({ argv }, options);
   if (result?.exitCode === MISSING)
     throw new KindredError("NOT_FOUND", `node "${container.name}" has no ${path}`);

@@ -169,6 +169,8 @@ function clusterAttachment({ networks, labels }: Container): Attachment {
 function commandFailed(node: string, { argv }: Command, result: CommandResult): KindredError {
   const output = `${result.stdout}\n${result.stderr}`.split("\n").filter((line) => line.trim() !== "");
   const quoted = output.slice(-OUTPUT_LINES_QUOTED).join("\n");
-  const summary = `command "${argv.join(" ")}" failed in node "${node}" with exit status ${result.exitCode}`;
+  // The text of a script would bury the output. Its name follows it, as its $0.
+  const words = argv.map((word) => (word.startsWith("#!") ? "SCRIPT" : word));
+  const summary = `command "${words.join(" ")}" failed in node "${node}" with exit status ${result.exitCode}`;
   return new KindredError("COMMAND_FAILED", quoted ? `${summary}\nCommand Output:\n${quoted}` : summary);
 }

@@ -3,39 +3,16 @@ import type { Cancel } from "../../base/cancel.ts";
 import { parseAddress } from "../../base/ip.ts";
 import type { Node, NodeFile } from "../../contract/cluster.ts";
 import type { Networking, NodeConfig } from "../../contract/config.ts";
-import { HOST_NAME } from "../../contract/names.ts";
 import type { EngineInfo } from "../../contract/provider/index.ts";
+import nameHostScript from "./scripts/name-host.sh";
 import { liesInMount } from "./user-mounts.ts";
 
 const SCRIPT = "/usr/local/lib/kindred/name-host.sh";
 const UNITS = "/usr/local/lib/systemd/system";
 
-// An engine in a virtual machine, or a rootless one, may have a name of its own for the host. Otherwise the
-// host is the address given, or else the gateway. The arguments are kept for later boots.
-const NAME_HOST = `settings=/usr/local/lib/kindred/host-settings found=/run/kindred-host-address
-exec 9>$found.lock && flock 9
-if (($#)) && [[ $* != "$(cat $settings 2>/dev/null)" ]]; then echo "$*" >$settings; rm -f $found; fi
-read -r family given 2>/dev/null <$settings || exit 0
-if [[ ! -s $found ]]; then
-  address=$(for name in host.containers.internal host.docker.internal host.lima.internal; do
-    timeout 1 getent "ahostsv$family" $name 2>/dev/null 9>&- &
-  done | awk '$1 !~ /^(127\\.|::)/ { print $1; exit }')
-  [[ $address ]] || address=\${given:-$(ip "-$family" route show default | awk '{ print $3; exit }')}
-  echo -n "$address" >$found
-fi
-address=$(<$found)
-[[ $address ]] || exit 0
-if ! grep -qxF "$address ${HOST_NAME}" /etc/hosts; then
-  # The engine mounts this file, so it can be rewritten but not replaced.
-  if grep -qF " ${HOST_NAME}" /etc/hosts; then rest=$(grep -vF " ${HOST_NAME}" /etc/hosts) && echo "$rest" >/etc/hosts; fi
-  echo "$address ${HOST_NAME}" >>/etc/hosts
-fi
-echo "$address"
-`;
-
 /** Engines write /etc/hosts anew at each start, and some whenever another container joins the network. */
 const FILES: readonly NodeFile[] = [
-  { path: SCRIPT, content: NAME_HOST },
+  { path: SCRIPT, content: nameHostScript },
   {
     path: `${UNITS}/kindred-host.service`,
     content: `[Unit]\nDescription=Name the host\nStartLimitIntervalSec=0\n[Service]\nExecStart=/bin/bash ${SCRIPT}\n`,

@@ -2,36 +2,11 @@ import { PassThrough } from "node:stream";
 import { KindredError } from "../../base/errors.ts";
 import type { Node } from "../../contract/cluster.ts";
 import type { CommandResult } from "../../contract/provider/index.ts";
+import pauseScript from "./scripts/pause.sh";
 
 const HEARTBEAT_MS = 2000;
+/** The status with which pause.sh says that the node is paused already. */
 const BUSY = 75;
-
-// Stops the kubelet, containerd and every pod, and lets them go on when it exits, which it does when its
-// input ends or falls silent. So the node recovers by itself even if the caller is killed. Signals are used
-// because they work alike on both cgroup versions, and leave a paused node killable.
-const HOLD = String.raw`
-exec 9>/run/kindred-pause.lock
-flock --nonblock 9 || exit ${BUSY}
-held=()
-trap 'kill -CONT "${"$"}{!held[@]}" 2>/dev/null' EXIT
-trap 'exit 1' HUP INT PIPE TERM
-read -rd '' own </proc/self/cgroup
-workload='kubepods|/(kubelet|containerd)\.service'
-more=yes
-while [[ $more ]]; do
-  more=
-  cd /proc
-  for pid in [0-9]*; do
-    groups= status=
-    { read -rd '' groups <$pid/cgroup; read -r status <$pid/stat; } 2>/dev/null
-    [[ $pid != 1 && ! -v held[pid] && $groups != "$own" && $groups =~ $workload && $status != *') T '* ]] || continue
-    held[pid]=yes more=yes
-    kill -STOP $pid 2>/dev/null
-  done
-done
-echo paused
-while read -rt 20 word; do [[ $word != resume ]] || exit 0; done
-exit 1`;
 
 /** Runs `work` while nothing writes in any of the nodes, so that what it reads is of one instant. */
 export async function whilePaused<T>(nodes: readonly Node[], work: () => Promise<T>): Promise<T> {
@@ -53,7 +28,7 @@ function hold(node: Node): { paused: Promise<unknown>; resume: () => Promise<voi
   const heartbeat = setInterval(() => stdin.write("\n"), HEARTBEAT_MS);
   stdin.on("error", () => undefined);
   // Not cancellable: it must run to its end for the caller to know that the node goes on.
-  const ended = node.exec({ argv: ["bash", "-c", HOLD], stdin, stdout }).then((result) => {
+  const ended = node.exec({ argv: ["bash", "-c", pauseScript], stdin, stdout }).then((result) => {
     if (result.exitCode !== 0) throw notHeld(node, result);
   });
   return {

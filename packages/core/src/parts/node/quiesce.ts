@@ -4,13 +4,10 @@ import { within } from "../../base/steps/wait.ts";
 import { ROLE_LABEL } from "../../contract/names.ts";
 import type { ContainerSummary, Provider } from "../../contract/provider/index.ts";
 import { nodeHandle } from "./handle.ts";
+import haltAndThaw from "./scripts/halt-and-thaw.sh";
 
 const PATIENCE_MS = 3000;
 const NODES_AT_ONCE = 16;
-
-const HALT_AND_THAW = `pkill -STOP -x 'kubelet|containerd|containerd-shim'
-  pkill -KILL -x runc
-  echo THAWED | find /sys/fs/cgroup/freezer/kubelet* -name freezer.state -exec tee {} +`;
 
 /**
  * Makes nodes safe to kill. On cgroup v1, runc freezes a container for a moment as it starts it, and a
@@ -34,7 +31,7 @@ export async function quiesceNodes(
       await provider.containers.inspect(ids, { signal }),
       (node, signal) =>
         nodeHandle(provider, node)
-          .exec({ argv: ["sh", "-c", HALT_AND_THAW] }, { signal })
+          .exec({ argv: ["sh", "-c", haltAndThaw] }, { signal })
           .catch(() => undefined),
       { signal, limit: NODES_AT_ONCE },
     );

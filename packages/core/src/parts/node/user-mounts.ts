@@ -1,14 +1,14 @@
 import { posix } from "node:path";
 import type { Node, NodeFile } from "../../contract/cluster.ts";
 import type { ExtraMount } from "../../contract/config.ts";
-import { COVER_SCRIPT } from "./cover-script.ts";
+import overlayFiles from "./scripts/overlay-files.sh";
 
 const COVERS = "/usr/local/lib/kindred/covers";
 const SCRIPT = `${COVERS}/mount.sh`;
 
 /** Mounts last for one boot. Not in /etc, where users mount drop-ins of their own. */
 const AT_EACH_BOOT: readonly NodeFile[] = [
-  { path: SCRIPT, content: COVER_SCRIPT },
+  { path: SCRIPT, content: overlayFiles },
   ...["containerd", "kubelet"].map((service) => ({
     path: `/usr/local/lib/systemd/system/${service}.service.d/00-kindred-covers.conf`,
     content: `[Service]\nExecStartPre=/bin/bash ${SCRIPT} once\n`,

@@ -13,7 +13,7 @@ import {
   nullSeparated,
   parseListing,
 } from "./changes.ts";
-import { RESTORE_LAYERS, withLayerList, withoutLayers } from "./layers.ts";
+import { restoreLayers, withLayerList, withoutLayers } from "./layers.ts";
 import unpack from "./scripts/unpack.sh";
 
 type Exec = (command: Command) => Promise<CommandResult>;
@@ -95,7 +95,7 @@ export async function unpackChanges(
   }
   const argv = ["bash", "-c", unpack, "unpack", "/", String(list.length), ...TAR];
   await node.run({ argv, stdin: input() }, options);
-  await node.run({ argv: ["sh", "-ec", RESTORE_LAYERS] }, options);
+  await restoreLayers(node, options);
 }
 
 async function list(exec: Exec, subject: string): Promise<{ listing: Listing; foreign: string[] }> {

@@ -1,125 +1,81 @@
-// The scripts that save, unpack and delete a node's files, on a temporary folder.
-import { execFileSync } from "node:child_process";
-import {
-  existsSync,
-  mkdirSync,
-  mkdtempSync,
-  readdirSync,
-  readFileSync,
-  realpathSync,
-  rmSync,
-  writeFileSync,
-} from "node:fs";
-import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
-import { describe, expect, onTestFinished, test } from "vitest";
-import memoryFiles from "../../../src/parts/node/scripts/memory-files.sh";
-import unpack from "../../../src/parts/snapshot-store/scripts/unpack.sh";
+import { readlinkSync } from "node:fs";
+import { describe, expect } from "vitest";
+import { HOST_NAME } from "../../../src/contract/names.ts";
+import nameHost from "../../../src/parts/node/scripts/name-host.sh";
+import overlayFiles from "../../../src/parts/node/scripts/overlay-files.sh";
+import { onLinux, scratchFolder } from "../../scratch-folder.ts";
 
-const ARCHIVE = "var/lib/kindred-memory.v1.tar";
-const DROP_IN = "usr/local/lib/systemd/system/kubelet.service.d/00-kindred-memory.conf";
-const PROGRAMS = {
-  findmnt:
-    'case $6 in */tmp | */run/*) echo "tmpfs / tmpfs" ;; */host/*) echo "tmpfs /etcd tmpfs" ;; *) echo "ext4 / /dev/sda" ;; esac',
-  systemctl: 'echo "${STATE:-running}"',
-  pkill: "",
-};
-
-function nodeWith(files) {
-  const root = realpathSync(mkdtempSync(join(tmpdir(), "kindred-node-")));
-  onTestFinished(() => rmSync(root, { recursive: true }));
-  const write = (path, text, mode) => {
-    mkdirSync(dirname(join(root, path)), { recursive: true });
-    writeFileSync(join(root, path), text, { mode });
-  };
-  const emptyMemory = () => {
-    for (const folder of ["tmp", "run"]) {
-      rmSync(join(root, folder), { recursive: true, force: true });
-      mkdirSync(join(root, folder));
-    }
-  };
-  emptyMemory();
-  mkdirSync(join(root, "var/lib"), { recursive: true });
-  for (const [name, text] of Object.entries(PROGRAMS)) write(`bin/${name}`, `#!/bin/sh\n${text}\n`, 0o755);
-  for (const [path, text] of Object.entries(files)) write(path, text);
-  const bash = (args, { input, ...env } = {}) =>
-    execFileSync("bash", ["--norc", "-c", ...args], {
-      input,
-      env: { PATH: `${root}/bin:${process.env.PATH}`, ...env },
+describe("name-host.sh", () => {
+  const LOCALHOST = "127.0.0.1 localhost\n";
+  const nodeWith = (files) =>
+    scratchFolder({
+      "etc/hosts": LOCALHOST,
+      "run/.keep": "",
+      "usr/local/lib/kindred/.keep": "",
+      "bin/getent": "#!/bin/sh\necho '127.0.0.1 STREAM'\n",
+      "bin/ip": "#!/bin/sh\necho 'default via 192.0.2.1 dev eth0'\n",
+      ...files,
     });
-  const read = (path) => (existsSync(join(root, path)) ? readFileSync(join(root, path), "utf8") : undefined);
-  return {
-    root,
-    write,
-    read,
-    bash,
-    emptyMemory,
-    memory: (action, env) => bash([memoryFiles, "memory-files", action, root], env),
-    startKubelet: () => bash([/^ExecStartPre=(.*)/m.exec(read(DROP_IN))[1]]),
-  };
-}
 
-const etcdIn = (folder) => ({
-  "etc/kubernetes/manifests/etcd.yaml": `    - --data-dir=/${folder}\n`,
-  [`${folder}/db`]: "objects",
-});
-
-describe.runIf(process.platform === "linux")("a node's files in memory", () => {
-  test.for(["tmp/etcd", "run/etcd"])("come back at the next boot, with etcd in /%s", (folder) => {
-    const node = nodeWith({ ...etcdIn(folder), "tmp/a b\nc": "odd", "run/other": "stale" });
-    node.memory("stop-and-save");
-    node.emptyMemory();
-    node.startKubelet();
-    const paths = [`${folder}/db`, "tmp/a b\nc", "run/other", ARCHIVE];
-    expect(paths.map(node.read)).toEqual(["objects", "odd", undefined, undefined]);
+  onLinux("prefers the engine's name for the host, then the address given, then the gateway", () => {
+    const named = nodeWith({ "bin/getent": "#!/bin/sh\necho '192.0.2.3 STREAM'\n" });
+    expect(named.run(nameHost, ["4", "192.0.2.2"]).stdout).toBe("192.0.2.3\n");
+    expect(nodeWith().run(nameHost, ["4", "192.0.2.2"]).stdout).toBe("192.0.2.2\n");
+    expect(nodeWith().run(nameHost, ["4"]).stdout).toBe("192.0.2.1\n");
   });
 
-  test.for(["var/lib/etcd", "host/etcd"])("are none with an empty /tmp and etcd in /%s", (folder) => {
-    const node = nodeWith({ ...etcdIn(folder), "tmp/systemd-private-1/file": "" });
-    node.memory("stop-and-save");
-    expect([ARCHIVE, DROP_IN].map(node.read)).toEqual([undefined, undefined]);
+  onLinux("keeps one line for the host, and every other line", () => {
+    const node = nodeWith();
+    for (const address of ["192.0.2.2", "192.0.2.2", "192.0.2.4"]) node.run(nameHost, ["4", address]);
+    expect(node.read("etc/hosts")).toBe(`${LOCALHOST}192.0.2.4 ${HOST_NAME}\n`);
   });
 
-  test("are not put back over newer ones if the node goes on", () => {
-    const node = nodeWith({ "tmp/file": "old" });
-    node.memory("save");
-    node.write("tmp/file", "new");
-    node.startKubelet();
-    expect(node.read("tmp/file")).toBe("new");
-    node.memory("discard");
-    expect(node.read(ARCHIVE)).toBeUndefined();
-  });
-
-  test("outlast a second stop during the shutdown, and one before they are unpacked", () => {
-    const node = nodeWith({ "tmp/file": "kept" });
-    node.memory("stop-and-save");
-    rmSync(join(node.root, "tmp/file"));
-    node.memory("stop-and-save", { STATE: "stopping" });
-    node.emptyMemory();
-    node.memory("stop-and-save");
-    node.memory("discard");
-    node.startKubelet();
-    expect(node.read("tmp/file")).toBe("kept");
+  onLinux("without arguments, it does nothing at first, and later repeats what it was told", () => {
+    const node = nodeWith();
+    expect([node.run(nameHost).status, node.read("etc/hosts")]).toEqual([0, LOCALHOST]);
+    node.run(nameHost, ["4", "192.0.2.2"]);
+    node.write("etc/hosts", LOCALHOST);
+    node.write("run/kindred-host-address", "");
+    node.run(nameHost);
+    expect(node.read("etc/hosts")).toBe(`${LOCALHOST}192.0.2.2 ${HOST_NAME}\n`);
   });
 });
 
-test.runIf(process.platform === "linux")(
-  "a restore removes the listed paths, and then unpacks its archive",
-  () => {
-    const archive = execFileSync("tar", [
-      "-cf-",
-      "-C",
-      nodeWith({ "etc/swapped": "file" }).root,
-      "./etc/swapped",
-    ]);
-    const node = nodeWith({ "etc/swapped/inner": "", "etc/gone away": "", "etc/kept": "" });
-    const list = Buffer.from("./etc/swapped\0./etc/gone away\0");
-    node.bash([unpack, "unpack", node.root, String(list.length), "tar"], {
-      input: Buffer.concat([list, archive]),
-    });
-    expect([readdirSync(join(node.root, "etc")), node.read("etc/swapped")]).toEqual([
-      ["kept", "swapped"],
-      "file",
-    ]);
-  },
-);
+describe("overlay-files.sh", () => {
+  function nodeWithOurFile(name) {
+    const record = '#!/bin/sh\necho "${0##*/} $*" >>"$KINDRED_ROOT/calls"\n';
+    const node = scratchFolder({ "user/theirs": "theirs", "bin/mount": record, "bin/umount": record });
+    const ours = node.path(`ours/files${node.path(name)}`);
+    node.write(`ours/files${node.path(name)}`, "ours");
+    return {
+      ...node,
+      ours,
+      overlay: (mode) =>
+        node.run(overlayFiles, [mode, node.path("state")], { name: node.path("ours/mount.sh") }),
+      calls: () => node.read("calls").match(/^(mount --rbind|umount).*/gm),
+    };
+  }
+
+  onLinux("mounts our file over the user's, and leaves that unchanged", () => {
+    const node = nodeWithOurFile("user/theirs");
+    expect(node.overlay("afresh")).toMatchObject({ status: 0, stderr: "" });
+    expect(node.calls()).toEqual([`mount --rbind ${node.ours} ${node.path("user/theirs")}`]);
+    expect(node.read("user/theirs")).toBe("theirs");
+  });
+
+  onLinux("shows a new file through a directory of links, and adds nothing to the user's", () => {
+    const node = nodeWithOurFile("user/new");
+    expect(node.overlay("afresh")).toMatchObject({ status: 0, stderr: "" });
+    const merged = node.path(`ours/merged${node.path("user")}`);
+    expect(node.calls().at(-1)).toBe(`mount --rbind ${merged} ${node.path("user")}`);
+    expect(readlinkSync(`${merged}/new`).replace("/./", "/")).toBe(node.ours);
+    expect(node.exists("user/new")).toBe(false);
+  });
+
+  onLinux("`once` mounts only once in a boot, and `afresh` first undoes the earlier mounts", () => {
+    const node = nodeWithOurFile("user/theirs");
+    for (const mode of ["once", "once", "afresh"]) node.overlay(mode);
+    const [mount] = node.calls();
+    expect(node.calls()).toEqual([mount, `umount --lazy ${node.path("user/theirs")}`, mount]);
+  });
+});

@@ -10,15 +10,13 @@ import type { PreparedNode } from "../../../parts/node/prepared.ts";
 import { planKubeadm } from "../../../plan/kubeadm/plan.ts";
 import { serializeDocuments } from "../../../plan/kubeadm/serialize.ts";
 import type { Creation } from "../creation.ts";
+import reissueAdmin from "./scripts/reissue-admin.sh";
+import writeKey from "./scripts/write-service-account-key.sh";
 
 interface KeyPair {
   readonly privateKey: string;
   readonly publicKey: string;
 }
-
-// A user may have mounted keys of their own.
-const WRITE_IF_ABSENT = `mkdir -p "$0" && cd "$0" && umask 077 &&
-  { [ -e sa.key ] || { cat >sa.key && printf %s "$1" >sa.pub; }; }`;
 
 /** kubeadm would make it ECDSA like the rest, but consumers of OIDC tokens depend on RS256. */
 function newServiceAccountKey(): Promise<KeyPair> {
@@ -30,14 +28,16 @@ function newServiceAccountKey(): Promise<KeyPair> {
 }
 
 async function placeServiceAccountKey(node: PreparedNode, pair: KeyPair, options: Cancel): Promise<void> {
-  const argv = ["sh", "-c", WRITE_IF_ABSENT, certificatesDirectory(node), pair.publicKey];
+  const argv = [
+    "sh",
+    "-c",
+    writeKey,
+    "write-service-account-key",
+    certificatesDirectory(node),
+    pair.publicKey,
+  ];
   await node.handle.run({ argv, stdin: pair.privateKey }, options);
 }
-
-// Without the CA's key, the user has brought an external CA, and an admin.conf of their own.
-const REISSUE = `[ -e "$1/ca.key" ] || exit 0
-work=$(mktemp -d "$2.XXXXXX") && trap 'rm -rf "$work"' EXIT && cat >"$work/config" &&
-  kubeadm init phase kubeconfig admin --config="$work/config" --kubeconfig-dir="$work" && mv "$work/admin.conf" "$2"`;
 
 /** Has kubeadm issue admin.conf from the untuned config. Common Java clients can load only an RSA key. */
 async function reissueAdminKubeconfig(node: PreparedNode, options: Cancel): Promise<void> {
@@ -45,7 +45,10 @@ async function reissueAdminKubeconfig(node: PreparedNode, options: Cancel): Prom
   if (createPrivateKey(key).asymmetricKeyType === "rsa") return;
   const stdin = serializeDocuments(planKubeadm({ ...node.kubeadmInput, plain: true }).documents);
   await node.handle.run(
-    { argv: ["sh", "-c", REISSUE, "sh", certificatesDirectory(node), ADMIN_KUBECONFIG], stdin },
+    {
+      argv: ["sh", "-c", reissueAdmin, "reissue-admin", certificatesDirectory(node), ADMIN_KUBECONFIG],
+      stdin,
+    },
     options,
   );
 }

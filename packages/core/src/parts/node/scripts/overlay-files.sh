@@ -1,17 +1,17 @@
-/**
- * Runs in a node, and shows each file of the tree `files`, which lies beside it, at its path from the root.
- * A file that exists is mounted over. For one that does not, its nearest directory is, by a directory of
- * links to our files and to the user's. With `once`, it does nothing if it has run since the boot.
- */
-export const COVER_SCRIPT = String.raw`set -euo pipefail
+#!/bin/bash
+# Shows each file of the tree `files`, which lies beside this script, at its path from the root.
+# A file that exists is mounted over. For one that does not, its nearest directory is, by a directory of
+# links to our files and to the user's. With `once`, it does nothing if it has run since the boot.
+# Usage: overlay-files.sh once|afresh [STATE_DIRECTORY]
+set -euo pipefail
 shopt -s dotglob nullglob
-files=$(dirname "$0")/files merged=$(dirname "$0")/merged state=/run/kindred-covers
+files=$(dirname "$0")/files merged=$(dirname "$0")/merged state=${2:-/run/kindred-covers}
 
 record_mount() {
   mount --rbind "$1" "$2"
   # Later mounts must not spread between this one and its source.
   mount --make-rprivate "$2"
-  echo "$2" >>$state/mounts
+  echo "$2" >>"$state/mounts"
 }
 
 link_missing() {
@@ -38,7 +38,7 @@ cover() {
     record_mount "$files$path" "$path"
     return
   fi
-  originals=$(mktemp --directory --tmpdir=$state)
+  originals=$(mktemp --directory --tmpdir="$state")
   record_mount "$path" "$originals"
   mkdir -p "$merged$path"
   cp --recursive --symbolic-link --remove-destination "$files$path/." "$merged$path"
@@ -46,15 +46,14 @@ cover() {
   record_mount "$merged$path" "$path"
 }
 
-mkdir -p $state "$merged"
-exec 9>$state/lock
+mkdir -p "$state" "$merged"
+exec 9>"$state/lock"
 flock 9
-if [[ $1 == once && -e $state/done ]]; then exit; fi
+if [[ $1 == once && -e "$state/done" ]]; then exit; fi
 
-touch $state/mounts
-tac $state/mounts | xargs --no-run-if-empty --delimiter='\n' umount --lazy
-: >$state/mounts
+touch "$state/mounts"
+tac "$state/mounts" | xargs --no-run-if-empty --delimiter='\n' umount --lazy
+: >"$state/mounts"
 find "$merged" -lname "$state/*" -delete
 find "$files" -type f -printf '/%P\0' | sort --zero-terminated | while IFS= read -rd '' path; do cover "$path"; done
-touch $state/done
-`;
+touch "$state/done"
