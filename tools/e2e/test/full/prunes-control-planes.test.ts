@@ -1,7 +1,12 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { engineContents, eventually, lines, useCluster } from "../../src/index.ts";
-import { expectHealthyEtcd } from "../../src/cluster-checks.ts";
+import { expectHealthyEtcd, inNode } from "../../src/cluster-checks.ts";
+
+/** On cgroup v1, runc freezes a pod's container as it starts it, and a node with a frozen process cannot be killed. */
+const THAW = `pkill -STOP -x 'kubelet|containerd|containerd-shim'
+  pkill -KILL -x runc || true
+  echo THAWED | find /sys/fs/cgroup -name freezer.state -path '*/kubelet*' -exec tee {} + || true`;
 
 const cluster = useCluster({
   name: "pair",
@@ -13,8 +18,8 @@ test("after a power cut and a prune, the control planes come back with their bal
   await eventually(() => cluster.kubectl(["create", "configmap", "precious"]));
   const { containers, volumes } = await engineContents();
   const kubeconfig = readFileSync(cluster.kubeconfig, "utf8");
-  // A busy docker stops waiting for a killed container's exit. The prune below waits for it instead.
-  await cluster.engine(["kill", ...lines(await cluster.engine(["ps", "--quiet"]))], { reject: false });
+  for (const node of ["control-plane", "control-plane2"]) await inNode(cluster, node, THAW);
+  await cluster.engine(["kill", ...lines(await cluster.engine(["ps", "--quiet"]))]);
   await eventually(async () => {
     await cluster.engine(["system", "prune", "--force"]);
     expect((await engineContents()).containers).toEqual([]);
