@@ -20,5 +20,5 @@ export * from "./contract/provider/index.ts";
 export type * from "./contract/snapshot.ts";
 export type * from "./contract/status.ts";
 export { createKindred } from "./library/kindred.ts";
-export { createWithFixedAddress, type FixedAddressOptions } from "./parts/network/fixed-address.ts";
-export * from "./parts/plugins/index.ts";
+export { createWithFixedAddress, type FixedAddressOptions } from "./kernel/network/fixed-address.ts";
+export * from "./kernel/plugins/index.ts";

@@ -2,8 +2,8 @@ import { hasCode } from "../base/errors.ts";
 import { type CallOptions, emitterOf } from "../base/events.ts";
 import type { Cluster } from "../contract/api.ts";
 import type { ClusterAccess } from "../contract/cluster.ts";
-import type { Scope } from "../contract/scope.ts";
-import type { Members } from "../parts/cluster/members.ts";
+import type { Scope } from "../kernel/context/scope.ts";
+import type { Members } from "../kernel/cluster/members.ts";
 
 // Each operation imports its code on first use, so that a quick command stays quick.
 
@@ -12,35 +12,35 @@ export function clusterHandle(scope: Scope, name: string): Cluster {
   const cluster: Cluster = {
     ...access,
     loadImages: async (references, options = {}) =>
-      (await import("../operations/images/load.ts")).loadImages(access, scope, { ...options, references }),
+      (await import("../kernel/commands/images/load.ts")).loadImages(access, scope, { ...options, references }),
     loadImageArchive: async (archive, options = {}) =>
-      (await import("../operations/images/load.ts")).loadImageArchive(access, scope, { ...options, archive }),
+      (await import("../kernel/commands/images/load.ts")).loadImageArchive(access, scope, { ...options, archive }),
     images: async (options = {}) =>
-      (await import("../operations/images/stored.ts")).listImages(access, options),
+      (await import("../kernel/commands/images/stored.ts")).listImages(access, options),
     deleteImages: async (references, options = {}) =>
-      (await import("../operations/images/stored.ts")).deleteImages(access, scope, {
+      (await import("../kernel/commands/images/stored.ts")).deleteImages(access, scope, {
         ...options,
         references,
       }),
-    stop: async (options = {}) => (await import("../operations/stop.ts")).stopCluster(access, scope, options),
+    stop: async (options = {}) => (await import("../kernel/commands/stop.ts")).stopCluster(access, scope, options),
     start: async (options = {}) =>
-      (await import("../operations/start/start.ts")).startCluster(access, scope, options),
+      (await import("../kernel/commands/start/start.ts")).startCluster(access, scope, options),
     addNode: async (options = {}) =>
-      (await import("../operations/add-node.ts")).addNode(access, scope, options),
+      (await import("../kernel/commands/add-node.ts")).addNode(access, scope, options),
     removeNode: async (name, options = {}) =>
-      (await import("../operations/remove-node.ts")).removeNode(access, scope, { ...options, name }),
+      (await import("../kernel/commands/remove-node.ts")).removeNode(access, scope, { ...options, name }),
     stopNode: async (name, options = {}) =>
-      (await import("../operations/stop.ts")).stopOneNode(access, scope, { ...options, name }),
+      (await import("../kernel/commands/stop.ts")).stopOneNode(access, scope, { ...options, name }),
     startNode: async (name, options = {}) =>
-      (await import("../operations/start/node.ts")).startOneNode(access, scope, { ...options, name }),
-    shell: async (options) => (await import("../operations/shell.ts")).runShell(access, scope, options),
-    ports: async (options = {}) => (await import("../operations/ports.ts")).listPorts(access, options),
-    addPort: async (options) => (await import("../operations/ports.ts")).addPort(access, scope, options),
+      (await import("../kernel/commands/start/node.ts")).startOneNode(access, scope, { ...options, name }),
+    shell: async (options) => (await import("../features/shell/shell.ts")).runShell(access, scope, options),
+    ports: async (options = {}) => (await import("../features/ports/commands.ts")).listPorts(access, options),
+    addPort: async (options) => (await import("../features/ports/commands.ts")).addPort(access, scope, options),
     removePort: async (hostPort, options = {}) =>
-      (await import("../operations/ports.ts")).removePort(access, scope, { ...options, hostPort }),
+      (await import("../features/ports/commands.ts")).removePort(access, scope, { ...options, hostPort }),
     async status(options = {}) {
       const [{ clusterStatus }, provider] = await Promise.all([
-        import("../lifecycle/health/cluster.ts"),
+        import("../features/status/cluster.ts"),
         scope.provider(options),
       ]);
       return clusterStatus({
@@ -52,30 +52,30 @@ export function clusterHandle(scope: Scope, name: string): Cluster {
       });
     },
     exportConfig: async (options = {}) =>
-      (await import("../operations/export-config.ts")).exportConfig(access, scope, options),
+      (await import("../kernel/commands/export-config.ts")).exportConfig(access, scope, options),
     snapshot: async (name, options = {}) =>
-      (await import("../operations/snapshot.ts")).takeSnapshot(access, scope, { ...options, name }),
+      (await import("../features/snapshots/take.ts")).takeSnapshot(access, scope, { ...options, name }),
     checkpoint: async (name, options = {}) =>
-      (await import("../operations/checkpoints/create.ts")).createCheckpoint(access, scope, {
+      (await import("../features/checkpoints/create.ts")).createCheckpoint(access, scope, {
         ...options,
         name,
       }),
     checkpoints: async (options = {}) =>
-      (await import("../operations/checkpoints/list.ts")).listCheckpoints(access, options),
+      (await import("../features/checkpoints/list.ts")).listCheckpoints(access, options),
     deleteCheckpoint: async (name, options = {}) =>
-      (await import("../operations/checkpoints/delete.ts")).deleteCheckpoint(access, scope, {
+      (await import("../features/checkpoints/delete.ts")).deleteCheckpoint(access, scope, {
         ...options,
         name,
       }),
     rewind: async (options = {}) =>
-      (await import("../operations/checkpoints/rewind.ts")).rewindCluster(access, scope, options),
+      (await import("../features/checkpoints/rewind.ts")).rewindCluster(access, scope, options),
     delete: async (options = {}) =>
-      (await import("../operations/delete.ts")).deleteCluster(access, scope, options),
+      (await import("../kernel/commands/delete.ts")).deleteCluster(access, scope, options),
     exportLogs: async (directory, options = {}) =>
-      (await import("../lifecycle/logs/export.ts")).exportLogs(access, scope, { ...options, directory }),
+      (await import("../kernel/logs/export.ts")).exportLogs(access, scope, { ...options, directory }),
     async exportKubeconfig(options = {}) {
-      const { mergeKubeconfig } = await import("../parts/kubeconfig/files.ts");
-      const { withEngineRecord } = await import("../parts/cluster/engine-record.ts");
+      const { mergeKubeconfig } = await import("../kernel/kubeconfig/files.ts");
+      const { withEngineRecord } = await import("../kernel/cluster/engine-record.ts");
       await mergeKubeconfig(
         await withEngineRecord(await access.kubeconfig(options), await scope.provider(options), options),
         { path: options.kubeconfig, env: scope.env },
@@ -93,7 +93,7 @@ export function clusterHandle(scope: Scope, name: string): Cluster {
 function explainingAbsence(cluster: Cluster, scope: Scope): Cluster {
   async function explain(error: unknown): Promise<never> {
     if (!hasCode(error, "CLUSTER_NOT_FOUND")) throw error;
-    const { namingOtherEngine } = await import("../parts/cluster/engine-record.ts");
+    const { namingOtherEngine } = await import("../kernel/cluster/engine-record.ts");
     const inUse = { provider: await scope.provider(), target: { env: scope.env } };
     throw await namingOtherEngine(error, cluster.name, inUse);
   }
@@ -109,7 +109,7 @@ function isMethod(member: unknown): member is (...args: unknown[]) => Promise<un
 
 function clusterAccess(scope: Scope, name: string): ClusterAccess {
   async function members(options: CallOptions): Promise<Members> {
-    const { findMembers } = await import("../parts/cluster/members.ts");
+    const { findMembers } = await import("../kernel/cluster/members.ts");
     return findMembers(await scope.provider(options), name, options);
   }
 
@@ -117,20 +117,20 @@ function clusterAccess(scope: Scope, name: string): ClusterAccess {
     name,
     provider: (options) => scope.provider(options),
     async nodes(options = {}) {
-      const { listContainers } = await import("../parts/cluster/members.ts");
+      const { listContainers } = await import("../kernel/cluster/members.ts");
       return listContainers(await scope.provider(options), name, options);
     },
     internalNodes: async (options = {}) => [...(await members(options)).nodes],
     async config(options = {}) {
-      const { readRecord } = await import("../parts/cluster/record.ts");
+      const { readRecord } = await import("../kernel/cluster/record.ts");
       return (await readRecord((await members(options)).controlPlane, options))?.config;
     },
     async kubeconfig(options = {}) {
-      const { clusterKubeconfig } = await import("../parts/cluster/credentials.ts");
+      const { clusterKubeconfig } = await import("../kernel/cluster/credentials.ts");
       return clusterKubeconfig(name, await members(options), options);
     },
     async api(options = {}) {
-      const { connectApi } = await import("../parts/kubernetes/api.ts");
+      const { connectApi } = await import("../kernel/kubernetes/api.ts");
       return connectApi(await members(options), { signal: options.signal });
     },
   };

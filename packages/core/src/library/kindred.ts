@@ -3,9 +3,9 @@ import { emitterOf } from "../base/events.ts";
 import type { Cluster, Kindred, KindredOptions } from "../contract/api.ts";
 import { CALL_LABEL, CLUSTER_LABEL, DEFAULT_CLUSTER_NAME } from "../contract/names.ts";
 import type { KubeconfigOptions } from "../contract/operations.ts";
-import type { Scope } from "../contract/scope.ts";
-import { listClusters } from "../parts/cluster/discovery.ts";
-import { chooseProvider } from "../parts/plugins/providers.ts";
+import type { Scope } from "../kernel/context/scope.ts";
+import { listClusters } from "../kernel/cluster/discovery.ts";
+import { chooseProvider } from "../kernel/plugins/providers.ts";
 import { withChosenImage } from "../plan/node-images.ts";
 import { clusterHandle } from "./cluster.ts";
 
@@ -16,17 +16,17 @@ export function createKindred(options: KindredOptions = {}): Kindred {
   const cluster = (name = DEFAULT_CLUSTER_NAME): Cluster => clusterHandle(scope, name);
 
   const kindred: Kindred = {
-    doctor: async (options = {}) => (await import("../operations/doctor.ts")).doctor(scope, options, cluster),
-    snapshots: async () => (await import("../parts/snapshot-store/store.ts")).listSnapshots(scope.env),
+    doctor: async (options = {}) => (await import("../features/status/doctor.ts")).doctor(scope, options, cluster),
+    snapshots: async () => (await import("../features/snapshots/store/store.ts")).listSnapshots(scope.env),
     deleteSnapshot: async (name) =>
-      (await import("../parts/snapshot-store/store.ts")).deleteSnapshot(scope.env, name),
+      (await import("../features/snapshots/store/store.ts")).deleteSnapshot(scope.env, name),
     provider: (options) => scope.provider(options),
     cluster,
     async list(options = {}) {
       const provider = await scope.provider(options);
       const clusters = await listClusters(provider, options);
       return options.details
-        ? (await import("../parts/cluster/details.ts")).withDetails(provider, clusters, options)
+        ? (await import("../kernel/cluster/details.ts")).withDetails(provider, clusters, options)
         : clusters;
     },
     async create(given = {}) {
@@ -40,15 +40,15 @@ export function createKindred(options: KindredOptions = {}): Kindred {
       }
       if (ifMissing)
         return inKubeconfig(
-          await (await import("./if-missing.ts")).createIfMissing(kindred, scope, options),
+          await (await import("../kernel/commands/create-if-missing.ts")).createIfMissing(kindred, scope, options),
           options,
         );
       const call = { ...options, callId: crypto.randomUUID() };
       if (fromSnapshot !== undefined) {
-        const { restoreCluster } = await import("../operations/restore/restore.ts");
+        const { restoreCluster } = await import("../features/snapshots/restore/restore.ts");
         return madeBy(await restoreCluster(scope, { ...call, fromSnapshot }, cluster), call);
       }
-      const { createCluster } = await import("../operations/create/create.ts");
+      const { createCluster } = await import("../kernel/commands/create/create.ts");
       return madeBy(await createCluster(scope, call, cluster), call);
     },
     resolveConfig: async (options = {}) =>
@@ -59,7 +59,7 @@ export function createKindred(options: KindredOptions = {}): Kindred {
       return renderConfig(config, { ...options, addons, emit: emitterOf(options) });
     },
     buildNodeImage: async (options = {}) =>
-      (await import("../operations/build/build.ts")).buildNodeImage(scope, options),
+      (await import("../features/build/build.ts")).buildNodeImage(scope, options),
     async neededImages(options = {}) {
       const { neededImages } = await import("../plan/addon-needs.ts");
       const config = await kindred.resolveConfig(options);

@@ -2,7 +2,7 @@ import { expect, test, vi } from "vitest";
 import { addonWith, failureOf, NODE, WITH_ADDON, world } from "../world/world.ts";
 
 const sent = vi.hoisted(() => []);
-vi.mock("../../src/lifecycle/images/send-images.ts", () => ({
+vi.mock("../../src/kernel/images/send-images.ts", () => ({
   sendImages: async (nodes, { references }) =>
     void sent.push(`${references} to ${nodes.map(({ name }) => name)}`),
 }));

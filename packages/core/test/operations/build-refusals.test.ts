@@ -5,7 +5,7 @@ import { existsSync, readdirSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { checkArchitecture } from "../../src/operations/build/server-files.ts";
+import { checkArchitecture } from "../../src/features/build/server-files.ts";
 import { world } from "../world/world.ts";
 
 test.each([

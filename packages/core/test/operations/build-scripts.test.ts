@@ -1,7 +1,7 @@
 import { readdirSync } from "node:fs";
 import { expect } from "vitest";
-import start from "../../src/operations/build/scripts/start-containerd.sh";
-import stop from "../../src/operations/build/scripts/stop-containerd.sh";
+import start from "../../src/features/build/scripts/start-containerd.sh";
+import stop from "../../src/features/build/scripts/stop-containerd.sh";
 import { onLinux, scratchFolder } from "../scratch-folder.ts";
 
 const imageWith = (containerd) =>

@@ -5,9 +5,9 @@ import { failureOf, NODE, world } from "../world/world.ts";
 
 let etcd;
 beforeEach(() => void (etcd = memoryEtcd()));
-vi.mock("../../src/parts/etcd/client.ts", () => ({ connectEtcd: async () => etcd }));
+vi.mock("../../src/features/checkpoints/etcd/client.ts", () => ({ connectEtcd: async () => etcd }));
 vi.mock(
-  "../../src/parts/kubernetes/session.ts",
+  "../../src/kernel/kubernetes/session.ts",
   async () => (await import("../world/etcd.ts")).promptSessions,
 );
 

@@ -2,10 +2,10 @@
 import { once } from "node:events";
 import { createServer } from "node:net";
 import { expect, onTestFinished, test } from "vitest";
-import { sleep } from "../../src/base/steps/wait.ts";
-import { checkPort } from "../../src/parts/host/ports.ts";
-import { knock, tracePort } from "../../src/parts/host/port-forwarding.ts";
-import { assignHostPorts } from "../../src/parts/cluster/host-ports.ts";
+import { sleep } from "../../src/base/wait.ts";
+import { checkPort } from "../../src/kernel/host/ports.ts";
+import { knock, tracePort } from "../../src/kernel/host/port-forwarding.ts";
+import { assignHostPorts } from "../../src/kernel/cluster/host-ports.ts";
 import { IMAGE, world } from "../world/world.ts";
 
 const address = "127.0.0.1";

@@ -3,11 +3,11 @@ import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { KindredError } from "../../src/index.ts";
-import { holderLives, thisHolder } from "../../src/parts/lock/holder.ts";
-import { readClaims, writeClaim } from "../../src/parts/lock/claims.ts";
+import { holderLives, thisHolder } from "../../src/kernel/run/lock/holder.ts";
+import { readClaims, writeClaim } from "../../src/kernel/run/lock/claims.ts";
 import { failureOf, intercepted, NODE, world } from "../world/world.ts";
 
-vi.mock("../../src/lifecycle/images/send-images.ts", () => ({
+vi.mock("../../src/kernel/images/send-images.ts", () => ({
   sendImages: ([node], _, options) => node.run({ argv: ["ctr", "import"] }, options),
 }));
 

@@ -16,18 +16,18 @@ vi.mock("node:timers/promises", async (original) => {
   const timers = await original();
   return { ...timers, setTimeout: (ms, ...rest) => timers.setTimeout(ms < 500 ? 1 : ms, ...rest) };
 });
-vi.mock("../../src/lifecycle/images/send-images.ts", () => ({
+vi.mock("../../src/kernel/images/send-images.ts", () => ({
   sendImages: ([node], _, options) => node.run({ argv: ["ctr", "import"] }, options),
 }));
-vi.mock("../../src/lifecycle/images/send-archive.ts", () => ({
+vi.mock("../../src/kernel/images/send-archive.ts", () => ({
   sendArchive: ([node], _, options) => node.run({ argv: ["ctr", "import"] }, options),
 }));
-vi.mock("../../src/parts/etcd/client.ts", async () => {
+vi.mock("../../src/features/checkpoints/etcd/client.ts", async () => {
   const { memoryEtcd } = await import("../world/etcd.ts");
   return { connectEtcd: async () => memoryEtcd() };
 });
 vi.mock(
-  "../../src/parts/kubernetes/session.ts",
+  "../../src/kernel/kubernetes/session.ts",
   async () => (await import("../world/etcd.ts")).promptSessions,
 );
 

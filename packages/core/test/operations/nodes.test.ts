@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { membersOf } from "../../src/parts/cluster/members.ts";
-import { membersWithout } from "../../src/operations/remove-node.ts";
+import { membersOf } from "../../src/kernel/cluster/members.ts";
+import { membersWithout } from "../../src/kernel/commands/remove-node.ts";
 import { configOfNode, nextFreeName } from "../../src/plan/node-template.ts";
 
 const node = (role: string, fields = {}) => ({

@@ -6,7 +6,7 @@ import { failureOf, NODE, world } from "../world/world.ts";
 
 /** The engine that each value of CONTEXT leads to. */
 const engines = vi.hoisted(() => new Map());
-vi.mock("../../src/parts/plugins/providers.ts", async (original) => ({
+vi.mock("../../src/kernel/plugins/providers.ts", async (original) => ({
   ...(await original()),
   chooseProvider: ({ env }) => engines.get(env.CONTEXT)(),
 }));

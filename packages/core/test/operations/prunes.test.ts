@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
-import { remakeNode } from "../../src/lifecycle/remake/node.ts";
-import { noteOf } from "../../src/parts/cluster/notes.ts";
-import { portsOfClusters } from "../../src/parts/cluster/host-ports.ts";
+import { remakeNode } from "../../src/kernel/remake/node.ts";
+import { noteOf } from "../../src/kernel/cluster/notes.ts";
+import { portsOfClusters } from "../../src/kernel/cluster/host-ports.ts";
 import { withHostPortsOf } from "../../src/plan/containers.ts";
 import { DATA, IMAGE } from "../world/nodes.ts";
 import { prune, withSavedFiles } from "../world/prune.ts";

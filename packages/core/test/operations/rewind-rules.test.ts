@@ -1,13 +1,13 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { repairOf } from "../../src/operations/checkpoints/rules.ts";
-import { pathAtMark } from "../../src/operations/checkpoints/watch-caches.ts";
-import { dueNow, inWaves } from "../../src/operations/checkpoints/writes.ts";
-import { packEntries, unpackEntries } from "../../src/parts/checkpoint-store/store.ts";
-import { mayWriteVolumes, volumesToSave } from "../../src/parts/checkpoint-store/volumes.ts";
-import { identityOf, withEditedText } from "../../src/parts/etcd/objects.ts";
-import { podOf } from "../../src/parts/etcd/pods.ts";
-import { Message } from "../../src/parts/etcd/protobuf.ts";
+import { repairOf } from "../../src/features/checkpoints/rules.ts";
+import { pathAtMark } from "../../src/features/checkpoints/watch-caches.ts";
+import { dueNow, inWaves } from "../../src/features/checkpoints/writes.ts";
+import { packEntries, unpackEntries } from "../../src/features/checkpoints/store/store.ts";
+import { mayWriteVolumes, volumesToSave } from "../../src/features/checkpoints/store/volumes.ts";
+import { identityOf, withEditedText } from "../../src/features/checkpoints/etcd/objects.ts";
+import { podOf } from "../../src/features/checkpoints/etcd/pods.ts";
+import { Message } from "../../src/features/checkpoints/etcd/protobuf.ts";
 import { custom, stored } from "../world/etcd.ts";
 
 const bytes = fc.uint8Array({ maxLength: 300, size: "max" }).map((array) => Buffer.from(array));

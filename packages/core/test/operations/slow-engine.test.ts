@@ -1,9 +1,9 @@
 import { expect, test, vi } from "vitest";
-import { Patience } from "../../src/lifecycle/health/patience.ts";
+import { Patience } from "../../src/features/status/patience.ts";
 
 // Each wait ends at once and moves the clock, unless it is for longer than the node takes.
 const clock = vi.hoisted(() => ({ now: 0, answerAt: 0, answer: undefined }));
-vi.mock("../../src/base/steps/wait.ts", async (original) => ({
+vi.mock("../../src/base/wait.ts", async (original) => ({
   ...(await original()),
   async sleep(ms, { signal }) {
     clock.now += ms;

@@ -1,5 +1,5 @@
 // An etcd in memory, in place of the one that checkpoints reach through a node, and objects to put in it.
-import { encodeField } from "../../src/parts/etcd/protobuf.ts";
+import { encodeField } from "../../src/features/checkpoints/etcd/protobuf.ts";
 
 /** Encodes `{ 1: "text", 2: { … }, 3: [ … ] }`. */
 export function message(fields) {

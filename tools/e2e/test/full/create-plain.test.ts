@@ -4,7 +4,7 @@ import { afterEach, expect, test, vi } from "vitest";
 import { docker, kind, lines, NODE_IMAGE, RESOLVE_KUBERNETES, testCluster } from "../../src/index.ts";
 
 const sabotage = vi.hoisted(() => ({ applies: () => false }));
-vi.mock("../../../../packages/core/src/operations/create/speedups/steps.ts", async (original) => {
+vi.mock("../../../../packages/core/src/kernel/commands/create/speedups/steps.ts", async (original) => {
   const { speedupSteps } = await original();
   const fail = () => Promise.reject(new Error("sabotaged"));
   // The phased init does all its work first, which is the most that the plain step can have to run over.

@@ -2,7 +2,7 @@ import type { Cancel } from "../cancel.ts";
 import type { ErrorCode } from "../error-codes.ts";
 import { hasCode, messageOf } from "../errors.ts";
 import type { Emit } from "../events.ts";
-import { race, withChildSignal } from "./concurrency.ts";
+import { race, withChildSignal } from "../concurrency.ts";
 import { reportPassedOver } from "./optional.ts";
 
 /** One piece of work. It starts as soon as the steps that it needs are done. */

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
-import { mapConcurrently } from "../../../src/base/steps/concurrency.ts";
+import { mapConcurrently } from "../../../src/base/concurrency.ts";
 import { runSteps } from "../../../src/base/steps/runner.ts";
-import { sleep, withDeadline } from "../../../src/base/steps/wait.ts";
+import { sleep, withDeadline } from "../../../src/base/wait.ts";
 
 const forever = (signal) => sleep(Infinity, { signal });
 

@@ -1,0 +1,57 @@
+import { networkInterfaces } from "node:os";
+import type { Cancel } from "../../base/cancel.ts";
+import { parseAddress } from "../../base/ip.ts";
+import type { Node, NodeFile } from "../../contract/cluster.ts";
+import type { Networking, NodeConfig } from "../../contract/config.ts";
+import type { EngineInfo } from "../../contract/provider/index.ts";
+import nameHostScript from "../../kernel/node/scripts/name-host.sh";
+import { liesInMount } from "../../kernel/node/user-mounts.ts";
+
+const SCRIPT = "/usr/local/lib/kindred/name-host.sh";
+const UNITS = "/usr/local/lib/systemd/system";
+
+/** Engines write /etc/hosts anew at each start, and some whenever another container joins the network. */
+const FILES: readonly NodeFile[] = [
+  { path: SCRIPT, content: nameHostScript },
+  {
+    path: `${UNITS}/kindred-host.service`,
+    content: `[Unit]\nDescription=Name the host\nStartLimitIntervalSec=0\n[Service]\nExecStart=/bin/bash ${SCRIPT}\n`,
+  },
+  { path: `${UNITS}/kindred-host.path`, content: "[Path]\nPathChanged=/etc/hosts\n" },
+  {
+    path: `${UNITS}/multi-user.target.d/kindred-host.conf`,
+    content: "[Unit]\nWants=kindred-host.service kindred-host.path\n",
+  },
+];
+
+/** A hosts file that is the user's own is left as it is. */
+export function hostNameFiles({ extraMounts }: NodeConfig): readonly NodeFile[] {
+  return liesInMount("/etc/hosts", extraMounts) ? [] : FILES;
+}
+
+/** Names the host in a node that has those files, and resolves with the host's address if it found one. */
+export async function nameHost(
+  node: Node,
+  { networking, engine }: { readonly networking: Networking; readonly engine: EngineInfo },
+  options: Cancel,
+): Promise<string | undefined> {
+  const family = networking.ipFamily === "ipv6" ? 6 : 4;
+  // A rootless engine's gateway is inside its own network namespace.
+  const given = engine.rootless && engine.capabilities.publishesLocally ? ownAddress(family) : undefined;
+  const run = '[ -e "$0" ] && systemctl start --no-block kindred-host.path && exec bash "$0" "$@"';
+  const argv = ["sh", "-c", run, SCRIPT, String(family), ...(given ? [given] : [])];
+  const address = (await node.exec({ argv }, options)).stdout.trim();
+  return parseAddress(address) && address;
+}
+
+/** The address that a running node has for the host, if it has one. */
+export async function readHostAddress(node: Node, options: Cancel): Promise<string | undefined> {
+  const address = (await node.exec({ argv: ["cat", "/run/kindred-host-address"] }, options)).stdout.trim();
+  return parseAddress(address) && address;
+}
+
+function ownAddress(family: 4 | 6): string | undefined {
+  return Object.values(networkInterfaces())
+    .flatMap((addresses) => addresses ?? [])
+    .find((each) => each.family === `IPv${family}` && !each.internal && !each.scopeid)?.address;
+}

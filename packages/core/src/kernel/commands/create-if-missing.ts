@@ -1,0 +1,109 @@
+import { hasCode, ignoring, KindredError } from "../../base/errors.ts";
+import type { Cluster, CreateOptions, Kindred } from "../../contract/api.ts";
+import type { Config } from "../../contract/config.ts";
+import type { ConfigSource } from "../../contract/operations.ts";
+import type { Scope } from "../context/scope.ts";
+import { currentConfig } from "./current-config.ts";
+import { refuseFailedCreate } from "../run/failed-create.ts";
+import type { Call } from "../run/call.ts";
+import { startCluster } from "./start/start.ts";
+import type { Members } from "../cluster/members.ts";
+import { readRecord } from "../cluster/record.ts";
+import { openSnapshot } from "../../features/snapshots/store/store.ts";
+import { withAddonPorts } from "../../plan/addon-needs.ts";
+import { configDifferences } from "../../plan/config-differences.ts";
+import { loadConfig } from "../../plan/config/load.ts";
+import { readConfigFile } from "../../plan/config/source.ts";
+
+const MOST_SHOWN = 10;
+
+/**
+ * Creates the cluster, or else starts the one that exists if it has the same config. It waits for as long as another
+ * call changes the cluster, and never deletes.
+ */
+export async function createIfMissing(
+  kindred: Kindred,
+  scope: Scope,
+  given: CreateOptions,
+): Promise<Cluster> {
+  const options = { ...given, config: await readOnce(given.config), ifMissing: false };
+  for (let hasVanished = false; ;) {
+    try {
+      // A create comes first in any case, as it clears or finishes what a killed one left.
+      const made = await kindred.create(options).catch(ignoring("CLUSTER_EXISTS"));
+      return made ?? (await useExisting(kindred, scope, options));
+    } catch (error) {
+      if (hasCode(error, "CLUSTER_BUSY")) continue;
+      // The create that it waited for may have been undone or killed.
+      if (hasVanished || !hasCode(error, "CLUSTER_NOT_FOUND", "NOT_INITIALISED")) throw error;
+      hasVanished = true;
+    }
+  }
+}
+
+/** A config's file may be a pipe. */
+async function readOnce(source: ConfigSource | undefined): Promise<ConfigSource | undefined> {
+  return source && "file" in source
+    ? { text: await readConfigFile(source.file), label: source.file }
+    : source;
+}
+
+async function useExisting(kindred: Kindred, scope: Scope, options: CreateOptions): Promise<Cluster> {
+  const { signal, onEvent, ready, bootTimeoutMs, kubeconfig } = options;
+  const asked = await askedFor(scope, options);
+  const cluster = kindred.cluster(asked.cluster.name);
+  const check = async (call: Call, members: Members): Promise<void> => {
+    await refuseFailedCreate(call, members);
+    await requireSameConfig(call, members, { asked, isFromSnapshot: options.fromSnapshot !== undefined });
+    const isRunning = members.containers.every(({ running }) => running);
+    call.emit({
+      type: "info",
+      message: `Cluster "${cluster.name}" exists${isRunning ? " and is running." : ", so it is started ..."}`,
+    });
+  };
+  // Nodes that run prove little: after an engine's restart they come back without the added ports and the addons.
+  await startCluster(cluster, scope, { signal, onEvent, ready, bootTimeoutMs, kubeconfig: false }, check);
+  if (kubeconfig !== false) await cluster.exportKubeconfig({ signal, onEvent, kubeconfig });
+  return cluster;
+}
+
+async function requireSameConfig(
+  call: Call,
+  members: Members,
+  { asked, isFromSnapshot }: { readonly asked: Config; readonly isFromSnapshot: boolean },
+): Promise<void> {
+  const { scope, provider, cluster } = call;
+  const record = await readRecord(members.controlPlane, call);
+  if (!record) {
+    const message = `Cluster "${cluster.name}" has no record of its config, so that was not compared.`;
+    call.emit({ type: "warning", message });
+    return;
+  }
+  const planned = isFromSnapshot ? asked : withAddonPorts(scope.addons, asked, await provider.info(call));
+  const differences = configDifferences(planned, record.config);
+  if (differences.length === 0) return;
+  // What `get config` prints is as good as what the cluster was created from.
+  if (configDifferences(asked, await currentConfig({ ...call, record }, members)).length > 0)
+    throw differs(cluster.name, differences);
+}
+
+async function askedFor(scope: Scope, options: CreateOptions): Promise<Config> {
+  if (options.fromSnapshot !== undefined)
+    return (await openSnapshot(scope.env, options.fromSnapshot)).manifest.record.config;
+  // The create has given the config's warnings.
+  return loadConfig({ ...options, addons: scope.addons, emit: () => undefined });
+}
+
+function differs(cluster: string, differences: readonly string[]): KindredError {
+  const more = differences.length > MOST_SHOWN ? [`and ${differences.length - MOST_SHOWN} more`] : [];
+  const lines = [
+    `cluster "${cluster}" exists with another config:`,
+    ...differences.slice(0, MOST_SHOWN),
+    ...more,
+  ];
+  return new KindredError("CONFIG_DIFFERS", lines.join("\n  "), {
+    remedy:
+      `See its config with \`kindred get config --name ${cluster}\`. ` +
+      "To have this one, delete the cluster or choose another name.",
+  });
+}

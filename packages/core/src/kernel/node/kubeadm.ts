@@ -1,0 +1,85 @@
+import { randomInt } from "node:crypto";
+import type { Cancel } from "../../base/cancel.ts";
+import { hasCode, KindredError, messageOf } from "../../base/errors.ts";
+import type { Reporting } from "../../base/events.ts";
+import { race } from "../../base/concurrency.ts";
+import type { Node, NodeFile } from "../../contract/cluster.ts";
+import { watchForCrashLoops } from "./crash-loops.ts";
+import type { NodeHandle } from "./handle.ts";
+import { KUBEADM_CONFIG } from "./prepared.ts";
+
+const TOKEN_ALPHABET = "abcdefghijklmnopqrstuvwxyz0123456789";
+/** kubeadm says these of every config in kind's shape, and they would bury the error. */
+const ROUTINE_WARNING = /^W\d{4} .*(deprecated API spec|Ignored configuration document).*\n?/gm;
+/** Finding no systemctl, kubeadm leaves the kubelet's service alone. */
+const KUBEADM_ALONE = [
+  "sh",
+  "-c",
+  'program=$(command -v "$0") && PATH=/none exec "$program" "$@"',
+  "kubeadm",
+];
+/** With admin.conf, so that every control plane hands out the same kind of client key. */
+const SHARED_FILES = /^(admin\.conf|pki\/((etcd\/|front-proxy-)?ca\.(crt|key)|sa\.(pub|key)))$/;
+
+export interface KubeadmOptions extends Reporting {
+  readonly withoutSystemd?: boolean;
+}
+
+export function newBootstrapToken(): string {
+  const part = (length: number): string =>
+    Array.from({ length }, () => TOKEN_ALPHABET[randomInt(TOKEN_ALPHABET.length)]).join("");
+  return `${part(6)}.${part(16)}`;
+}
+
+/** Runs kubeadm on the node's configuration, and resolves with what it printed. */
+export async function runKubeadm(
+  node: Node,
+  args: readonly string[],
+  options: KubeadmOptions,
+): Promise<string> {
+  const argv = [
+    ...(options.withoutSystemd ? KUBEADM_ALONE : ["kubeadm"]),
+    ...args,
+    `--config=${KUBEADM_CONFIG}`,
+  ];
+  const output = await race(
+    [(signal) => node.run({ argv }, { signal }), (signal) => watchForCrashLoops(node, { signal })],
+    options,
+  ).catch((error: unknown) => {
+    if (!hasCode(error, "COMMAND_FAILED")) throw error;
+    throw new KindredError("KUBEADM_FAILED", withoutTokens(messageOf(error)).replace(ROUTINE_WARNING, ""), {
+      remedy: "Check the config's kubeadm patches with `kindred config render`, and run `kindred doctor`.",
+    });
+  });
+  options.emit({
+    type: "debug",
+    level: 3,
+    message: `${argv.join(" ")} in ${node.name}:\n${withoutTokens(output)}`,
+  });
+  return output;
+}
+
+export async function joinWorker(node: Node, options: Reporting): Promise<void> {
+  await runKubeadm(node, ["join"], options);
+}
+
+/** Control planes must join one at a time, since each changes etcd's members. */
+export async function joinControlPlane(node: Node, existing: NodeHandle, options: Reporting): Promise<void> {
+  await node.writeFiles(await sharedKeys(existing, options), options);
+  await runKubeadm(node, ["join"], options);
+}
+
+async function sharedKeys(source: NodeHandle, options: Cancel): Promise<NodeFile[]> {
+  const directory = "/etc/kubernetes";
+  return [...(await source.readDirectory(directory, options))]
+    .filter(([name]) => SHARED_FILES.test(name))
+    .map(([name, content]) => ({
+      path: `${directory}/${name}`,
+      content,
+      mode: name.endsWith(".crt") ? 0o644 : 0o600,
+    }));
+}
+
+function withoutTokens(text: string): string {
+  return text.replace(/\b([a-z0-9]{6})\.[a-z0-9]{16}\b/g, "$1.REDACTED");
+}

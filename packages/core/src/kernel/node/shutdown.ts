@@ -1,0 +1,121 @@
+import * as z from "zod";
+import type { Cancel } from "../../base/cancel.ts";
+import { ignoring, KindredError } from "../../base/errors.ts";
+import { mapConcurrently } from "../../base/concurrency.ts";
+import type { StepContext } from "../../base/steps/runner.ts";
+import { within } from "../../base/wait.ts";
+import type { Provider } from "../../contract/provider/index.ts";
+import { nodeHandle, type NodeHandle } from "./handle.ts";
+import { etcdDataFolder, saveMemoryFiles } from "./memory-files.ts";
+import endContainers from "./scripts/end-containers.sh";
+import endLingerers from "./scripts/end-lingerers.sh";
+
+/** A node that takes longer to answer is stuck, and a stop is the cure for that. */
+export const PATIENCE_MS = 15_000;
+const DEFAULT_GRACE_SECONDS = 30;
+/** As `NAMESPACE/CONTAINER`. These serve the user's pods while they exit, and go down with the node. */
+const SYSTEM_CONTAINER =
+  /^(kube-system\/(etcd|kube-(apiserver|controller-manager|scheduler|proxy)|coredns|kindnet.*)|local-path-storage\/local-path-provisioner)$/;
+
+const texts = z.record(z.string(), z.string());
+const listing = z.object({
+  containers: z.array(z.object({ id: z.string(), labels: texts, annotations: texts })).default([]),
+});
+
+interface UserContainer {
+  readonly id: string;
+  readonly graceSeconds: number;
+}
+
+/** A running node, once its user's pods have had their time. */
+export interface EmptiedNode {
+  readonly node: NodeHandle;
+  readonly answers: boolean;
+  /** The processes of the containers that were left running, as they have nothing to save. */
+  readonly idle: readonly string[];
+}
+
+/** `graceSeconds` takes the place of each pod's own grace period. */
+type ShutdownContext = StepContext & { readonly graceSeconds?: number | undefined };
+
+/** Gives each of the user's pods on a running node its grace period. It resolves as soon as they have gone. */
+export async function endPods(
+  provider: Provider,
+  node: NodeHandle,
+  context: ShutdownContext,
+): Promise<EmptiedNode> {
+  if (node.role === "external-load-balancer") return { node, answers: false, idle: [] };
+  if (node.container.paused) await provider.containers.unpause?.(node.container.id, context);
+  const containers = await within(PATIENCE_MS, (signal) => listUserContainers(node, { signal }), context);
+  if (!containers) {
+    await giveUpOn(nodeHandle(provider, node.container, { isBooting: true }), context);
+    return { node, answers: false, idle: [] };
+  }
+  context.onRollback(() => callOffShutdown(node));
+  if (containers.length === 0) return { node, answers: true, idle: [] };
+
+  const graceOf = (container: UserContainer): number => context.graceSeconds ?? container.graceSeconds;
+  const longest = Math.max(...containers.map(graceOf));
+  context.progress(`pods on ${node.name} have up to ${longest}s to exit`);
+  const periods = containers.map((container) => `${container.id}:${graceOf(container)}`);
+  const argv = ["bash", "-c", endContainers, "end-containers", ...periods];
+  const timeoutMs = longest * 1000 + 4 * PATIENCE_MS;
+  const result = await within(timeoutMs, (signal) => node.exec({ argv }, { signal }), context);
+  return { node, answers: true, idle: result?.stdout.match(/^\d+$/gm) ?? [] };
+}
+
+/** Resolves with `undefined` if nothing can run in the node. */
+async function listUserContainers(node: NodeHandle, options: Cancel): Promise<UserContainer[] | undefined> {
+  const result = await node
+    .exec({ argv: ["crictl", "--timeout", "10s", "ps", "--output", "json"] }, options)
+    .catch(ignoring("NOT_RUNNING", "NODE_DIED", "ENGINE_ERROR"));
+  if (!result || result.exitCode >= 126) return undefined;
+  // Without containerd, systemd still signals the pods as the node shuts down.
+  const { containers } = listing.parse(JSON.parse((result.exitCode === 0 && result.stdout) || "{}"));
+  return containers.flatMap(({ id, labels, annotations }) => {
+    const namespace = labels["io.kubernetes.pod.namespace"];
+    if (SYSTEM_CONTAINER.test(`${namespace}/${labels["io.kubernetes.container.name"]}`)) return [];
+    const grace = annotations["io.kubernetes.pod.terminationGracePeriod"] ?? DEFAULT_GRACE_SECONDS;
+    return { id, graceSeconds: Number(grace) };
+  });
+}
+
+/** A node that does not answer is stopped as it is, unless that would destroy the cluster's objects. */
+async function giveUpOn(node: NodeHandle, context: ShutdownContext): Promise<void> {
+  const folder = await within(PATIENCE_MS, (signal) => etcdDataFolder(node, { signal }), context).catch(
+    ignoring("ENGINE_ERROR", "NOT_RUNNING"),
+  );
+  if (context.graceSeconds !== 0 && /^\/(tmp|dev\/shm|(var\/)?run)(\/|$)/.test(folder ?? "")) {
+    const message = `node "${node.name}" does not answer, so its etcd, which is in memory, cannot be saved`;
+    throw new KindredError("NOT_READY", message, {
+      remedy: "Try again. To stop it and lose that etcd's data, run `kindred stop` with --grace 0s.",
+    });
+  }
+  context.emit({
+    type: "warning",
+    message: `Node "${node.name}" does not answer, so it is stopped as it is.`,
+  });
+}
+
+/** Ends what would hold up a node's shutdown, and saves its files in memory. Tells whether there were any. */
+export async function prepareToStop({ node, idle }: EmptiedNode, options: Cancel): Promise<boolean> {
+  const argv = ["sh", "-c", endLingerers, "end-lingerers", ...idle];
+  const tasks = [
+    (signal: AbortSignal) => saveMemoryFiles(node, { signal, isStopping: true }),
+    (signal: AbortSignal) => within(PATIENCE_MS, (signal) => node.exec({ argv }, { signal }), { signal }),
+  ];
+  const results = await mapConcurrently(
+    tasks,
+    (task, signal): Promise<unknown> => task(signal),
+    options,
+  ).catch(ignoring("NOT_RUNNING"));
+  return results?.[0] === true;
+}
+
+/** Lets a node go on after a stop that was cut short, if it still runs. It cannot be cancelled. */
+export async function callOffShutdown(node: NodeHandle): Promise<void> {
+  const argv = ["systemctl", "start", "--no-block", "kubelet"];
+  await within(PATIENCE_MS, (signal) => node.exec({ argv }, { signal }), {}).catch(
+    ignoring("NOT_RUNNING", "NOT_FOUND", "NODE_DIED"),
+  );
+}

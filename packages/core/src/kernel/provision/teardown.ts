@@ -1,0 +1,122 @@
+import type { Cancel } from "../../base/cancel.ts";
+import { ignoring } from "../../base/errors.ts";
+import { mapConcurrently } from "../../base/concurrency.ts";
+import { OWNER_LABEL } from "../../contract/names.ts";
+import type { ContainerSummary, Provider, Volume } from "../../contract/provider/index.ts";
+import { type HookScope, runHooks } from "../context/addons.ts";
+import { holdingsOf, isNodeVolume, type Note, notesAmong, volumeOfNote } from "../cluster/notes.ts";
+import { isSetAside } from "../cluster/set-aside.ts";
+import { removeIfUnused } from "../network/ensure.ts";
+import { quiesceNodes } from "../node/quiesce.ts";
+
+const REMOVALS_AT_ONCE = 16;
+
+export function removeAddons(hookScope: HookScope): Promise<void> {
+  return runHooks(hookScope, (addon, context) => addon.remove?.(context), { couldNot: "remove" });
+}
+
+/** Removes containers of a cluster, with their volumes and notes. */
+export async function removeContainers(
+  provider: Provider,
+  containers: readonly ContainerSummary[],
+  options: Cancel,
+): Promise<void> {
+  if (containers.length === 0) return;
+  const [volumes] = await Promise.all([
+    provider.volumes.list({}, options),
+    quiesceNodes(provider, containers, options),
+  ]);
+  // Notes go first, or a kill in between would look like a prune. A node's name may also be that of a pruned one.
+  const isOwn = (note: Note): boolean =>
+    containers.some(({ id, name }) => id === note.id || (name === note.name && !note.volume));
+  const notes = notesAmong(volumes);
+  await removeVolumes(provider, notes.filter(isOwn).map(volumeOfNote), options);
+  await mapConcurrently(containers, ({ id }, signal) => provider.containers.remove(id, { signal }), {
+    ...options,
+    limit: REMOVALS_AT_ONCE,
+  });
+  const noted = notes.flatMap((note) => [volumeOfNote(note), note.volume]);
+  const kinds = labelledFor(containers, volumes).filter((name) => !noted.includes(name));
+  await removeVolumes(provider, kinds, options);
+}
+
+/** Removes the helper containers, volumes and networks that were made for a cluster, but nothing of pruned nodes. */
+export async function removeOwned(
+  provider: Provider,
+  { cluster, network: networkName }: { readonly cluster: string; readonly network: string | undefined },
+  options: Cancel,
+): Promise<void> {
+  // An empty label value would match every owner.
+  if (cluster === "") return;
+  const owned = { [OWNER_LABEL]: cluster };
+  const [containers, volumes] = await Promise.all([
+    provider.containers.list(owned, options),
+    provider.volumes.list(owned, options),
+  ]);
+  await removeContainers(provider, containers, options);
+  const notes = notesAmong(volumes).map(volumeOfNote);
+  const helpers = volumes.filter((volume) => !isNodeVolume(volume) && !notes.includes(volume.name));
+  await removeVolumes(
+    provider,
+    helpers.map(({ name }) => name),
+    options,
+  );
+
+  // The last cluster to leave a network that kindred made removes it, whichever cluster it was made for.
+  const used = networkName === undefined ? undefined : await provider.networks.inspect(networkName, options);
+  const own = (await provider.networks.list?.(owned, options)) ?? [];
+  const inherited = used?.labels[OWNER_LABEL] && !own.some(({ id }) => id === used.id) ? [used] : [];
+  for (const network of [...own, ...inherited]) await removeIfUnused(provider, network, options);
+}
+
+/** Removes every volume that a cluster still owns: its notes, and the data of nodes whose containers are gone. */
+export async function discardPruned(provider: Provider, cluster: string, options: Cancel): Promise<void> {
+  const volumes = cluster === "" ? [] : await provider.volumes.list({ [OWNER_LABEL]: cluster }, options);
+  await removeVolumes(
+    provider,
+    volumes.map(({ name }) => name),
+    options,
+  );
+}
+
+/** Removes the data of nodes whose containers are gone. */
+export async function removeKindVolumes(
+  provider: Provider,
+  nodes: readonly { readonly name: string }[],
+  options: Cancel,
+): Promise<void> {
+  const volumes = await provider.volumes.list({}, options);
+  for (const note of notesAmong(volumes))
+    if (nodes.some(({ name }) => name === note.name)) await discardNote(provider, note, options);
+  await removeVolumes(provider, labelledFor(nodes, volumes), options);
+}
+
+/** Removes a note, and the data that it leads to. */
+export function discardNote(provider: Provider, note: Note, options: Cancel): Promise<void> {
+  return removeVolumes(provider, [...(note.volume ? [note.volume] : []), volumeOfNote(note)], options);
+}
+
+/** For a cluster that lacks no container. Removes what a killed command or `kind delete cluster` has left. */
+export async function dropStaleNotes(provider: Provider, cluster: string, options: Cancel): Promise<void> {
+  const { volumes, containers } = await holdingsOf(provider, cluster, options);
+  // The cluster that a restore is replacing may yet come back.
+  if (containers.some(isSetAside)) return;
+  const notes = notesAmong(volumes);
+  for (const note of notes) {
+    if (containers.some(({ id }) => id === note.id)) continue;
+    if (notes.some(({ replaces }) => replaces === note.id)) await discardNote(provider, note, options);
+    else if (!volumes.some(({ name }) => name === note.volume))
+      await removeVolumes(provider, [volumeOfNote(note)], options);
+  }
+}
+
+/** On some engines kind gives a node a named volume, which it labels with the node's name. */
+function labelledFor(nodes: readonly { readonly name: string }[], volumes: readonly Volume[]): string[] {
+  return volumes
+    .filter(({ labels }) => nodes.some((node) => labels[node.name] === "true"))
+    .map(({ name }) => name);
+}
+
+async function removeVolumes(provider: Provider, names: readonly string[], options: Cancel): Promise<void> {
+  for (const name of names) await provider.volumes.remove(name, options).catch(ignoring("VOLUME_IN_USE"));
+}

@@ -1,0 +1,33 @@
+import type { Cancel } from "../../base/cancel.ts";
+import { KindredError } from "../../base/errors.ts";
+import { sleep } from "../../base/wait.ts";
+import { CLUSTER_LABEL } from "../../contract/names.ts";
+import type { Call, Plan } from "./call.ts";
+
+const INTERVAL_MS = 2000;
+
+/** Rejects once a container that the plan relies on has stopped or gone. */
+export async function watchContainers(
+  { provider, cluster }: Call,
+  { mustKeepRunning }: Plan,
+  options: Cancel,
+): Promise<never> {
+  for (;;) {
+    await sleep(INTERVAL_MS, options);
+    const watched = mustKeepRunning?.() ?? [];
+    if (watched.length === 0) continue;
+    // An engine that fails is for the steps to report.
+    const now = await provider.containers
+      .list({ [CLUSTER_LABEL]: cluster.name }, options)
+      .catch(() => undefined);
+    if (!now) continue;
+    for (const { name } of watched) {
+      const container = now.find((candidate) => candidate.name === name);
+      if (container?.running && !container.paused) continue;
+      const fate = !container ? "was removed" : container.paused ? "was paused" : "stopped";
+      throw new KindredError("NOT_RUNNING", `node "${name}" ${fate} while it was needed`, {
+        remedy: "Find out what did that, such as another program or a lack of memory, and try again.",
+      });
+    }
+  }
+}

@@ -1,0 +1,149 @@
+import { createPrivateKey } from "node:crypto";
+import { beforeEach, describe, expect, test, vi } from "vitest";
+import { KindredError } from "../../../../src/index.ts";
+import { failureOf, intercepted, NODE, world } from "../../../world/world.ts";
+
+const sabotage = vi.hoisted(() => ({ id: undefined, optional: [] }));
+vi.mock("../../../../src/kernel/commands/create/speedups/steps.ts", async (original) => {
+  const { speedupSteps } = await original();
+  return {
+    speedupSteps(creation) {
+      const steps = speedupSteps(creation);
+      sabotage.optional = steps.filter(({ optional }) => optional).map(({ id }) => id);
+      return steps.map((step) =>
+        step.id === sabotage.id ? { ...step, run: () => Promise.reject(new Error("sabotaged")) } : step,
+      );
+    },
+  };
+});
+beforeEach(() => void (sabotage.id = undefined));
+
+const WHOLE_INIT = /kubeadm init --skip-token-print --config/;
+const engineError = () => Promise.reject(new KindredError("ENGINE_ERROR", "the engine failed"));
+
+function expectWholeCluster(made) {
+  const isWhole = made.ran(WHOLE_INIT).length === 1;
+  expect(made.nodeObjects()).toEqual([NODE, "dev-worker"]);
+  expect(isWhole || made.ran(/addon kube-proxy/).length === 1).toBe(true);
+  expect(
+    isWhole ||
+      made.ran(/addon coredns --config/).length === 1 ||
+      made.api.objects.has("/apis/apps/v1/deployments/coredns"),
+  ).toBe(true);
+  expect(made.ran(/phase kubeconfig admin/)).toHaveLength(1);
+  expect(made.kubeconfig()).toContain("kind-dev");
+}
+
+test("each optional step can fail, and the create still succeeds and says so at level 1", async () => {
+  await (await world()).create();
+  expect(sabotage.optional.length).toBeGreaterThan(10);
+  for (const id of sabotage.optional) {
+    const made = await world();
+    sabotage.id = id;
+    await made.create({ workers: 1, ready: true });
+    expect(made.events).toContainEqual({
+      type: "debug",
+      level: 1,
+      message: expect.stringContaining(`"${id}": sabotaged`),
+    });
+    expectWholeCluster(made);
+  }
+});
+
+test.each([
+  ["the shared exec", /flock base64/],
+  ["the serving certificates", /openssl req/],
+  ["the first kubeadm run", /kubeadm init .*control-plane\/scheduler/],
+  ["the scheduler's phase", /phase control-plane scheduler/],
+])("a create succeeds when %s fails", async (_, pattern) => {
+  const made = await world();
+  made.beforeExec = (text) => pattern.test(text) && engineError();
+  await made.create({ workers: 1 });
+  expect(made.ran(pattern)).not.toEqual([]);
+  expectWholeCluster(made);
+});
+
+test("files that the engine cannot copy during the boot are written after it", async () => {
+  const made = await world();
+  const provider = intercepted(made.provider, (name, _, proceed) =>
+    name === "containers.copyIn" && made.ran(/tar .*--extract/).length === 0 ? engineError() : proceed(),
+  );
+  await made.libraryOver(provider).create();
+  expect(made.said()).toContain('speed-up "early-files"');
+  expect(made.provider.container(NODE).readFile("/kind/kubeadm.conf")).toContain("InitConfiguration");
+});
+
+describe("by version", () => {
+  test.each(["v1.25.3", "v1.29.4", "v1.31.4"])(
+    "kubeadm %s is not asked to print CoreDNS's manifest",
+    async (version) => {
+      const made = await world({ version });
+      await made.create();
+      expect(made.ran(/addon coredns/)).toEqual([expect.not.stringContaining("--print-manifest")]);
+    },
+  );
+
+  test("on 1.29, kubeadm processes that talk to the API never overlap", async () => {
+    const made = await world({ version: "v1.29.4" });
+    const order = [];
+    made.beforeExec = async (text) => {
+      const name = /addon kube-proxy|addon coredns|skip-phases=preflight,certs/.exec(text)?.[0];
+      if (!name) return;
+      order.push(name);
+      if (name.startsWith("skip"))
+        await new Promise((resolve) => setTimeout(resolve, 100)).then(() => order.push("ended"));
+    };
+    await made.create();
+    expect(order.slice(0, 2)).toEqual(["skip-phases=preflight,certs", "ended"]);
+    expect(order).toHaveLength(4);
+  });
+
+  test("one newer than any that is tested draws no refusal or warning", async () => {
+    const made = await world({ version: "v1.99.0" });
+    await made.create({ workers: 1 });
+    expect(made.events.filter(({ type }) => type === "warning")).toEqual([]);
+    expectWholeCluster(made);
+  });
+});
+
+test("the service account's key is RSA", async () => {
+  const made = await world();
+  const keys = [];
+  const provider = intercepted(made.provider, (name, [, command], proceed) => {
+    if (name === "containers.exec" && command.argv.join().includes("sa.key")) keys.push(command.stdin);
+    return proceed();
+  });
+  await made.libraryOver(provider).create();
+  expect(keys.map((key) => createPrivateKey(key).asymmetricKeyType)).toEqual(["rsa"]);
+});
+
+test("a plain create runs kubeadm whole, one step at a time, with nothing tuned or granted", async () => {
+  const made = await world();
+  await made.create({ workers: 1, extensions: { plain: true } });
+  expect(made.ran(/kubeadm/)).toEqual([
+    expect.stringMatching(WHOLE_INIT),
+    expect.stringMatching(/kubeadm join/),
+  ]);
+  expect(made.ran(/openssl|unpack "|iptables|flock|conflist/)).toEqual([]);
+  expect(made.provider.container(NODE).readFile("/kind/kubeadm.conf")).not.toMatch(
+    /ECDSA|leader-elect|qps|patches/,
+  );
+  expect([...made.api.objects.keys()].filter((path) => path.includes("rbac"))).toEqual([]);
+  const types = made.events.flatMap(({ type }) => /^step-(s|e)/.exec(type)?.[1] ?? []);
+  expect(types.join("")).toMatch(/^(se){5,}$/);
+});
+
+test.each([
+  [{}, true],
+  [{ plain: true }, false],
+])("when kubeadm fails with %j, whether the remedy offers --plain is %s", async (extensions, offers) => {
+  const made = await world();
+  const provider = intercepted(made.provider, (name, [, command], proceed) =>
+    name === "containers.exec" && command.argv[0] === "kubeadm"
+      ? Promise.resolve({ exitCode: 1, stdout: "", stderr: "no" })
+      : proceed(),
+  );
+  const error = await failureOf(made.libraryOver(provider).create({ extensions }));
+  expect(error.code).toBe("KUBEADM_FAILED");
+  expect(error.remedy.includes("--plain")).toBe(offers);
+});

@@ -1,0 +1,57 @@
+import { execFileSync } from "node:child_process";
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { expect, onTestFinished, test, vi } from "vitest";
+import script from "../../src/kernel/speedups/scripts/write-cni-config.sh";
+
+const RULES =
+  "-A POSTROUTING -j KIND-MASQ-AGENT\n-A KIND-MASQ-AGENT -m comment --comment out -j MASQUERADE\n";
+const QUEUES = "proc/net/netfilter/nfnetlink_queue";
+const WAIT = { timeout: 30_000 };
+
+function nodeWith(files) {
+  const root = mkdtempSync(join(tmpdir(), "kindred-cni-"));
+  onTestFinished(() => rmSync(root, { recursive: true, force: true, maxRetries: 3 }));
+  const write = (path, text) => {
+    mkdirSync(dirname(join(root, path)), { recursive: true });
+    writeFileSync(join(root, path), text, { mode: 0o755 });
+  };
+  const iptables = '#!/bin/sh\ncat "$0.rules"\nprintf . >>"$0.calls"\n';
+  const all = { "sys/class/net/eth0/mtu": "1450\n", iptables, "iptables.calls": "", ...files };
+  for (const [path, text] of Object.entries(all)) write(path, text);
+  execFileSync("bash", ["-c", script, "bash", root, '{"mtu":"MTU"}', join(root, "iptables")]);
+  const config = join(root, "etc/cni/net.d/10-kindnet.conflist");
+  const calls = () => readFileSync(join(root, "iptables.calls")).length;
+  return {
+    write,
+    async expectNoConfig() {
+      const before = calls();
+      await vi.waitFor(() => expect(calls()).toBeGreaterThan(before + 2), WAIT);
+      expect(existsSync(config)).toBe(false);
+    },
+    expectConfig: () => vi.waitFor(() => expect(readFileSync(config, "utf8")).toBe('{"mtu":1450}\n'), WAIT),
+  };
+}
+
+const onLinux = test.runIf(process.platform === "linux");
+
+onLinux("pods get no network until kindnet masquerades and its policy engine listens", async () => {
+  const node = nodeWith({
+    "kind/manifests/default-cni.yaml": "resources: [networkpolicies]",
+    "iptables.rules": "-A KUBE-POSTROUTING -j MASQUERADE\n",
+    [QUEUES]: "",
+  });
+  await node.expectNoConfig();
+  node.write("iptables.rules", RULES);
+  await node.expectNoConfig();
+  node.write(QUEUES, "  101 2 0 2 128 0 0 0 1\n");
+  await node.expectConfig();
+});
+
+onLinux("a kindnet with no policy engine need only masquerade", async () => {
+  const node = nodeWith({ "kind/manifests/default-cni.yaml": "resources: [nodes]", "iptables.rules": "" });
+  await node.expectNoConfig();
+  node.write("iptables.rules", RULES);
+  await node.expectConfig();
+});
