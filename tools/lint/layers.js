@@ -1,4 +1,4 @@
-// An ESLint rule: inside core, imports point down the layers, type imports too.
+// An ESLint rule for core, type imports too: layers point down, and features know only the kernel.
 import { dirname, relative, resolve, sep } from "node:path";
 
 const CORE = resolve(import.meta.dirname, "../../packages/core/src");
@@ -8,34 +8,27 @@ const LAYERS = {
   base: undefined,
   contract: undefined,
   plan: ["yaml", "patches", "subnets", "image-sources", "config", "addons", "kubeadm"],
-  parts: [
+  kernel: [
     "plugins",
     "kubeconfig",
-    "addon-hooks",
-    "lock",
     "network",
+    "router",
     "node",
     "cluster",
     "kubernetes",
+    "context",
     "host",
-    "snapshot-store",
-  ],
-  lifecycle: [
-    "pull-image",
     "images",
-    "teardown",
     "speedups",
     "provision",
-    "ports",
-    "api-balancer",
     "membership",
     "logs",
-    "frame",
     "remake",
-    "resume",
-    "new-cluster",
+    "power",
+    "run",
+    "commands",
   ],
-  operations: undefined,
+  features: undefined,
   library: undefined,
 };
 const ORDER = Object.keys(LAYERS);
@@ -51,10 +44,15 @@ function whyForbidden(importer, imported) {
   const [from, to] = [importer, imported].map(placeOf);
   if (to.height === Infinity)
     return "Import from a layer, not from the package's entry points or from outside the layers.";
+  if (to.layer === from.layer && to.entry === from.entry) return undefined;
+  if (to.layer === "features" && from.layer !== "library") {
+    if (from.layer === "kernel") return "The kernel imports no feature. Call a hook.";
+    if (from.layer === "features")
+      return "No feature imports another. Call a hook, or move it to the kernel.";
+    return "Only library/ names the features.";
+  }
   if (to.height > from.height) return `Imports point down: ${from.layer} may not import ${to.layer}.`;
-  if (to.layer !== from.layer || to.entry === from.entry) return undefined;
-  if (from.layer === "operations") return "No operation imports another. Move what they share to lifecycle.";
-  if (to.rank > from.rank)
+  if (to.layer === from.layer && to.rank > from.rank)
     return `In ${from.layer}, ${from.entry} comes before ${to.entry}, so may not import it.`;
   return undefined;
 }

@@ -24,7 +24,7 @@ export async function withChildSignal<T>(
 export function mapConcurrently<Item, Result>(
   items: readonly Item[],
   work: (item: Item, signal: AbortSignal) => Promise<Result>,
-  options: Cancel & { readonly limit?: number },
+  options: Cancel & { readonly limit?: number | undefined },
 ): Promise<Result[]> {
   return withChildSignal(options, async (controller) => {
     const { signal } = controller;

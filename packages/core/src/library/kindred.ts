@@ -3,7 +3,7 @@ import { emitterOf } from "../base/events.ts";
 import type { Cluster, Kindred, KindredOptions } from "../contract/api.ts";
 import { CALL_LABEL, CLUSTER_LABEL, DEFAULT_CLUSTER_NAME } from "../contract/names.ts";
 import type { KubeconfigOptions } from "../contract/operations.ts";
-import type { Scope } from "../kernel/context/scope.ts";
+import type { Scope } from "../kernel/context/context.ts";
 import { listClusters } from "../kernel/cluster/discovery.ts";
 import { chooseProvider } from "../kernel/plugins/providers.ts";
 import { withChosenImage } from "../plan/node-images.ts";
@@ -95,6 +95,7 @@ function scopeOf({ provider, addons = [], env = process.env }: KindredOptions): 
   return {
     addons,
     env,
+    features: async () => (await import("./features.ts")).FEATURES,
     async provider({ signal, onEvent } = {}) {
       // A failed or cancelled detection is not remembered, so a later call tries again.
       const found = chosen ?? (await chooseProvider({ name, env, signal, onEvent }));

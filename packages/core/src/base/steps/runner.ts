@@ -36,7 +36,7 @@ export interface RunOptions extends Cancel {
   readonly oneAtATime?: boolean | undefined;
   /** Runs beside the steps, and fails them by rejecting. */
   readonly watch?: (signal: AbortSignal) => Promise<never>;
-  readonly onRollbackFailure?: () => void;
+  readonly onUndo?: (undo: () => Promise<unknown>) => void;
   /** Runs after a failure, once every step has stopped. Resolving with `false` prevents the rollback. */
   readonly beforeRollback?: (error: unknown) => Promise<boolean>;
 }
@@ -66,7 +66,7 @@ async function runGraph(
         signal,
         emit,
         progress: (status) => emit({ type: "step-progress", id, title: title ?? id, status }),
-        onRollback: (undo) => undos.push(undo),
+        onRollback: options.onUndo ?? ((undo) => undos.push(undo)),
       });
     } catch (error) {
       const isPassedOver = step.optional && !signal.aborted && !hasCode(error, ...(step.fatalCodes ?? []));
@@ -102,7 +102,6 @@ async function runGraph(
   if ((await options.beforeRollback?.(signal.reason)) ?? true) {
     for (const undo of undos.reverse()) {
       await undo().catch((error: unknown) => {
-        options.onRollbackFailure?.();
         emit({ type: "warning", message: `Could not clean up: ${messageOf(error)}` });
       });
     }

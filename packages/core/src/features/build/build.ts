@@ -4,7 +4,7 @@ import { emitterOf } from "../../base/events.ts";
 import { StepResult } from "../../base/steps/result.ts";
 import { runSteps, type Step, type StepContext } from "../../base/steps/runner.ts";
 import type { BuildOptions, BuiltImage } from "../../contract/images.ts";
-import type { Scope } from "../../kernel/context/scope.ts";
+import type { Scope } from "../../kernel/context/context.ts";
 import type { NodeHandle } from "../../kernel/node/handle.ts";
 import { notANodeImage } from "../../kernel/node/image-contract.ts";
 import { trustCertificates } from "../trust/certificates.ts";

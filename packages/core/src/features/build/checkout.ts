@@ -8,7 +8,7 @@ import { buffer } from "node:stream/consumers";
 import { hasCode, KindredError, messageOf } from "../../base/errors.ts";
 import { findProgram } from "../../base/programs.ts";
 import type { StepContext } from "../../base/steps/runner.ts";
-import type { Scope } from "../../kernel/context/scope.ts";
+import type { Scope } from "../../kernel/context/context.ts";
 import { COMPONENTS, PROGRAMS, type ServerFiles } from "./server-files.ts";
 
 const LINES_KEPT = 200;

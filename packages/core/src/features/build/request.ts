@@ -3,7 +3,7 @@ import { KindredError } from "../../base/errors.ts";
 import { parseReference } from "../../base/image-reference.ts";
 import { quote, suggest } from "../../base/wording.ts";
 import type { BuildOptions } from "../../contract/images.ts";
-import type { Scope } from "../../kernel/context/scope.ts";
+import type { Scope } from "../../kernel/context/context.ts";
 import { requireReadable } from "../../kernel/images/send-archive.ts";
 import { readCertificates } from "../trust/certificates.ts";
 import { IMAGE_SOURCE_EXPECTED, isArchivePath, resolveImageSource } from "../../plan/image-sources.ts";

@@ -4,7 +4,7 @@ import { delimiter, join, resolve } from "node:path";
 import { KindredError } from "../../base/errors.ts";
 import { quote, suggest } from "../../base/wording.ts";
 import type { BuildOptions, SourceType } from "../../contract/images.ts";
-import type { Scope } from "../../kernel/context/scope.ts";
+import type { Scope } from "../../kernel/context/context.ts";
 import { whyUnreadable } from "../../plan/config/source.ts";
 import { parseKubernetesVersion } from "../../plan/kubeadm/version.ts";
 

@@ -4,9 +4,9 @@ import { StepResult } from "../../base/steps/result.ts";
 import type { Step, StepContext } from "../../base/steps/runner.ts";
 import type { Checkpoint, CheckpointOptions } from "../../contract/checkpoints.ts";
 import type { ClusterAccess } from "../../contract/cluster.ts";
-import type { Scope } from "../../kernel/context/scope.ts";
+import type { Scope } from "../../kernel/context/context.ts";
 import type { Call } from "../../kernel/run/call.ts";
-import { runOperation } from "../../kernel/run/operation.ts";
+import { runPlan } from "../../kernel/run/plan.ts";
 import { locate, saveVolumes } from "./store/node-state.ts";
 import {
   checkName,
@@ -58,7 +58,7 @@ export async function createCheckpoint(
   if (!(waitMs >= 0)) throw new KindredError("INVALID_ARGUMENT", `waitMs must be 0 or more, not ${waitMs}`);
   const [manifest, etcd] = [new StepResult<Manifest>(), new StepResult<Etcd>()];
   try {
-    await runOperation({ command: "create checkpoint", scope, cluster, options }, async (call) => {
+    await runPlan({ command: "create checkpoint", scope, cluster, options }, async (call) => {
       const members = await findMembers(call.provider, cluster.name, call);
       requireRunning(cluster.name, members.containers);
       if ((await readManifests(members.controlPlane, call)).some((each) => each.name === name)) {

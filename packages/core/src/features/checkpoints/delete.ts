@@ -1,8 +1,8 @@
 import type { Cancel } from "../../base/cancel.ts";
 import type { CallOptions } from "../../base/events.ts";
 import type { ClusterAccess } from "../../contract/cluster.ts";
-import type { Scope } from "../../kernel/context/scope.ts";
-import { runOperation } from "../../kernel/run/operation.ts";
+import type { Scope } from "../../kernel/context/context.ts";
+import { runPlan } from "../../kernel/run/plan.ts";
 import { checkName, clearCheckpoint, readManifests } from "./store/store.ts";
 import { findMembers, type Members } from "../../kernel/cluster/members.ts";
 import { requireRunning } from "../../kernel/cluster/requirements.ts";
@@ -15,7 +15,7 @@ export async function deleteCheckpoint(
   const { name } = options;
   checkName(name);
   let existed = false;
-  await runOperation({ command: "delete checkpoint", scope, cluster, options }, async (call) => {
+  await runPlan({ command: "delete checkpoint", scope, cluster, options }, async (call) => {
     const members = await findMembers(call.provider, cluster.name, call);
     requireRunning(cluster.name, members.nodes);
     existed = (await readManifests(members.controlPlane, call)).some((each) => each.name === name);

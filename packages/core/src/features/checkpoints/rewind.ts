@@ -7,9 +7,9 @@ import { quote } from "../../base/wording.ts";
 import type { Checkpoint, RewindOptions } from "../../contract/checkpoints.ts";
 import type { ClusterAccess } from "../../contract/cluster.ts";
 import { contextName } from "../../contract/names.ts";
-import type { Scope } from "../../kernel/context/scope.ts";
+import type { Scope } from "../../kernel/context/context.ts";
 import type { Call } from "../../kernel/run/call.ts";
-import { runOperation } from "../../kernel/run/operation.ts";
+import { runPlan } from "../../kernel/run/plan.ts";
 import { awaitKubeProxy } from "./store/node-state.ts";
 import {
   checkName,
@@ -73,7 +73,7 @@ export async function rewindCluster(
   const [etcd, apiServers] = [new StepResult<Etcd>(), new StepResult<Session[]>()];
   const multiplexers: ExecMultiplexer[] = [];
   try {
-    await runOperation({ command: "rewind cluster", scope, cluster, options }, async (call) => {
+    await runPlan({ command: "rewind cluster", scope, cluster, options }, async (call) => {
       const { containers } = await findMembers(call.provider, cluster.name, call);
       requireRunning(cluster.name, containers);
       // A rewind runs a dozen short commands in a node, and an exec for each would be most of its time.

@@ -8,9 +8,9 @@ import { quote } from "../../base/wording.ts";
 import type { ClusterAccess } from "../../contract/cluster.ts";
 import type { AddPortOptions, PublishedPort } from "../../contract/ports.ts";
 import type { EngineInfo } from "../../contract/provider/index.ts";
-import type { Scope } from "../../kernel/context/scope.ts";
+import type { Scope } from "../../kernel/context/context.ts";
 import type { Call } from "../../kernel/run/call.ts";
-import { runOperation } from "../../kernel/run/operation.ts";
+import { runPlan } from "../../kernel/run/plan.ts";
 import { confirmPorts } from "../../kernel/provision/confirm-ports.ts";
 import { listOpenings } from "./list.ts";
 import {
@@ -49,7 +49,7 @@ export async function addPort(
   const { hostPort, protocol = "tcp", address } = readSelection(options);
   const nodePort = checkNumber(options.nodePort);
   const added = new StepResult<AddedPort>();
-  await runOperation({ command: "create port", scope, cluster, options }, async (call) => {
+  await runPlan({ command: "create port", scope, cluster, options }, async (call) => {
     const { provider } = call;
     const members = await findMembers(provider, cluster.name, call);
     const name = options.node ?? members.controlPlanes[0]?.name ?? "";
@@ -112,7 +112,7 @@ export async function removePort(
     port.protocol === (protocol ?? port.protocol) &&
     port.address === (address ?? port.address);
   const removed: PublishedPort[] = [];
-  await runOperation({ command: "delete port", scope, cluster, options }, async (call) => {
+  await runPlan({ command: "delete port", scope, cluster, options }, async (call) => {
     const containers = await listContainers(call.provider, cluster.name, call);
     if (containers.length === 0 && (await prunedContainers(call.provider, cluster.name, call)).length === 0)
       throw await clusterNotFound(call.provider, cluster.name, call);

@@ -6,7 +6,7 @@ import { within } from "../../base/wait.ts";
 import type { ClusterAccess, Node } from "../../contract/cluster.ts";
 import type { ShellOptions, Terminal } from "../../contract/operations.ts";
 import type { Bytes } from "../../contract/provider/index.ts";
-import type { Scope } from "../../kernel/context/scope.ts";
+import type { Scope } from "../../kernel/context/context.ts";
 import { findMembers, requireMember } from "../../kernel/cluster/members.ts";
 import { requireRunning } from "../../kernel/cluster/requirements.ts";
 import inTerminalScript from "./scripts/in-terminal.sh";

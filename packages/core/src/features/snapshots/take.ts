@@ -7,9 +7,9 @@ import type { Step } from "../../base/steps/runner.ts";
 import type { ClusterAccess, ClusterRecord } from "../../contract/cluster.ts";
 import type { NodeRole } from "../../contract/config.ts";
 import { CALL_LABEL, OWNER_LABEL } from "../../contract/names.ts";
-import type { Scope } from "../../kernel/context/scope.ts";
+import type { Scope } from "../../kernel/context/context.ts";
 import type { Snapshot } from "../../contract/snapshot.ts";
-import { runOperation } from "../../kernel/run/operation.ts";
+import { runPlan } from "../../kernel/run/plan.ts";
 import { listAddedPorts } from "../ports/publishers.ts";
 import { ensureImageStep } from "../../kernel/images/pull.ts";
 import { apiEndpoint } from "../../kernel/cluster/credentials.ts";
@@ -45,7 +45,7 @@ export async function takeSnapshot(
   options: CallOptions & { readonly name: string },
 ): Promise<Snapshot> {
   const stored = new StepResult<StoredSnapshot>();
-  await runOperation({ command: "create snapshot", scope, cluster, options }, async (call) => {
+  await runPlan({ command: "create snapshot", scope, cluster, options }, async (call) => {
     const { provider } = call;
     checkNewSnapshotName(scope.env, options.name);
     const members = await findMembers(provider, cluster.name, call);

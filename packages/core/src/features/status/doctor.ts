@@ -6,7 +6,7 @@ import type { Config } from "../../contract/config.ts";
 import { CLUSTER_LABEL, networkName } from "../../contract/names.ts";
 import type { Check, ConfigOptions, DoctorReport } from "../../contract/operations.ts";
 import type { EngineInfo, Provider } from "../../contract/provider/index.ts";
-import type { Scope } from "../../kernel/context/scope.ts";
+import type { Scope } from "../../kernel/context/context.ts";
 import { clusterStatus } from "./cluster.ts";
 import { checkCgroups } from "../../kernel/host/cgroups.ts";
 import { checkDisk } from "../../kernel/host/disk.ts";

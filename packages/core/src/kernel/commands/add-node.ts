@@ -5,9 +5,9 @@ import type { ClusterAccess, Node } from "../../contract/cluster.ts";
 import type { NodeRole } from "../../contract/config.ts";
 import { type NamedNode, networkName } from "../../contract/names.ts";
 import type { AddNodeOptions } from "../../contract/operations.ts";
-import type { Scope } from "../context/scope.ts";
+import type { Scope } from "../context/context.ts";
 import type { Call } from "../run/call.ts";
-import { runOperation } from "../run/operation.ts";
+import { runPlan } from "../run/plan.ts";
 import { copySharedImages } from "../images/copy-images.ts";
 import { discardNodes } from "../membership/discard.ts";
 import { issueToken, revokeToken } from "../membership/join-token.ts";
@@ -53,7 +53,7 @@ export async function addNode(cluster: ClusterAccess, scope: Scope, options: Add
   }
   const own = readOwnSettings(options, role);
   const node = new StepResult<NodeHandle>();
-  await runOperation({ command: "create node", scope, cluster, options }, async (call) => {
+  await runPlan({ command: "create node", scope, cluster, options }, async (call) => {
     const addition = await checkBeforehand(call, { ...options, role, own });
     checkLimitsFit(addition.record.config, [nextNode(addition, new Set())], addition.engine);
     const { api, token, members } = addition;

@@ -5,8 +5,8 @@ import type { ClusterAccess } from "../../contract/cluster.ts";
 import { CLUSTER_LABEL } from "../../contract/names.ts";
 import type { KubeconfigOptions } from "../../contract/operations.ts";
 import type { Provider } from "../../contract/provider/index.ts";
-import type { Scope } from "../context/scope.ts";
-import { runOperation } from "../run/operation.ts";
+import type { Scope } from "../context/context.ts";
+import { runPlan } from "../run/plan.ts";
 import { discardPruned, removeAddons, removeContainers, removeOwned } from "../provision/teardown.ts";
 import { listContainers } from "../cluster/members.ts";
 import { prunedContainers } from "../cluster/notes.ts";
@@ -21,7 +21,7 @@ export async function deleteCluster(
 ): Promise<string[]> {
   let names: string[] = [];
   const operation = { command: "delete cluster", scope, cluster, options, kubeconfig: "remove" } as const;
-  await runOperation(operation, async (call) => {
+  await runPlan(operation, async (call) => {
     const { provider } = call;
     const [nodes, setAside] = await Promise.all([
       listContainers(provider, cluster.name, call),

@@ -3,8 +3,8 @@ import { hasCode, KindredError, messageOf } from "../../base/errors.ts";
 import type { Step, StepContext } from "../../base/steps/runner.ts";
 import type { ClusterAccess, KubernetesApi, Node } from "../../contract/cluster.ts";
 import type { RemoveNodeOptions } from "../../contract/operations.ts";
-import type { Scope } from "../context/scope.ts";
-import { runOperation } from "../run/operation.ts";
+import type { Scope } from "../context/context.ts";
+import { runPlan } from "../run/plan.ts";
 import { deleteNodeObject, leaveEtcd, requestWithRetry } from "../membership/membership.ts";
 import { listPrunedPorts, listPublishers } from "../../features/ports/publishers.ts";
 import { discardNote, removeContainers, removeKindVolumes } from "../provision/teardown.ts";
@@ -39,7 +39,7 @@ export function removeNode(
   options: RemoveNodeOptions & { readonly name: string },
 ): Promise<void> {
   const { force = false, drainTimeoutMs = DEFAULT_DRAIN_TIMEOUT_MS } = options;
-  return runOperation({ command: "delete node", scope, cluster, options }, async (call) => {
+  return runPlan({ command: "delete node", scope, cluster, options }, async (call) => {
     const { provider } = call;
     const all = await findMembers(provider, cluster.name, call);
     const node = await memberCalled(cluster.name, all, { ...call, name: options.name });

@@ -1,8 +1,8 @@
 import { KindredError } from "../../base/errors.ts";
 import type { ClusterAccess } from "../../contract/cluster.ts";
 import type { StopOptions } from "../../contract/operations.ts";
-import type { Scope } from "../context/scope.ts";
-import { runOperation } from "../run/operation.ts";
+import type { Scope } from "../context/context.ts";
+import { runPlan } from "../run/plan.ts";
 import { stopStep } from "../power/stop-nodes.ts";
 import { clusterNotFound } from "../cluster/discovery.ts";
 import { findMembers, listContainers, requireMember } from "../cluster/members.ts";
@@ -10,7 +10,7 @@ import { prunedContainers } from "../cluster/notes.ts";
 
 export async function stopCluster(cluster: ClusterAccess, scope: Scope, options: StopOptions): Promise<void> {
   const graceSeconds = graceSecondsOf(options);
-  await runOperation({ command: "stop cluster", scope, cluster, options }, async (call) => {
+  await runPlan({ command: "stop cluster", scope, cluster, options }, async (call) => {
     const containers = await listContainers(call.provider, cluster.name, call);
     // A cluster whose containers were pruned is a stopped one.
     if (containers.length === 0 && (await prunedContainers(call.provider, cluster.name, call)).length === 0)
@@ -27,7 +27,7 @@ export async function stopOneNode(
   options: StopOptions & { readonly name: string },
 ): Promise<void> {
   const graceSeconds = graceSecondsOf(options);
-  await runOperation({ command: "stop node", scope, cluster, options }, async (call) => {
+  await runPlan({ command: "stop node", scope, cluster, options }, async (call) => {
     const members = await findMembers(call.provider, cluster.name, call);
     const node = await requireMember(cluster.name, members, { ...call, name: options.name });
     const title = `Stopping node ${node.name}`;

@@ -6,7 +6,7 @@ import type { ClusterAccess, ClusterRecord } from "../../contract/cluster.ts";
 import type { Config } from "../../contract/config.ts";
 import { networkName } from "../../contract/names.ts";
 import type { Provider } from "../../contract/provider/index.ts";
-import type { Scope } from "./scope.ts";
+import type { Scope } from "./context.ts";
 import { type ActiveAddon, activeAddons } from "../../plan/addons.ts";
 
 const REMEDY = "Install the package that provides it; in the library, pass it in `addons`.";

@@ -6,7 +6,7 @@ import { mapConcurrently } from "../../base/concurrency.ts";
 import { within } from "../../base/wait.ts";
 import { VERSION } from "../../base/version.ts";
 import type { ClusterAccess } from "../../contract/cluster.ts";
-import type { Scope } from "../context/scope.ts";
+import type { Scope } from "../context/context.ts";
 import { runHooks } from "../context/addons.ts";
 import { clusterNotFound } from "../cluster/discovery.ts";
 import { listContainers, membersOf } from "../cluster/members.ts";

@@ -5,7 +5,7 @@ import { optionally } from "../../base/steps/optional.ts";
 import type { StepContext } from "../../base/steps/runner.ts";
 import type { ClusterAccess, ClusterRecord, NodeFile } from "../../contract/cluster.ts";
 import { endpointHost, type NamedNode, needsBalancer } from "../../contract/names.ts";
-import type { Scope } from "../context/scope.ts";
+import type { Scope } from "../context/context.ts";
 import { runHooks } from "../context/addons.ts";
 import { recordFile } from "../cluster/record.ts";
 import { waitForBoot } from "../node/boot-gate.ts";

@@ -1,18 +1,17 @@
-import type { CallOptions, Reporting } from "../../base/events.ts";
+import type { Reporting } from "../../base/events.ts";
 import { StepResult } from "../../base/steps/result.ts";
 import type { Step } from "../../base/steps/runner.ts";
-import type { CreateOptions } from "../../contract/api.ts";
 import type { ClusterAccess } from "../../contract/cluster.ts";
 import type { Provider } from "../../contract/provider/index.ts";
-import type { Scope } from "../context/scope.ts";
+import type { Run, Scope } from "../context/context.ts";
 import type { Members } from "../cluster/members.ts";
 import type { ClusterApi } from "../kubernetes/api.ts";
-import type { CommandName } from "./lock/claims.ts";
 import type { NodeHandle } from "../node/handle.ts";
 import type { Placement } from "../provision/placement.ts";
 
 /** One run of an operation on one cluster. */
 export interface Call extends Reporting {
+  readonly run: Run;
   readonly scope: Scope;
   readonly provider: Provider;
   readonly cluster: ClusterAccess;
@@ -25,17 +24,21 @@ export interface Call extends Reporting {
   readonly followsKilledCreate: boolean;
 }
 
-export interface Operation {
-  readonly command: CommandName;
-  readonly scope: Scope;
-  readonly cluster: ClusterAccess;
-  readonly options: CallOptions &
-    Pick<CreateOptions, "kubeconfig" | "retain"> & {
-      /** Given by a caller that wants to know the call's containers later. */
-      readonly callId?: string;
-    };
-  /** What becomes of the cluster's kubeconfig entries, once all else has succeeded. */
-  readonly kubeconfig?: "add" | "remove" | undefined;
+export function callOf(run: Run): Call {
+  const { scope, provider, cluster, callId, signal, emit, whileCreating, followsKilledCreate } = run;
+  const markWhole = (): Promise<void> => run.markComplete();
+  return {
+    run,
+    scope,
+    provider,
+    cluster,
+    callId,
+    signal,
+    emit,
+    whileCreating,
+    followsKilledCreate,
+    markWhole,
+  };
 }
 
 /** What an operation will do, once its checks have passed. */

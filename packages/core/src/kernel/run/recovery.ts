@@ -8,7 +8,8 @@ import { discardNodes } from "../membership/discard.ts";
 import { createdBy } from "../provision/placement.ts";
 import { undoNewCluster } from "../provision/undo.ts";
 import { removeContainers } from "../provision/teardown.ts";
-import type { Call } from "./call.ts";
+import type { Run } from "../context/context.ts";
+import { type Call, callOf } from "./call.ts";
 import { putBackReplaced, removeReplaced } from "./replaced.ts";
 
 /** For about 20 seconds. The request may never have reached the engine. */
@@ -19,10 +20,11 @@ const LOOKS = { count: 100, intervalMs: 200 };
  * with the claims that are to be removed only once this call has succeeded.
  */
 export async function recover(
-  call: Call,
+  run: Run,
   command: CommandName,
   dead: readonly StoredClaim[],
 ): Promise<StoredClaim[]> {
+  const call = callOf(run);
   const unresolved: StoredClaim[] = [];
   for (const claim of dead) await awaitAsked(call, claim);
   if (command !== "delete cluster") await settleReplaced(call, dead);

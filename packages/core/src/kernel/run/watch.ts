@@ -1,24 +1,24 @@
-import type { Cancel } from "../../base/cancel.ts";
 import { KindredError } from "../../base/errors.ts";
 import { sleep } from "../../base/wait.ts";
 import { CLUSTER_LABEL } from "../../contract/names.ts";
-import type { Call, Plan } from "./call.ts";
+import type { Context } from "../context/context.ts";
+import type { NodeHandle } from "../node/handle.ts";
 
 const INTERVAL_MS = 2000;
 
-/** Rejects once a container that the plan relies on has stopped or gone. */
+/** Rejects once a container that an operation relies on has stopped or gone. */
 export async function watchContainers(
-  { provider, cluster }: Call,
-  { mustKeepRunning }: Plan,
-  options: Cancel,
+  context: Context,
+  mustKeepRunning: () => readonly NodeHandle[],
 ): Promise<never> {
+  const { provider, cluster } = context;
   for (;;) {
-    await sleep(INTERVAL_MS, options);
-    const watched = mustKeepRunning?.() ?? [];
+    await sleep(INTERVAL_MS, context);
+    const watched = mustKeepRunning();
     if (watched.length === 0) continue;
-    // An engine that fails is for the steps to report.
+    // An engine that fails is for the operation to report.
     const now = await provider.containers
-      .list({ [CLUSTER_LABEL]: cluster.name }, options)
+      .list({ [CLUSTER_LABEL]: cluster.name }, context)
       .catch(() => undefined);
     if (!now) continue;
     for (const { name } of watched) {

@@ -1,11 +1,12 @@
+import type { Operation } from "../../../kernel/run/operation.ts";
 import { KindredError } from "../../../base/errors.ts";
 import type { Step } from "../../../base/steps/runner.ts";
 import type { ClusterRecord } from "../../../contract/cluster.ts";
 import { CALL_LABEL, OWNER_LABEL } from "../../../contract/names.ts";
 import type { EngineInfo } from "../../../contract/provider/index.ts";
-import type { Call, Operation } from "../../../kernel/run/call.ts";
+import type { Call } from "../../../kernel/run/call.ts";
 import { putBackReplaced, removeReplaced } from "../../../kernel/run/replaced.ts";
-import { runOperation } from "../../../kernel/run/operation.ts";
+import { runPlan } from "../../../kernel/run/plan.ts";
 import { listPublishers } from "../../ports/publishers.ts";
 import { remakeSteps } from "../../../kernel/remake/cluster.ts";
 import { stopStep } from "../../../kernel/power/stop-nodes.ts";
@@ -41,7 +42,7 @@ export async function remakeIfPruned({
   const provider = await scope.provider({ signal, onEvent });
   const findPruned = (): Promise<Note[]> => prunedContainers(provider, cluster.name, { signal });
   if (!(await findPruned()).some(({ volume }) => volume)) return;
-  await runOperation(
+  await runPlan(
     { command: "start cluster", scope, cluster, options: { signal, onEvent } },
     async (call) => ({
       steps: remakeSteps(call, await findPruned()),

@@ -8,10 +8,10 @@ import type { ClusterAccess } from "../../../contract/cluster.ts";
 import { needsBalancer } from "../../../contract/names.ts";
 import type { PowerOperations } from "../../../contract/operations.ts";
 import type { EngineInfo, Network } from "../../../contract/provider/index.ts";
-import type { Scope } from "../../../kernel/context/scope.ts";
+import type { Scope } from "../../../kernel/context/context.ts";
 import { provisionBalancer } from "../../../kernel/provision/balancer.ts";
 import { bootedContainers, newLiveCluster } from "../../../kernel/run/call.ts";
-import { runOperation } from "../../../kernel/run/operation.ts";
+import { runPlan } from "../../../kernel/run/plan.ts";
 import { asNameClash, imageSteps, planToFinish, waitStep } from "../../../kernel/commands/new-cluster.ts";
 import { createPublisher } from "../../ports/publishers.ts";
 import type { Placement } from "../../../kernel/provision/placement.ts";
@@ -60,7 +60,7 @@ export async function restoreCluster<Cluster extends ClusterAccess & PowerOperat
   const operation = { command: "create cluster", scope, cluster, options, kubeconfig: "add" } as const;
   if (options.replace) await remakeIfPruned(operation);
   const old = { needsStart: false };
-  await runOperation(operation, async (call) => {
+  await runPlan(operation, async (call) => {
     const finishing = options.replace ? undefined : await planToFinish(call, config, options);
     if (finishing) return finishing;
 

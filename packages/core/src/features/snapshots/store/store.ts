@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import { dataDirectory } from "../../../base/data-directory.ts";
 import { hasCode, ignoring, KindredError, messageOf } from "../../../base/errors.ts";
 import { processExists } from "../../../base/processes.ts";
-import type { Scope } from "../../../kernel/context/scope.ts";
+import type { Scope } from "../../../kernel/context/context.ts";
 import type { Snapshot, UnreadableSnapshot } from "../../../contract/snapshot.ts";
 import { damaged, type Manifest, parseManifest, serializeManifest } from "./manifest.ts";
 

@@ -3,9 +3,9 @@ import { emitterOf } from "../../../base/events.ts";
 import { followedBy, type Step } from "../../../base/steps/runner.ts";
 import type { CreateOptions } from "../../../contract/api.ts";
 import type { ClusterAccess } from "../../../contract/cluster.ts";
-import type { Scope } from "../../context/scope.ts";
+import type { Scope } from "../../context/context.ts";
 import type { Call, Plan } from "../../run/call.ts";
-import { runOperation } from "../../run/operation.ts";
+import { runPlan } from "../../run/plan.ts";
 import { imageSteps, planToFinish, waitStep } from "../new-cluster.ts";
 import { confirmPortsStep } from "../../provision/confirm-ports.ts";
 import { addonImagesStep, configImagesStep } from "../../provision/images.ts";
@@ -51,7 +51,7 @@ export async function createCluster<Cluster extends ClusterAccess>(
   const kubeconfig = options.stopBeforeKubernetes ? undefined : "add";
   const operation = { command: "create cluster", scope, cluster, options, kubeconfig } as const;
   try {
-    await runOperation(operation, (call) => planCreate(call, { config, options, multiplexer }));
+    await runPlan(operation, (call) => planCreate(call, { config, options, multiplexer }));
     return cluster;
   } catch (error) {
     throw plain ? error : offeringPlain(error);

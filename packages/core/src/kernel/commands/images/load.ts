@@ -1,8 +1,8 @@
 import type { ClusterAccess } from "../../../contract/cluster.ts";
 import type { LoadImagesOptions, LoadOptions } from "../../../contract/operations.ts";
 import type { Bytes } from "../../../contract/provider/index.ts";
-import type { Scope } from "../../context/scope.ts";
-import { runOperation } from "../../run/operation.ts";
+import type { Scope } from "../../context/context.ts";
+import { runPlan } from "../../run/plan.ts";
 import { findImages } from "../../images/engine-images.ts";
 import { requireReadable, sendArchive } from "../../images/send-archive.ts";
 import { sendImages } from "../../images/send-images.ts";
@@ -15,7 +15,7 @@ export function loadImages(
   options: LoadImagesOptions & { readonly references: readonly string[] },
 ): Promise<void> {
   const { from, references } = options;
-  return runOperation({ command: "load", scope, cluster, options }, async (call) => {
+  return runPlan({ command: "load", scope, cluster, options }, async (call) => {
     const { provider, signal, emit } = call;
     const engine =
       typeof from === "string"
@@ -41,7 +41,7 @@ export async function loadImageArchive(
 ): Promise<void> {
   const { archive } = options;
   if (typeof archive === "string") await requireReadable(archive);
-  await runOperation({ command: "load", scope, cluster, options }, async (call) => {
+  await runPlan({ command: "load", scope, cluster, options }, async (call) => {
     const nodes = await findTargets(cluster, { ...options, signal: call.signal });
     return {
       steps: [{ id: "load", run: (context) => sendArchive(nodes, archive, context) }],

@@ -6,8 +6,8 @@ import { quote } from "../../../base/wording.ts";
 import type { ClusterAccess, Node } from "../../../contract/cluster.ts";
 import type { ImageInNodes } from "../../../contract/images.ts";
 import type { LoadOptions } from "../../../contract/operations.ts";
-import type { Scope } from "../../context/scope.ts";
-import { runOperation } from "../../run/operation.ts";
+import type { Scope } from "../../context/context.ts";
+import { runPlan } from "../../run/plan.ts";
 import { CTR } from "../../images/node-store.ts";
 import { findTargets } from "./targets.ts";
 
@@ -62,7 +62,7 @@ export async function deleteImages(
     for (const text of references)
       if (images.some((image) => namesToRemove(image, [text]).length > 0)) deleted.add(text);
   };
-  await runOperation({ command: "delete image", scope, cluster, options }, async ({ signal }) => {
+  await runPlan({ command: "delete image", scope, cluster, options }, async ({ signal }) => {
     const nodes = await findTargets(cluster, { ...options, signal });
     return {
       steps: [{ id: "delete-images", run: (context) => mapConcurrently(nodes, deleteFrom, context) }],

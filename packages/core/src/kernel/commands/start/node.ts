@@ -2,8 +2,8 @@ import { StepResult } from "../../../base/steps/result.ts";
 import type { Step } from "../../../base/steps/runner.ts";
 import type { ClusterAccess } from "../../../contract/cluster.ts";
 import type { StartOptions } from "../../../contract/operations.ts";
-import type { Scope } from "../../context/scope.ts";
-import { runOperation } from "../../run/operation.ts";
+import type { Scope } from "../../context/context.ts";
+import { runPlan } from "../../run/plan.ts";
 import { confirmPorts } from "../../provision/confirm-ports.ts";
 import { isOfBalancer, remakeSteps } from "../../remake/cluster.ts";
 import { saveNodeFiles } from "../../remake/protect.ts";
@@ -31,7 +31,7 @@ export function startOneNode(
   scope: Scope,
   options: StartOptions & { readonly name: string },
 ): Promise<void> {
-  return runOperation({ command: "start node", scope, cluster, options }, async (call) => {
+  return runPlan({ command: "start node", scope, cluster, options }, async (call) => {
     const { provider } = call;
     const pruned = await prunedContainers(provider, cluster.name, call);
     if (pruned.some(isOfBalancer)) throw clusterPruned(cluster.name);

@@ -5,9 +5,9 @@ import { StepResult } from "../../../base/steps/result.ts";
 import type { Step, StepContext } from "../../../base/steps/runner.ts";
 import type { ClusterAccess } from "../../../contract/cluster.ts";
 import type { StartOptions } from "../../../contract/operations.ts";
-import type { Scope } from "../../context/scope.ts";
+import type { Scope } from "../../context/context.ts";
 import { bootedContainers, type Call, newLiveCluster } from "../../run/call.ts";
-import { runOperation } from "../../run/operation.ts";
+import { runPlan } from "../../run/plan.ts";
 import { isOfBalancer, remakeBalancer, remakeSteps } from "../../remake/cluster.ts";
 import { BOOTS_AT_ONCE, type Resume, resumeSteps } from "../../power/resume.ts";
 import { apiEndpoint, publishedEndpoint } from "../../cluster/credentials.ts";
@@ -28,7 +28,7 @@ export function startCluster(
   check?: (call: Call, members: Members) => Promise<void>,
 ): Promise<void> {
   const { ready, bootTimeoutMs } = options;
-  return runOperation({ command: "start cluster", scope, cluster, options }, async (call) => {
+  return runPlan({ command: "start cluster", scope, cluster, options }, async (call) => {
     const { provider } = call;
     const pruned = await prunedContainers(provider, cluster.name, call);
     const stillRunning: string[] = [];

@@ -1,0 +1,120 @@
+import { type CallOptions, type Emit, emitterOf } from "../../base/events.ts";
+import { Work } from "../../base/work.ts";
+import type { Addon } from "../../contract/addon.ts";
+import type { ClusterAccess, ClusterRecord } from "../../contract/cluster.ts";
+import type { Config } from "../../contract/config.ts";
+import type { Check } from "../../contract/operations.ts";
+import type { Provider } from "../../contract/provider/index.ts";
+import type { Members } from "../cluster/members.ts";
+import type { ClusterApi } from "../kubernetes/api.ts";
+import type { NodeHandle } from "../node/handle.ts";
+
+/** What every command of one library instance shares. */
+export interface Scope {
+  /** The chosen provider, detected on first use if none was given. */
+  provider(options?: CallOptions): Promise<Provider>;
+  readonly addons: readonly Addon[];
+  /** Loads the features' hooks, which a quick command never needs. */
+  features(): Promise<readonly Hooks[]>;
+  /** Where `KUBECONFIG`, `HOME`, `XDG_DATA_HOME` and the proxy variables are read from. */
+  readonly env: Readonly<Record<string, string | undefined>>;
+}
+
+export interface ContextParts {
+  readonly scope: Scope;
+  readonly provider: Provider;
+  readonly cluster: ClusterAccess;
+  readonly signal?: AbortSignal | undefined;
+  readonly emit: Emit;
+}
+
+/** Work on one cluster. */
+export class Context extends Work {
+  readonly scope: Scope;
+  readonly provider: Provider;
+  readonly cluster: ClusterAccess;
+
+  constructor(parts: ContextParts) {
+    super(parts);
+    this.scope = parts.scope;
+    this.provider = parts.provider;
+    this.cluster = parts.cluster;
+  }
+
+  /** Gives each feature its turn, in the library's order, and resolves with the answers. */
+  async hooks<Answer>(
+    call: (hooks: Hooks) => Answer | Promise<Answer> | undefined,
+  ): Promise<NonNullable<Answer>[]> {
+    const answers: NonNullable<Answer>[] = [];
+    for (const hooks of await this.scope.features()) {
+      const answer = await call(hooks);
+      if (answer != null) answers.push(answer);
+    }
+    return answers;
+  }
+}
+
+/** For a command that only looks at a cluster, and so takes no lock. */
+export async function contextOf(
+  cluster: ClusterAccess,
+  scope: Scope,
+  options: CallOptions,
+): Promise<Context> {
+  const provider = await scope.provider(options);
+  return new Context({ scope, provider, cluster, signal: options.signal, emit: emitterOf(options) });
+}
+
+/** Work that changes a cluster. `runOperation` gives it, and holds the cluster's lock meanwhile. */
+export interface Run extends Context {
+  /** Labels the containers that this call makes. */
+  readonly callId: string;
+  /** A create was killed after its cluster was complete, and before it wrote the kubeconfig. */
+  readonly followsKilledCreate: boolean;
+  /** Says that what the call makes is complete. If it is killed before this, the next call clears that away. */
+  markComplete(): Promise<void>;
+  /** If the call is killed during `create`, the next one waits for that container to appear. */
+  readonly whileCreating: <T>(name: string, create: () => Promise<T>) => Promise<T>;
+  /** From now on, the call fails at once if one of these stops or goes, rather than wait for it. */
+  readonly watch: (nodes: readonly NodeHandle[]) => void;
+  /** Registers work for after a failure, latest first. Call it before making the change, in case that is cut short. */
+  readonly onUndo: (undo: (run: Run) => Promise<unknown>) => void;
+  /** Registers work for the end of the call, whatever its outcome. It comes after any undo. */
+  readonly defer: (release: (run: Run) => Promise<unknown>) => void;
+  /** Has the cluster added to the kubeconfig, once all else has succeeded. */
+  readonly addToKubeconfig: (live: LiveCluster) => void;
+  /** Registers the removal of a cluster that this call replaces. That cannot be undone, so it comes last of all. */
+  readonly removeReplacedLast: (remove: (run: Run) => Promise<void>) => void;
+}
+
+/** A cluster whose API answers. */
+export interface LiveCluster {
+  readonly members: Members;
+  readonly api: ClusterApi;
+}
+
+/** How a feature takes part in commands that are not its own. `library/features.ts` lists the features. */
+export interface Hooks {
+  /** New nodes have booted, in a create or in `create node`. */
+  nodesAdded?(run: Run, event: NodesEvent): Promise<void>;
+
+  /** Nodes have booted again, after a start or a restore. */
+  nodesStarted?(run: Run, event: NodesEvent): Promise<void>;
+
+  /** A node's container is about to be removed from a cluster that stays. */
+  nodeRemoved?(run: Run, node: NodeHandle): Promise<void>;
+
+  /** A rewind has put the cluster's objects and volumes back. */
+  rewound?(run: Run, live: LiveCluster): Promise<void>;
+
+  /** Adds what the feature has changed since the create to the config that would make the cluster as it is now. */
+  describeConfig?(context: Context, config: Config): Promise<Config>;
+
+  /** Looks at a running cluster for `status` and `doctor`. It changes nothing. */
+  check?(context: Context, members: Members): Promise<readonly Check[]>;
+}
+
+export interface NodesEvent {
+  readonly nodes: readonly NodeHandle[];
+  /** Absent if kind made the cluster. */
+  readonly record: ClusterRecord | undefined;
+}
