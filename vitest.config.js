@@ -1,5 +1,7 @@
+import process from "node:process";
 import { defineConfig } from "vitest/config";
 import { isEmbedded, moduleOf } from "./tools/build/embedded.js";
+import { skippingWhatCannotRun } from "./tools/build/skipped-tests.js";
 
 /** Workspace packages resolve to their source, so tests never run against a stale build. */
 export const fromSource = {
@@ -9,6 +11,7 @@ export const fromSource = {
 
 export default defineConfig({
   ...fromSource,
+  plugins: [...fromSource.plugins, skippingWhatCannotRun(process.platform)],
   test: {
     include: ["{packages,apps,examples}/*/test/**/*.test.ts", "tools/bench/test/**/*.test.ts"],
     // The default leaves a core idle, which is half of a small machine.
