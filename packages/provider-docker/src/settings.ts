@@ -9,13 +9,14 @@ import * as z from "zod/mini";
 
 export type Environment = NonNullable<ProviderOptions["env"]>;
 
-const text = z.optional(z.string());
+// The client reads null as unset. To refuse it here would lose the current context, and lead to another daemon.
+const text = z.catch(z.optional(z.string()), undefined);
 const Config = z.object({
   currentContext: text,
-  proxies: z.optional(z.record(z.string(), z.object({ httpProxy: text, httpsProxy: text, noProxy: text }))),
-  auths: z.nullish(z.record(z.string(), z.object({ auth: text, identitytoken: text }))),
-  credHelpers: z.nullish(z.record(z.string(), z.string())),
-  credsStore: text,
+  proxies: z.catch(
+    z.optional(z.record(z.string(), z.object({ httpProxy: text, httpsProxy: text, noProxy: text }))),
+    undefined,
+  ),
 });
 const Context = z.object({
   Endpoints: z.object({ docker: z.object({ Host: z.string(), SkipTLSVerify: z.optional(z.boolean()) }) }),
@@ -36,7 +37,7 @@ export interface ClientSettings {
 
 /** Reads the docker client's files, which spares running it. `socket` is the daemon's address if that is known. */
 export async function readClientSettings(env: Environment, socket?: string): Promise<ClientSettings> {
-  const config = await readClientConfig(env);
+  const config = Config.safeParse(await readJson(configFile(env))).data ?? {};
   const context = env.DOCKER_CONTEXT || config.currentContext || "default";
   const ofContext = context === "default" ? DEFAULT_HOST : (await endpointOf(context, env))?.Host;
   const host = socket ?? (env.DOCKER_HOST || ofContext || DEFAULT_HOST);
@@ -44,8 +45,8 @@ export async function readClientSettings(env: Environment, socket?: string): Pro
   return { host, context, isCertain, proxy: config.proxies?.[host] ?? config.proxies?.default };
 }
 
-export async function readClientConfig(env: Environment): Promise<z.infer<typeof Config>> {
-  return Config.safeParse(await readJson(join(configDirectory(env), "config.json"))).data ?? {};
+export function configFile(env: Environment): string {
+  return join(configDirectory(env), "config.json");
 }
 
 /** Names the context, which `docker context use` would otherwise change under a running program. */

@@ -16,14 +16,21 @@ import {
   apiVolumes,
   containerBody,
   findSocket,
+  storedLogin,
   type ContainerBody,
   type EngineApi,
 } from "@kindred/provider-kit/api";
 import * as z from "zod/mini";
 import { machineNeeds, readInfo, readServerVersion, type MachineNeeds } from "./engine.ts";
-import { loginFor } from "./logins.ts";
 import { dockerNetworks, readDockerNetwork } from "./networks.ts";
-import { DEFAULT_HOST, locationOf, readClientSettings, readTls, type Environment } from "./settings.ts";
+import {
+  configFile,
+  DEFAULT_HOST,
+  locationOf,
+  readClientSettings,
+  readTls,
+  type Environment,
+} from "./settings.ts";
 
 export async function overSocket(env: Environment, { signal }: Cancel): Promise<Provider> {
   const settings = await readClientSettings(env);
@@ -77,7 +84,9 @@ export function overApi(api: EngineApi, env: Environment): Provider {
       return (await Promise.all(reports)).filter((report) => report !== undefined);
     }),
     volumes: apiVolumes(api),
-    images: apiImages(api, undefined, (reference, options) => loginFor(reference, env, options)),
+    images: apiImages(api, undefined, (reference, { signal }) =>
+      storedLogin(reference, { files: [configFile(env)], env, signal }),
+    ),
   };
 }
 

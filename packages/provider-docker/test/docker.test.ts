@@ -12,7 +12,6 @@ import {
 } from "../../provider-kit/test/stub-client.ts";
 import { stubServer } from "../../provider-kit/test/stub-server.ts";
 import docker from "../src/index.ts";
-import { loginFor } from "../src/logins.ts";
 import { readClientSettings } from "../src/settings.ts";
 import { socketAddresses } from "../src/socket.ts";
 
@@ -201,33 +200,9 @@ describe("the client's settings", () => {
     await expect(docker({ env }).ping({})).rejects.toThrow(`${join(env.HOME, ".docker")} holds no ca.pem`);
   });
 
-  test("give a pull the login for its registry, and no other", async () => {
-    const auth = (text) => ({ auth: Buffer.from(text).toString("base64") });
-    const auths = { "https://index.docker.io/v1/": auth("hub:a:b"), "https://old.test/v1/": auth("old:c") };
-    const { env } = stubClient("docker-credential-own", {
-      get: `echo '{"Username":"'"$(cat)"'","Secret":"d"}'`,
-    });
-    const HOME = home({
-      "config.json": { auths, credHelpers: { "helped.test:5000": "own", "lost.test": "absent" } },
-    });
-    const references = [
-      "kindest/node",
-      "old.test/app",
-      "helped.test:5000/app",
-      "lost.test/app",
-      "other.test/app",
-    ];
-    const DOCKER_CONFIG = join(HOME, ".docker");
-    const logins = await Promise.all(
-      references.map((reference) => loginFor(reference, { ...env, DOCKER_CONFIG }, {})),
-    );
-    expect(logins.map((login) => login && `${login.username} ${login.password}`)).toEqual([
-      "hub a:b",
-      "old c",
-      "helped.test:5000 d",
-      undefined,
-      undefined,
-    ]);
+  test("keep their context when another setting is null", async () => {
+    const HOME = home({ ...files, "config.json": { ...files["config.json"], proxies: null } });
+    expect(await socketAddresses({ HOME })).toEqual([REMOTE]);
   });
 
   test("show that a remote engine's ports are not this machine's", async () => {

@@ -3,7 +3,7 @@ import { ignoring, settled, type Containers, type Mount, type Volumes } from "@k
 
 const PREFIX = "kindred-unnamed-";
 /** The volumes with that prefix that a container mounts by name, with spaces between them. They outlive it. */
-const BORROWED_LABEL = "io.kindred.borrowed-volumes";
+const BORROWED_LABEL = "io.kindred.borrowed-volumes.v1";
 
 /**
  * podman cannot label an unnamed volume, and a prune leaves it behind for good. So one with labels is made as a

@@ -12,13 +12,21 @@ import {
   type Networks,
   type Provider,
 } from "@kindred/provider-kit";
-import { apiContainers, apiImages, apiVolumes, findSocket, type EngineApi } from "@kindred/provider-kit/api";
+import {
+  apiContainers,
+  apiImages,
+  apiVolumes,
+  findSocket,
+  storedLogin,
+  type EngineApi,
+} from "@kindred/provider-kit/api";
 import * as z from "zod/mini";
 import { createBindSources } from "./bind-sources.ts";
 import { containerBody } from "./container-body.ts";
 import { podmanContainers } from "./containers.ts";
 import { checkVersion, readInfo, type Environment } from "./engine.ts";
 import { errorTexts } from "./error-texts.ts";
+import { loginFiles } from "./logins.ts";
 import { networkBody, readNetwork, unlessAttached } from "./networks.ts";
 import { podmanImages, restateStopSignal } from "./references.ts";
 
@@ -76,7 +84,11 @@ export async function overSocket(env: Environment, { signal }: Cancel): Promise<
     ),
     networks: networks(api),
     volumes: apiVolumes(api),
-    images: podmanImages(apiImages(api, restateStopSignal)),
+    images: podmanImages(
+      apiImages(api, restateStopSignal, (reference, { signal }) =>
+        storedLogin(reference, { files: loginFiles(env), env, signal }),
+      ),
+    ),
   };
 }
 

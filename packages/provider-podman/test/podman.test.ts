@@ -1,12 +1,16 @@
+import { mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test, vi } from "vitest";
 import {
   fixtures,
   MACHINE,
   NODE_LABELS,
+  scratchDirectory,
   stubClient,
   type Answer,
 } from "../../provider-kit/test/stub-client.ts";
+import { stubServer } from "../../provider-kit/test/stub-server.ts";
 import podman from "../src/index.ts";
 import { enclosingCidr, leaseRange } from "../src/networks.ts";
 import { socketAddresses } from "../src/socket.ts";
@@ -161,4 +165,24 @@ test("off Linux, a provider keeps to the connection that was the default at its 
     host: "engine.invalid",
     capabilities: { publishesLocally: false },
   });
+});
+
+test("a pull over the socket carries what `podman login` stored", async () => {
+  const logins = [];
+  const CONTAINER_HOST = await stubServer(({ url, headers }, response) => {
+    if (url.includes("/images/create")) logins.push(JSON.parse(atob(headers["x-registry-auth"])));
+    response.end(JSON.stringify({ Version: "5.4.2", Components: [{ Name: "Podman Engine" }] }));
+  });
+  const XDG_CONFIG_HOME = scratchDirectory();
+  mkdirSync(join(XDG_CONFIG_HOME, "containers"));
+  const auths = { "registry.test": { auth: btoa("me:secret") } };
+  writeFileSync(join(XDG_CONFIG_HOME, "containers", "auth.json"), JSON.stringify({ auths }));
+  const env = {
+    CONTAINER_HOST,
+    XDG_CONFIG_HOME,
+    XDG_RUNTIME_DIR: scratchDirectory(),
+    HOME: scratchDirectory(),
+  };
+  await podman({ env }).images.pull("registry.test/app", {});
+  expect(logins).toEqual([{ serveraddress: "registry.test", username: "me", password: "secret" }]);
 });

@@ -15,6 +15,7 @@ import { PullProgress } from "../dialect/pull-progress.ts";
 import { commitChanges, type MoreChanges, readImage, readNetwork, readVolume } from "../dialect/resources.ts";
 import { linesOf } from "../lines.ts";
 import type { EngineApi } from "./client.ts";
+import type { Login } from "./logins.ts";
 
 /** Networks, through docker's Engine API. `read` reads one network's report. */
 export function apiNetworks(api: EngineApi, read: (report: unknown) => Network = readNetwork): Networks {
@@ -92,7 +93,7 @@ const Progress = z.object({
 export function apiImages(
   api: EngineApi,
   moreChanges?: MoreChanges,
-  loginFor?: (reference: string, options: Cancel) => Promise<object | undefined>,
+  loginFor?: (reference: string, options: Cancel) => Promise<Login | undefined>,
 ): Images {
   const at = (reference: string): string =>
     `/images/${reference.split("/").map(encodeURIComponent).join("/")}`;
