@@ -45,8 +45,7 @@ async function askForContext(env: Environment, options: Cancel): Promise<string>
 
 async function directApi(env: Environment, settings: ClientSettings): Promise<EngineApi | undefined> {
   const { host, isCertain } = settings;
-  // A named pipe is left to the client, since direct calls to one have stalled under Wine.
-  const schemes = PROXY_SETTINGS.some((name) => env[name]) ? /^unix:/ : /^(unix|tcp):/;
+  const schemes = PROXY_SETTINGS.some((name) => env[name]) ? /^(unix|npipe):/ : /^(unix|npipe|tcp):/;
   if (!isCertain || !schemes.test(host)) return undefined;
   return readTls(env, settings)
     .then((tls) => engineApi(host, undefined, tls))

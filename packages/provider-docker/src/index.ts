@@ -1,6 +1,5 @@
 import { cliOrSocket, type ProviderFactory } from "@kindred/provider-kit";
 import { withClient } from "./beside-client.ts";
-import { overCli } from "./cli.ts";
 import { overSocket } from "./socket.ts";
 
 /** Runs containers on docker: at the daemon that its client would reach if that is on `PATH`, and otherwise at its socket. */
@@ -8,8 +7,7 @@ const docker: ProviderFactory = ({ env = process.env } = {}) =>
   cliOrSocket({
     name: "docker",
     env,
-    cli: () => overCli(env),
-    besideCli: (_, options) => withClient(env, options),
+    cli: (options) => withClient(env, options),
     socket: (options) => overSocket(env, options),
   });
 

@@ -14,9 +14,8 @@ export interface Transports {
   /** The engine's name, which is also its client's. */
   readonly name: string;
   readonly env: NonNullable<ProviderOptions["env"]>;
-  readonly cli: () => Provider;
-  /** Gives a provider to use in place of the client's, such as one that makes some calls a quicker way. */
-  readonly besideCli?: (cli: Provider, options: Cancel & { readonly path: string }) => Promise<Provider>;
+  /** The provider for a machine whose client is at `path`. */
+  readonly cli: (options: Cancel & { readonly path: string }) => Provider | Promise<Provider>;
   readonly socket: (options: Cancel) => Promise<Provider>;
 }
 
@@ -24,11 +23,10 @@ export interface Transports {
  * A provider that chooses its transport at the first call. The client comes first, since it carries the
  * user's contexts, credential helpers and SSH settings.
  */
-export function cliOrSocket({ name, env, cli, besideCli, socket }: Transports): Provider {
+export function cliOrSocket({ name, env, cli, socket }: Transports): Provider {
   const chosen = remembered(async (options) => {
     const path = findProgram(name, env);
-    if (path === undefined) return socket(options);
-    return besideCli ? besideCli(cli(), { ...options, path }) : cli();
+    return path === undefined ? socket(options) : cli({ ...options, path });
   });
 
   /** Every call of the contract ends with its options. */

@@ -11,7 +11,7 @@ import {
 } from "@kindred/provider-kit";
 import { isOnlyChangingFiles } from "./changing-files.ts";
 import type { Engine } from "./engine.ts";
-import { unlessEmpty, withCommandsExitCode } from "./exec.ts";
+import { attemptCommand, unlessEmpty } from "./exec.ts";
 import { readNerdctlContainer } from "./inspection.ts";
 import { unplugAtShutdown, unplugNow } from "./unplug.ts";
 
@@ -19,7 +19,7 @@ const POLICY_LABEL = "containerd.io/restart.policy";
 
 export function nerdctlContainers(cli: Program, engine: Engine, env: ProviderOptions["env"]): Containers {
   const containers = cliContainers(
-    { ...cli, attempt: async (args, options) => withCommandsExitCode(await cli.attempt(args, options)) },
+    { ...cli, attempt: (args, options) => attemptCommand(cli, args, options) },
     {
       read: readNerdctlContainer,
       async createFlags(spec, options) {

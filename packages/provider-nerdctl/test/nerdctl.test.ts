@@ -1,6 +1,6 @@
 import { existsSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { Readable } from "node:stream";
+import { PassThrough, Readable } from "node:stream";
 import { expect, test } from "vitest";
 import {
   fixtures,
@@ -100,6 +100,15 @@ test("is installed but not usable for a user whose containerd is not running", a
     installed: true,
     message: expect.stringContaining("rootless containerd not running"),
   });
+});
+
+test("keeps its report of an exit code out of a command's streamed errors", async () => {
+  const report = 'time="now" level=fatal msg="exec failed with exit code 3"';
+  const { provider } = overStub({ exec: `printf 'no newline' >&2; echo '${report}' >&2; exit 1` });
+  const stderr = new PassThrough();
+  const result = await provider.containers.exec("node", { argv: ["false"], stderr }, {});
+  expect(result).toEqual({ exitCode: 3, stdout: "", stderr: "" });
+  expect(String(stderr.read())).toBe("no newline");
 });
 
 test("does not attach an input that turns out to be empty", async () => {

@@ -1,5 +1,4 @@
 import { cliOrSocket, type ProviderFactory } from "@kindred/provider-kit";
-import { overCli } from "./cli.ts";
 import { withClient } from "./with-client.ts";
 
 /** Runs containers on podman: through its client if that is on `PATH`, and otherwise through its socket. */
@@ -7,8 +6,7 @@ const podman: ProviderFactory = ({ env = process.env } = {}) =>
   cliOrSocket({
     name: "podman",
     env,
-    cli: () => overCli(env),
-    besideCli: (_, options) => withClient(env, options),
+    cli: (options) => withClient(env, options),
     socket: async (options) => (await import("./socket.ts")).overSocket(env, options),
   });
 

@@ -168,6 +168,7 @@ function unreachable(address: string, error: NodeJS.ErrnoException): KindredErro
   const reasons: Record<string, string> = {
     ENOENT: "does not exist",
     EACCES: "is closed to your user",
+    EPERM: "is closed to your user",
     ECONNREFUSED: "refuses connections",
   };
   const reason = reasons[error.code ?? ""] ?? `does not answer (${messageOf(error)})`;

@@ -14,6 +14,7 @@ import { parseReport } from "../dialect/json.ts";
 import { feed, Output } from "../streams.ts";
 import type { EngineApi } from "./client.ts";
 import { framesOf } from "./frames.ts";
+import { endPipeInput } from "./named-pipe.ts";
 
 const Created = z.object({ Id: z.string() });
 const Status = z.object({ Running: z.boolean(), ExitCode: z.nullish(z.number()) });
@@ -24,14 +25,14 @@ const EXIT_POLL = { attempts: 500, intervalMs: 10 };
 export async function exec(
   api: EngineApi,
   containerPath: string,
-  { argv, stdin, stdout }: Command,
+  { argv, stdin, stdout, stderr }: Command,
   { signal }: Cancel,
 ): Promise<CommandResult> {
   const body = { Cmd: argv, AttachStdin: stdin !== undefined, AttachStdout: true, AttachStderr: true };
   const { Id } = parseReport(Created, await api.json("POST", `${containerPath}/exec`, { body, signal }));
   const socket = await api.hijack(`/exec/${Id}/start`, { body: { Detach: false, Tty: false }, signal });
 
-  const outputs = { stdout: new Output(stdout), stderr: new Output() };
+  const outputs = { stdout: new Output(stdout), stderr: new Output(stderr) };
   let interruption: { reason: unknown } | undefined;
   const interrupt = (reason: unknown): void => {
     interruption ??= { reason };
@@ -41,10 +42,14 @@ export async function exec(
   signal?.addEventListener("abort", abort);
   try {
     signal?.throwIfAborted();
-    // A named pipe cannot be half closed. Engines take an empty message for the end of the input.
-    const end = (): unknown =>
-      api.address.startsWith("npipe:") ? socket.write(Buffer.alloc(0)) : socket.end();
-    if (stdin !== undefined) feed(stdin, socket, end).catch(interrupt);
+    if (api.address.startsWith("npipe:")) {
+      const hasExited = async (): Promise<boolean> => (await exitCodeNow(api, Id, { signal })) !== undefined;
+      const written = feed(stdin ?? "", socket, () => undefined);
+      written.catch(interrupt);
+      endPipeInput(socket, written, hasExited).catch(interrupt);
+    } else if (stdin !== undefined) {
+      feed(stdin, socket).catch(interrupt);
+    }
     for await (const { stream, data } of framesOf(outputOf(socket)))
       await outputs[stream].write(data, signal);
   } catch (error) {
@@ -69,7 +74,7 @@ function outputOf(socket: Socket): Bytes {
   });
   output.on("drain", () => socket.resume());
   socket.on("error", (error) => {
-    if (!hasCode(error, "ECONNRESET", "EPIPE")) output.destroy(error);
+    if (!hasCode(error, "ECONNRESET", "EPIPE", "EOF")) output.destroy(error);
   });
   socket.on("close", () => {
     socket.removeAllListeners("data");
@@ -81,9 +86,14 @@ function outputOf(socket: Socket): Bytes {
 
 async function exitCodeOf(api: EngineApi, id: string, options: Cancel): Promise<number> {
   for (let attempt = 0; attempt < EXIT_POLL.attempts; attempt++) {
-    const { Running, ExitCode } = parseReport(Status, await api.json("GET", `/exec/${id}/json`, options));
-    if (!Running && typeof ExitCode === "number") return ExitCode;
+    const exitCode = await exitCodeNow(api, id, options);
+    if (exitCode !== undefined) return exitCode;
     await delay(EXIT_POLL.intervalMs);
   }
   throw new KindredError("ENGINE_ERROR", "The engine closed a command's output while it was still running");
+}
+
+async function exitCodeNow(api: EngineApi, id: string, options: Cancel): Promise<number | undefined> {
+  const { Running, ExitCode } = parseReport(Status, await api.json("GET", `/exec/${id}/json`, options));
+  return Running ? undefined : (ExitCode ?? undefined);
 }

@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import type { ConnectionOptions } from "node:tls";
 import { hasCode, KindredError, messageOf, type Cancel } from "@kindred/core/provider";
 import type { ErrorTexts } from "../dialect/error-texts.ts";
@@ -34,7 +35,7 @@ export async function findSocket(search: SocketSearch): Promise<EngineApi> {
       if (!chosen && hasCode(cause, "ENOENT")) continue;
       reasons.push(messageOf(error));
       // Only a failure to connect has a cause. Among the usual places, some are another engine's.
-      installed ||= cause !== undefined && (chosen || address.endsWith(`/${name}.sock`));
+      installed ||= cause !== undefined && (chosen || posix.basename(address).startsWith(name));
     }
   }
   const message = `${name} is not on PATH, and ${reasons.join(", and ") || "it has no socket in the usual places"}`;

@@ -95,12 +95,13 @@ export function cliContainers(cli: Program, dialect: ContainerDialect = {}): Con
       );
     },
 
-    async exec(container, { argv, stdin, stdout }, { signal }) {
+    async exec(container, { argv, stdin, stdout, stderr }, { signal }) {
       const args = ["exec", ...(stdin === undefined ? [] : ["--interactive"]), "--", container, ...argv];
-      const result = await cli.attempt(args, { stdin, stdout, signal });
-      if (result.exitCode === 0 || !CLIENT_MESSAGE.test(result.stderr)) return result;
-      const failure = engineFailure(`${cli.name} exec`, result.stderr, cli.errorTexts);
-      if (failure.code === "ENGINE_ERROR" && !RUNTIME_FAILURE.test(result.stderr)) return result;
+      const { stderr: complaint, ...ending } = await cli.attempt(args, { stdin, stdout, stderr, signal });
+      const result = { ...ending, stderr: stderr ? "" : complaint };
+      if (result.exitCode === 0 || !CLIENT_MESSAGE.test(complaint)) return result;
+      const failure = engineFailure(`${cli.name} exec`, complaint, cli.errorTexts);
+      if (failure.code === "ENGINE_ERROR" && !RUNTIME_FAILURE.test(complaint)) return result;
       // A program in the container can print the same words, so ask the engine.
       const [state] = await inspect([container], { signal });
       if (!state) throw new KindredError("NOT_FOUND", `There is no container "${container}"`);

@@ -17,6 +17,8 @@ export interface RunOptions extends Cancel {
   readonly stdin?: string | Bytes | number;
   /** Receives the output in place of the result. It is not ended. */
   readonly stdout?: Writable;
+  /** Receives the error output, of which the result then keeps only the end. It is not ended. */
+  readonly stderr?: Writable;
   /** Keeps a Ctrl-C at the terminal from reaching the program. */
   readonly shielded?: boolean;
 }
@@ -106,11 +108,11 @@ interface Exit {
   stderr: string;
 }
 
-const MERGED_STDERR_KEPT = 2000;
+const STDERR_KEPT = 2000;
 
 /** Yields a program's output and fills in `exit`. The program is gone by the time this ends, however it ends. */
 async function* spawn(invocation: Invocation, exit: Exit): AsyncGenerator<Uint8Array> {
-  const { name, args, env, signal, stdin, merged = false, shielded = false } = invocation;
+  const { name, args, env, signal, stdin, stderr, merged = false, shielded = false } = invocation;
   const path = findProgram(name, env);
   if (path === undefined) throw new KindredError("ENGINE_UNAVAILABLE", `${name} is not on PATH`);
   // A command that needs only the engine's socket starts sooner without it.
@@ -128,9 +130,15 @@ async function* spawn(invocation: Invocation, exit: Exit): AsyncGenerator<Uint8A
     forceKillAfterDelay: 1000,
   });
   const output: Readable = child.all ?? child.stdout;
-  child.stderr.setEncoding("utf8").on("data", (text: string) => {
-    exit.stderr = merged ? (exit.stderr + text).slice(-MERGED_STDERR_KEPT) : exit.stderr + text;
-  });
+  const keepError = (text: string): void => {
+    exit.stderr = merged || stderr ? (exit.stderr + text).slice(-STDERR_KEPT) : exit.stderr + text;
+  };
+  async function relayErrors(destination: Output): Promise<void> {
+    for await (const chunk of child.stderr as AsyncIterable<Buffer>) {
+      keepError(chunk.toString());
+      await destination.write(chunk, signal);
+    }
+  }
 
   let interruption: { reason: unknown } | undefined;
   const interrupt = (reason: unknown): void => {
@@ -143,12 +151,15 @@ async function* spawn(invocation: Invocation, exit: Exit): AsyncGenerator<Uint8A
   signal?.addEventListener("abort", abort);
   if (child.stdin && stdin !== undefined && typeof stdin !== "number")
     feed(stdin, child.stdin).catch(interrupt);
+  const relayed = stderr && child.pid !== undefined && relayErrors(new Output(stderr)).catch(interrupt);
+  if (!relayed) child.stderr.setEncoding("utf8").on("data", keepError);
 
   let finished = false;
   try {
     for await (const chunk of output as AsyncIterable<Buffer | string>) {
       yield typeof chunk === "string" ? Buffer.from(chunk) : chunk;
     }
+    await relayed;
     finished = true;
   } catch (error) {
     if (child.pid !== undefined) interruption ??= { reason: error };

@@ -1,10 +1,10 @@
-// For LAB_HOST=windows with LAB_EXTRAS=1, where docker.exe is on PATH.
+// For LAB_HOST=windows with LAB_EXTRAS=1, where docker.exe is on PATH and the engine is on its named pipe.
 import { expect, test } from "vitest";
 import { engineContents, eventually, NODE_IMAGE, program, testCluster } from "../../src/index.ts";
 import { buildNote, readNote } from "../../src/images.ts";
 import { serve } from "../../src/web-server.ts";
 
-const cluster = testCluster({ name: "windows", env: { DOCKER_HOST: "tcp://127.0.0.1:2375" } });
+const cluster = testCluster({ name: "windows" });
 const kindred = (...args: string[]) =>
   program("kindred")([...args, "--name", cluster.name], { env: cluster.env });
 
@@ -30,7 +30,7 @@ test(
     };
     expect(await eventually(fetchPage)).toBe("served");
 
-    await kindred("create", "checkpoint");
+    await kindred("create", "checkpoint", "served");
     await cluster.kubectl(["create", "configmap", "later"]);
     await kindred("rewind", "cluster");
     expect((await cluster.kubectl(["get", "configmap", "later", "--ignore-not-found"])).stdout).toBe("");

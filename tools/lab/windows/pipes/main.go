@@ -47,10 +47,14 @@ func relay(near halfCloser, address string) {
 		return
 	}
 	defer far.Close()
+	inputEnded := make(chan struct{})
 	go func() {
 		io.Copy(far, near)
 		far.(halfCloser).CloseWrite()
+		close(inputEnded)
 	}()
 	io.Copy(near, far)
 	near.CloseWrite()
+	// As podman machine's proxy does, this keeps the pipe open until both directions have ended.
+	<-inputEnded
 }

@@ -163,6 +163,8 @@ export interface Command {
   readonly stdin?: string | Bytes;
   /** Receives the output as it comes, in place of the result. It is not ended. */
   readonly stdout?: Writable;
+  /** The same for the error output. A provider that cannot pass it on as it comes leaves it in the result. */
+  readonly stderr?: Writable;
 }
 
 export interface CommandResult {

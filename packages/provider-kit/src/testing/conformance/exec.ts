@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { PassThrough, Readable } from "node:stream";
-import { buffer } from "node:stream/consumers";
+import { buffer, text } from "node:stream/consumers";
 import { beforeAll, test } from "vitest";
 import type { Subject } from "./subject.ts";
 
@@ -20,6 +20,15 @@ export function testExec(subject: Subject): void {
       stdout: "out\n",
       stderr: "err\n",
     });
+  });
+
+  test.concurrent("gives the error output once, to a stream or in the result", async ({ expect }) => {
+    const stderr = new PassThrough();
+    const received = text(stderr);
+    const argv = ["sh", "-c", "echo out; echo err >&2; exit 3"];
+    const result = await containers.exec(name, { argv, stderr }, {});
+    stderr.end(result.stderr);
+    expect({ ...result, stderr: await received }).toEqual({ exitCode: 3, stdout: "out\n", stderr: "err\n" });
   });
 
   test.concurrent("does not take a command's words for the engine's", async ({ expect }) => {

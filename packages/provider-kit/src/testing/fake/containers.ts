@@ -145,16 +145,17 @@ export function fakeContainers(state: State, script: FakeOptions, capabilities: 
         if (volume.unnamed && !inUse.includes(volume.name)) state.volumes.delete(volume.name);
     },
 
-    async exec(name, { argv, stdin = "", stdout }, { signal }) {
+    async exec(name, { argv, stdin = "", stdout, stderr }, { signal }) {
       await beginCall({ signal });
       const container = getRunning(name);
       if (container.paused) throw new KindredError("NOT_RUNNING", `Container "${name}" is paused`);
       const input = await buffer(Readable.from(stdin));
       const answer = await script.exec?.({ container, argv, stdin: input, signal });
       signal?.throwIfAborted();
-      const output = new Output(stdout);
+      const [output, errors] = [new Output(stdout), new Output(stderr)];
       if (answer?.stdout !== undefined) await output.write(Buffer.from(answer.stdout), signal);
-      return { exitCode: answer?.exitCode ?? 0, stdout: output.text, stderr: answer?.stderr ?? "" };
+      if (answer?.stderr !== undefined) await errors.write(Buffer.from(answer.stderr), signal);
+      return { exitCode: answer?.exitCode ?? 0, stdout: output.text, stderr: errors.text };
     },
 
     async *logs(name, { follow, since, signal }) {
