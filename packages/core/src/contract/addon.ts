@@ -1,7 +1,7 @@
 import type { StandardJSONSchemaV1, StandardSchemaV1 } from "@standard-schema/spec";
 import type { Emit } from "../base/events.ts";
 import type { AddonCommand, AddonFlag } from "./addon-command-line.ts";
-import type { ClusterAccess, Node, NodeFile } from "./cluster.ts";
+import type { ClusterAccess, KubernetesApi, Node, NodeFile } from "./cluster.ts";
 import type { ClusterConfig, ExtraPortMapping } from "./config.ts";
 import type { Check } from "./operations.ts";
 import type { EngineInfo, Provider } from "./provider/index.ts";
@@ -36,6 +36,11 @@ export interface Addon<Settings = unknown> {
   readonly steps?: readonly AddonStep<Settings>[];
   /** Runs once the API answers again, after a start or a restore. */
   start?(context: AddonContext<Settings>): Promise<void>;
+  /**
+   * Runs at the same moment as `start`, but also when the addon is off, since its commands may have added something to
+   * any cluster. It may only save time: a failure is passed over, and a `plain` cluster skips it.
+   */
+  speedUpStart?(context: StartContext): Promise<void>;
   /** With `--ready`, resolves once it works. It runs when the cluster is usable, within the same time limit. */
   ready?(context: AddonContext<Settings>): Promise<void>;
   /** Looks at a running cluster for `status` and `doctor`, in well under a second. It changes nothing. */
@@ -110,6 +115,13 @@ export interface AddonContext<Settings> {
   readonly emit: Emit;
   /** Registers work to do if the create that this hook is part of is undone. Otherwise it is never run. */
   readonly onUndo: (action: () => Promise<void>) => void;
+}
+
+export interface StartContext extends Pick<
+  AddonContext<unknown>,
+  "cluster" | "provider" | "signal" | "emit"
+> {
+  readonly api: KubernetesApi;
 }
 
 /** `network`: the network exists. `api`: the API server takes writes. `nodes`: every node has joined. */

@@ -37,3 +37,6 @@ export interface PortOperations {
     options?: CallOptions & Pick<AddPortOptions, "protocol" | "address">,
   ): Promise<PublishedPort[]>;
 }
+
+/** A port that was added to a cluster after its creation. */
+export type AddedPort = Omit<PublishedPort, "origin" | "service">;

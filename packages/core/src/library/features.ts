@@ -1,3 +1,4 @@
+import { addonHooks } from "../kernel/context/addons.ts";
 import type { Hooks } from "../kernel/context/context.ts";
 
 /** Each hook is called on the features in this order. */
@@ -7,5 +8,5 @@ export const FEATURES: readonly Hooks[] = [
   // manifests
   // ports
   // checkpoints
-  // addons
+  addonHooks,
 ];

@@ -1,3 +1,4 @@
+// Addons are written against the public contract. This file calls them with the kernel's context.
 import type { Cancel } from "../../base/cancel.ts";
 import { KindredError, messageOf } from "../../base/errors.ts";
 import type { Emit } from "../../base/events.ts";
@@ -6,68 +7,93 @@ import type { ClusterAccess, ClusterRecord } from "../../contract/cluster.ts";
 import type { Config } from "../../contract/config.ts";
 import { networkName } from "../../contract/names.ts";
 import type { Provider } from "../../contract/provider/index.ts";
-import type { Scope } from "./context.ts";
 import { type ActiveAddon, activeAddons } from "../../plan/addons.ts";
+import { Context, type Hooks, type Scope } from "./context.ts";
 
 const REMEDY = "Install the package that provides it; in the library, pass it in `addons`.";
 
-export interface HookScope extends Cancel {
-  readonly scope: Scope;
-  readonly cluster: ClusterAccess;
-  readonly provider: Provider;
-  readonly record: ClusterRecord;
-  readonly emit: Emit;
+/** The addons' part in the events that they share with features. */
+export const addonHooks: Hooks = {
+  async apiStarted(run, _live, record) {
+    if (Object.keys(record.config.extensions.addons).length === 0) return;
+    await run.step("Starting addons", (run) => {
+      warnOfMissingAddons(run, record.config);
+      return forEachAddon(run, record, (addon, given) => addon.start?.(given));
+    });
+  },
+
+  clusterStopping(context, record) {
+    warnOfMissingAddons(context, record.config);
+    return forEachAddon(context, record, (addon, given) => addon.stop?.(given), { couldNot: "stop" });
+  },
+};
+
+interface AddonCallOptions {
+  /** A verb. With it, a failure only draws a warning. */
+  readonly couldNot?: string;
+  /** Defaults to all that are installed. */
+  readonly addons?: readonly Addon[] | undefined;
   /** Given only while something is being created. */
-  readonly onUndo?: (undo: () => Promise<unknown>) => void;
+  readonly onUndo?: AddonContext<unknown>["onUndo"];
 }
 
-export function addonContext({ settings }: ActiveAddon, hookScope: HookScope): AddonContext<unknown> {
-  const { scope, cluster, provider, record, emit } = hookScope;
-  const { signal = new AbortController().signal, onUndo = () => undefined } = hookScope;
-  const proxyEnv = Object.fromEntries(Object.entries(record.env).filter(([name]) => /_proxy$/i.test(name)));
-  const network = networkName(record.config);
-  const { certificates } = record;
+/** What an addon's hook is given. */
+export function contextForAddon(
+  { scope, cluster, provider, signal, emit }: Context,
+  record: ClusterRecord,
+  { settings, onUndo = () => undefined }: Pick<ActiveAddon, "settings"> & Pick<AddonCallOptions, "onUndo">,
+): AddonContext<unknown> {
   return {
     settings,
     cluster,
     provider,
     env: scope.env,
-    network,
-    proxyEnv,
-    certificates,
+    network: networkName(record.config),
+    proxyEnv: Object.fromEntries(Object.entries(record.env).filter(([name]) => /_proxy$/i.test(name))),
+    certificates: record.certificates,
     signal,
     emit,
     onUndo,
   };
 }
 
-/** Runs a hook of each active addon in turn. With `couldNot`, a verb, a failure only draws a warning. */
-export async function runHooks(
-  hookScope: HookScope,
-  hook: (addon: Addon, context: AddonContext<unknown>) => unknown,
-  { couldNot }: { readonly couldNot?: string } = {},
+/** Calls a hook of each addon that the cluster's config turns on, in turn. */
+export async function forEachAddon(
+  context: Context,
+  record: ClusterRecord,
+  call: (addon: Addon, given: AddonContext<unknown>) => unknown,
+  { couldNot, addons = context.scope.addons, onUndo }: AddonCallOptions = {},
 ): Promise<void> {
-  for (const active of activeAddons(hookScope.scope.addons, hookScope.record.config)) {
+  for (const { addon, settings } of activeAddons(addons, record.config)) {
     try {
-      await hook(active.addon, addonContext(active, hookScope));
+      await call(addon, contextForAddon(context, record, { settings, onUndo }));
     } catch (error) {
-      hookScope.signal?.throwIfAborted();
+      context.signal.throwIfAborted();
       if (couldNot === undefined) throw error;
-      hookScope.emit({
-        type: "warning",
-        message: `Could not ${couldNot} ${active.addon.key}: ${messageOf(error)}`,
-      });
+      context.emit({ type: "warning", message: `Could not ${couldNot} ${addon.key}: ${messageOf(error)}` });
     }
   }
 }
 
 /** Reports where the addons answer. */
-export function announceEndpoints(hookScope: HookScope): Promise<void> {
-  const announce = async (addon: Addon, context: AddonContext<unknown>): Promise<void> => {
-    for (const { name, url } of (await addon.endpoints?.(context)) ?? [])
-      hookScope.emit({ type: "endpoint", name, url });
+export function announceAddons(context: Context, record: ClusterRecord): Promise<void> {
+  const announce = async (addon: Addon, given: AddonContext<unknown>): Promise<void> => {
+    for (const { name, url } of (await addon.endpoints?.(given)) ?? [])
+      context.emit({ type: "endpoint", name, url });
   };
-  return runHooks(hookScope, announce, { couldNot: "find the address of" });
+  return forEachAddon(context, record, announce, { couldNot: "find the address of" });
+}
+
+/** Lets the addons, or those given, clear up before the nodes are removed. */
+export function tearDownAddons(
+  context: Context,
+  record: ClusterRecord,
+  addons?: readonly Addon[],
+): Promise<void> {
+  return forEachAddon(context, record, (addon, given) => addon.remove?.(given), {
+    couldNot: "remove",
+    addons,
+  });
 }
 
 /** For work that would come out wrong without one of the cluster's addons. */
@@ -78,16 +104,40 @@ export function requireAddons(addons: readonly Addon[], config: Config): void {
   throw new KindredError("ADDON_MISSING", message, { remedy: REMEDY });
 }
 
-export function warnOfMissingAddons({ scope: { addons }, record, emit }: HookScope): void {
-  for (const key of missingAddons(addons, record.config)) {
-    emit({
-      type: "warning",
-      message: `The addon "${key}" is not installed, so it was left as it is.`,
-      remedy: REMEDY,
-    });
+function warnOfMissingAddons({ scope, emit }: Context, config: Config): void {
+  for (const key of missingAddons(scope.addons, config)) {
+    const message = `The addon "${key}" is not installed, so it was left as it is.`;
+    emit({ type: "warning", message, remedy: REMEDY });
   }
 }
 
 function missingAddons(addons: readonly Addon[], { extensions }: Config): string[] {
   return Object.keys(extensions.addons).filter((key) => !addons.some((addon) => addon.key === key));
+}
+
+// What follows serves the operations that still give a graph of steps.
+
+export interface HookScope extends Cancel {
+  readonly scope: Scope;
+  readonly cluster: ClusterAccess;
+  readonly provider: Provider;
+  readonly record: ClusterRecord;
+  readonly emit: Emit;
+  readonly onUndo?: (undo: () => Promise<unknown>) => void;
+}
+
+export function addonContext({ settings }: ActiveAddon, from: HookScope): AddonContext<unknown> {
+  return contextForAddon(new Context(from), from.record, { settings, onUndo: from.onUndo });
+}
+
+export function runHooks(
+  from: HookScope,
+  call: (addon: Addon, context: AddonContext<unknown>) => unknown,
+  { couldNot }: { readonly couldNot?: string } = {},
+): Promise<void> {
+  return forEachAddon(new Context(from), from.record, call, { couldNot, onUndo: from.onUndo });
+}
+
+export function announceEndpoints(from: HookScope): Promise<void> {
+  return announceAddons(new Context(from), from.record);
 }

@@ -4,8 +4,10 @@ import type { Addon } from "../../contract/addon.ts";
 import type { ClusterAccess, ClusterRecord } from "../../contract/cluster.ts";
 import type { Config } from "../../contract/config.ts";
 import type { Check } from "../../contract/operations.ts";
-import type { Provider } from "../../contract/provider/index.ts";
+import type { AddedPort } from "../../contract/ports.ts";
+import type { ContainerSummary, EngineInfo, Network, Provider } from "../../contract/provider/index.ts";
 import type { Members } from "../cluster/members.ts";
+import type { Note } from "../cluster/notes.ts";
 import type { ClusterApi } from "../kubernetes/api.ts";
 import type { NodeHandle } from "../node/handle.ts";
 
@@ -97,17 +99,41 @@ export interface Hooks {
   /** New nodes have booted, in a create or in `create node`. */
   nodesAdded?(run: Run, event: NodesEvent): Promise<void>;
 
-  /** Nodes have booted again, after a start or a restore. */
+  /** Nodes have booted again, after a start or a restore. Their files are saved against a prune after this. */
   nodesStarted?(run: Run, event: NodesEvent): Promise<void>;
 
-  /** A node's container is about to be removed from a cluster that stays. */
-  nodeRemoved?(run: Run, node: NodeHandle): Promise<void>;
+  /** The API answers again after a cluster's start or restore, and `nodesStarted` is over. All features run at once. */
+  apiStarted?(run: Run, live: LiveCluster, record: ClusterRecord): Promise<void>;
+
+  /** The last part of a start or a restore, so that a failure here keeps nothing else from starting. */
+  startEnding?(run: Run, nodes: readonly NodeHandle[]): Promise<void>;
+
+  /** All of a cluster's nodes are about to stop. A stop must work in any state, so a failure should only warn. */
+  clusterStopping?(context: Context, record: ClusterRecord): Promise<void>;
+
+  /** The node with this container name is being removed from a cluster that stays. Its container may be gone. */
+  nodeRemoved?(run: Run, name: string): Promise<void>;
+
+  /** The feature's own containers, which the kernel stops and sets aside with the cluster, and notes against a prune. */
+  helpers?(context: Context): Promise<readonly Helper[]>;
+
+  /** A start has found that a noted helper was pruned. The feature whose labels it has makes it again, stopped. */
+  helperPruned?(run: Run, note: Note): Promise<void>;
+
+  /** What a snapshot must hold of the feature, beyond the nodes' files. */
+  save?(run: Run): Promise<SavedState>;
+
+  /** A restore has made the nodes, and `saved` is what `save` gave. The hooks of a start follow. */
+  restore?(run: Run, event: RestoreEvent): Promise<void>;
 
   /** A rewind has put the cluster's objects and volumes back. */
   rewound?(run: Run, live: LiveCluster): Promise<void>;
 
-  /** Adds what the feature has changed since the create to the config that would make the cluster as it is now. */
-  describeConfig?(context: Context, config: Config): Promise<Config>;
+  /**
+   * Adds what the feature has changed since the create to the config that would make the cluster as it is now.
+   * `names` has the container's name for each of the config's nodes.
+   */
+  describeConfig?(context: Context, config: Config, names: readonly string[]): Promise<Config>;
 
   /** Looks at a running cluster for `status` and `doctor`. It changes nothing. */
   check?(context: Context, members: Members): Promise<readonly Check[]>;
@@ -117,4 +143,23 @@ export interface NodesEvent {
   readonly nodes: readonly NodeHandle[];
   /** Absent if kind made the cluster. */
   readonly record: ClusterRecord | undefined;
+}
+
+/** A container that holds no data. */
+export interface Helper {
+  readonly container: ContainerSummary;
+  /** The host port that it opens for a node. */
+  readonly port?: AddedPort;
+}
+
+/** The features' fields in a snapshot's manifest. */
+export interface SavedState {
+  readonly ports?: readonly AddedPort[] | undefined;
+}
+
+export interface RestoreEvent {
+  readonly saved: SavedState;
+  readonly nodes: readonly NodeHandle[];
+  readonly record: ClusterRecord;
+  readonly placement: { readonly engine: EngineInfo; readonly network: Network };
 }

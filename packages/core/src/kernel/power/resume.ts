@@ -2,7 +2,7 @@ import { mapConcurrently } from "../../base/concurrency.ts";
 import type { Step, StepContext } from "../../base/steps/runner.ts";
 import type { ClusterRecord } from "../../contract/cluster.ts";
 import type { ReadyOptions } from "../../contract/operations.ts";
-import { announceEndpoints, runHooks, warnOfMissingAddons } from "../context/addons.ts";
+import { announceEndpoints } from "../context/addons.ts";
 import { readRecord } from "../cluster/record.ts";
 import { connectApi } from "../kubernetes/api.ts";
 import { nameHostInDns } from "../../features/host-name/dns.ts";
@@ -128,15 +128,13 @@ export function resumeSteps(resume: Resume): Step[] {
     },
     {
       id: "addons",
-      title: "Starting addons",
       needs: ["api", "record"],
-      skip: () => Object.keys(record?.config.extensions.addons ?? {}).length === 0,
-      async run(context) {
-        if (!record) return;
-        const hookScope = { ...resume, ...context, record };
-        warnOfMissingAddons(hookScope);
-        await runHooks(hookScope, (addon, context) => addon.start?.(context));
-      },
+      run: ({ signal }) =>
+        resume.run.hooks(
+          (hooks) =>
+            record &&
+            hooks.apiStarted?.(resume.run.until(signal), { members: members.value, api: api.value }, record),
+        ),
     },
     // This late, so that a port that has been taken keeps nothing else from starting.
     {

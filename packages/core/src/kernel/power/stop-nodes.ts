@@ -4,7 +4,6 @@ import type { Step, StepContext } from "../../base/steps/runner.ts";
 import { within } from "../../base/wait.ts";
 import { OWNER_LABEL } from "../../contract/names.ts";
 import type { ContainerSummary } from "../../contract/provider/index.ts";
-import { runHooks, warnOfMissingAddons } from "../context/addons.ts";
 import { notesAmong } from "../cluster/notes.ts";
 import { recordIfReadable } from "../cluster/record.ts";
 import type { NodeHandle } from "../node/handle.ts";
@@ -45,11 +44,8 @@ export function stopStep(call: Call, { containers, graceSeconds, isWholeCluster,
         isWholeCluster ? listPublishers({ ...call, ...context }) : [],
         provider.volumes.list({ [OWNER_LABEL]: cluster.name }, context),
       ]);
-      if (record) {
-        const hookScope = { ...call, ...context, record };
-        warnOfMissingAddons(hookScope);
-        await runHooks(hookScope, (addon, context) => addon.stop?.(context), { couldNot: "stop" });
-      }
+      if (record)
+        await call.run.hooks((hooks) => hooks.clusterStopping?.(call.run.until(context.signal), record));
 
       // No node stops unless all have saved their memory. One that already has its note saves its other files itself.
       const hasNote = ({ id }: ContainerSummary): boolean =>
