@@ -3,6 +3,7 @@ import { hasCode, KindredError, messageOf } from "../../base/errors.ts";
 import { mapConcurrently } from "../../base/concurrency.ts";
 import type { Step } from "../../base/steps/runner.ts";
 import { formatSeconds, poll, withDeadline } from "../../base/wait.ts";
+import type { Work } from "../../base/work.ts";
 import type { KubernetesApi } from "../../contract/cluster.ts";
 import type { ReadyOptions } from "../../contract/operations.ts";
 import { activeAddons } from "../../plan/addons.ts";
@@ -32,7 +33,18 @@ export function readyTimeout({ ready }: ReadyOptions): number {
   return typeof ready === "number" ? ready : DEFAULT_READY_TIMEOUT_MS;
 }
 
-/** The step behind `--ready`. */
+/** The step behind `--ready`. Without that option it does nothing. */
+export async function waitUntilReady(
+  work: Work,
+  options: ReadyOptions,
+  conditions: readonly Condition[],
+): Promise<void> {
+  if ((options.ready ?? false) === false) return;
+  await work.step("Waiting for nodes, DNS and the default ServiceAccount", ({ signal, progress }) =>
+    waitFor(conditions, { signal, progress, timeoutMs: readyTimeout(options) }),
+  );
+}
+
 export function readyStep(options: ReadyOptions, conditions: () => readonly Condition[]): Step {
   return {
     id: "ready",
