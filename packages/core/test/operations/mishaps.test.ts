@@ -1,7 +1,8 @@
 // Every changing operation, with a mishap at each of its provider calls in turn.
 import { writeFileSync } from "node:fs";
+import { open } from "node:fs/promises";
 import { setImmediate as tick } from "node:timers/promises";
-import { describe, expect, test, vi } from "vitest";
+import { beforeAll, describe, expect, test, vi } from "vitest";
 import { KindredError } from "../../src/index.ts";
 import { DATA, IMAGE } from "../world/nodes.ts";
 import { prune, withSavedFiles } from "../world/prune.ts";
@@ -30,6 +31,13 @@ vi.mock(
   "../../src/kernel/kubernetes/session.ts",
   async () => (await import("../world/etcd.ts")).promptSessions,
 );
+
+// No mishap here cuts the power, so no file needs to reach the disk.
+beforeAll(async () => {
+  const handle = await open(new URL(import.meta.url));
+  vi.spyOn(Object.getPrototypeOf(handle), "sync").mockResolvedValue(undefined);
+  await handle.close();
+});
 
 const OWN_NETWORK = { extensions: { network: { name: "own" } } };
 const PORT = { hostPort: 8080, nodePort: 30080 };
@@ -203,7 +211,13 @@ async function usersThings({ provider, kubeconfig }) {
 }
 
 async function scene({ given }) {
+  // A world points TMPDIR at its home, so each would otherwise lie inside the one before.
+  vi.unstubAllEnvs();
   const made = await world();
+  // A fake node cannot carry a tunnel to the API server, and would leave it to time out.
+  made.beforeExec = (command) => {
+    if (command.includes("/dev/tcp/localhost")) throw new KindredError("ENGINE_ERROR", "no tunnel");
+  };
   const { networks, volumes, containers } = made.provider;
   await networks.create({ name: "theirs", subnets: [{ cidr: "10.7.0.0/24" }] }, {});
   await volumes.create({ name: "theirs", labels: { theirs: "yes" } }, {});
@@ -221,8 +235,7 @@ const answering = (name, promise) =>
   STREAMS.includes(name) ? { [Symbol.asyncIterator]: () => ({ next: () => promise }) } : promise;
 
 /** Runs the operation with the mishap at the given call. Tells whether it got that far, and whether it succeeded. */
-async function strike(made, { run }, mishap, target) {
-  const cancel = new AbortController();
+async function strike(made, { run }, { mishap, target, cancel }) {
   let [calls, struck, die] = [0, undefined, undefined];
   const died = new Promise((resolve) => (die = resolve));
   const provider = intercepted(made.provider, (name, args, proceed) => {
@@ -293,7 +306,8 @@ describe.each(Object.entries(OPERATIONS))("%s", (_, operation) => {
       for (let target = 0; ; target++) {
         const made = await scene(operation);
         const before = await usersThings(made);
-        const { struck, failure } = await strike(made, operation, mishap, target);
+        const cancel = new AbortController();
+        const { struck, failure } = await strike(made, operation, { mishap, target, cancel });
         if (!struck) return expect([failure, target > 4]).toEqual([undefined, true]);
         try {
           await expectRecovery(made, operation, failure);
@@ -304,6 +318,9 @@ describe.each(Object.entries(OPERATIONS))("%s", (_, operation) => {
             `After a ${mishap} at call ${target}, ${struck}, which gave ${failure?.stack ?? failure}`,
             { cause: error },
           );
+        } finally {
+          // A dead call's polls of the API server would otherwise go on, and slow every later run.
+          cancel.abort(new Error("the run is over"));
         }
       }
     },
