@@ -16,6 +16,7 @@ const LAYERS = {
     "node",
     "cluster",
     "kubernetes",
+    "manifests",
     "context",
     "host",
     "images",

@@ -16,7 +16,7 @@ export { apiAt } from "./kernel/kubernetes/api.ts";
 export { relayToApiServer } from "./kernel/kubernetes/transport.ts";
 export { nameOfProcess } from "./kernel/run/lock/holder.ts";
 export { portsOfClusters } from "./kernel/cluster/host-ports.ts";
-export { listManifestFiles } from "./features/manifests/find.ts";
+export { listManifestFiles } from "./library/manifest-files.ts";
 export { forwardingRuleset } from "./kernel/router/forwarding.ts";
 export { type Chain, loadRuleset, routerSpec, type Ruleset, rulesetTable } from "./kernel/router/ruleset.ts";
 export { addonImages } from "./plan/addon-needs.ts";

@@ -7,7 +7,7 @@ import type { BuildOptions, BuiltImage } from "../../contract/images.ts";
 import type { Scope } from "../../kernel/context/context.ts";
 import type { NodeHandle } from "../../kernel/node/handle.ts";
 import { notANodeImage } from "../../kernel/node/image-contract.ts";
-import { trustCertificates } from "../trust/certificates.ts";
+import { trustCertificates } from "../../kernel/node/trust.ts";
 import { isArchivePath } from "../../plan/image-sources.ts";
 import { MANIFEST_IMAGES, manifestFiles } from "../../plan/node-image/manifest-files.ts";
 import { buildCheckout } from "./checkout.ts";

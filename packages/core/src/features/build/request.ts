@@ -5,7 +5,7 @@ import { quote, suggest } from "../../base/wording.ts";
 import type { BuildOptions } from "../../contract/images.ts";
 import type { Scope } from "../../kernel/context/context.ts";
 import { requireReadable } from "../../kernel/images/send-archive.ts";
-import { readCertificates } from "../trust/certificates.ts";
+import { readCertificates } from "../../kernel/node/trust.ts";
 import { IMAGE_SOURCE_EXPECTED, isArchivePath, resolveImageSource } from "../../plan/image-sources.ts";
 import { ARCHITECTURES } from "./server-files.ts";
 import { checkUrl, resolveSource, type Source } from "./source.ts";

@@ -4,7 +4,7 @@ import { parseAddress } from "../../base/ip.ts";
 import type { Node, NodeFile } from "../../contract/cluster.ts";
 import type { Networking, NodeConfig } from "../../contract/config.ts";
 import type { EngineInfo } from "../../contract/provider/index.ts";
-import nameHostScript from "../../kernel/node/scripts/name-host.sh";
+import nameHostScript from "./scripts/name-host.sh";
 import { liesInMount } from "../../kernel/node/user-mounts.ts";
 
 const SCRIPT = "/usr/local/lib/kindred/name-host.sh";

@@ -6,24 +6,15 @@ import { downloadChunks, type DownloadOptions, withoutSecrets } from "../../base
 import { MIB } from "../../base/sizes.ts";
 import { decodeText } from "../../base/text.ts";
 import type { NodeFile } from "../../contract/cluster.ts";
-import { checkDocument, type Document, splitDocuments, textOf } from "./documents.ts";
+import type { Kustomization, ManifestSources } from "../../kernel/manifests/convert.ts";
+import { checkDocument, splitDocuments, textOf } from "../../kernel/manifests/documents.ts";
 import { findManifests, isUrl, unreadable } from "./find.ts";
 import type { KustomizeFile } from "./kustomization.ts";
-import { Budget, invalid } from "./limits.ts";
+import { Budget, invalid } from "../../kernel/manifests/limits.ts";
 
 /** Our parser is slow. kubectl finds the mistakes in what lies beyond these, once there is a node. */
 const CHECKED_IN_ALL = MIB;
 const CHECKED_IN_ONE = MIB / 8;
-
-export interface Kustomization {
-  readonly label: string;
-  readonly files: readonly NodeFile[];
-  /** The one among `files` to build. */
-  readonly folder: string;
-}
-
-/** What `manifests` stands for, in order. */
-export type ManifestSources = readonly (Document | Kustomization)[];
 
 /** Reads and checks them, so that a mistake is found before any container exists. */
 export async function readManifests(

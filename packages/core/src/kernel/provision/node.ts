@@ -15,12 +15,7 @@ import {
   type ContainerdPatches,
   restartContainerd,
 } from "../node/containerd.ts";
-import {
-  type HandleOptions,
-  inspectContainer,
-  nodeHandle,
-  type NodeHandle,
-} from "../node/handle.ts";
+import { type HandleOptions, inspectContainer, nodeHandle, type NodeHandle } from "../node/handle.ts";
 import { hostNameFiles } from "../../features/host-name/nodes.ts";
 import { notANodeImage } from "../node/image-contract.ts";
 import { plannedNodeName, setting } from "../node/kubeadm-settings.ts";
@@ -99,7 +94,7 @@ export async function prepareNode(
   const proxied = await repairProxyVariables(writer, setup.record.env, options);
   const { certificates } = setup.record;
   if (certificates)
-    await (await import("../../features/trust/certificates.ts")).trustCertificates(writer, certificates, options);
+    await (await import("../../kernel/node/trust.ts")).trustCertificates(writer, certificates, options);
   await Promise.all([
     (patches !== undefined || adapted || proxied || certificates !== undefined) &&
       restartContainerd(handle, options),

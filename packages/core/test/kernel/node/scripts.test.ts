@@ -1,7 +1,7 @@
 import { readlinkSync } from "node:fs";
 import { describe, expect } from "vitest";
 import { HOST_NAME } from "../../../src/contract/names.ts";
-import nameHost from "../../../src/kernel/node/scripts/name-host.sh";
+import nameHost from "../../../src/features/host-name/scripts/name-host.sh";
 import overlayFiles from "../../../src/kernel/node/scripts/overlay-files.sh";
 import { onLinux, scratchFolder } from "../../scratch-folder.ts";
 

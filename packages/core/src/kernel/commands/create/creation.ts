@@ -9,7 +9,7 @@ import { type Call, type LiveCluster, newLiveCluster } from "../../run/call.ts";
 import { checkNewCluster } from "../new-cluster.ts";
 import type { Provisioning } from "../../provision/node.ts";
 import { type Members, membersOf } from "../../cluster/members.ts";
-import type { ManifestSources } from "../../../features/manifests/read.ts";
+import type { ManifestSources } from "../../manifests/convert.ts";
 import type { ExecMultiplexer } from "../../node/exec-multiplexer.ts";
 import type { NodeHandle } from "../../node/handle.ts";
 import type { PreparedNode, StartedNode } from "../../node/prepared.ts";
@@ -51,11 +51,14 @@ export async function beginCreation(
   const otherNodes = await checkNewCluster(call, config, { engine });
   const { manifests: sources, caCertificates, images = [] } = config.extensions;
   const certificates =
-    caCertificates && (await (await import("../../../features/trust/certificates.ts")).readCertificates(caCertificates));
+    caCertificates &&
+    (await (await import("../../../kernel/node/trust.ts")).readCertificates(caCertificates));
   for (const path of images.filter(isArchivePath))
     await (await import("../../images/send-archive.ts")).requireReadable(path);
   const manifests = sources
-    ? await (await import("../../../features/manifests/read.ts")).readManifests(sources, { env: scope.env, signal })
+    ? await (
+        await import("../../../features/manifests/read.ts")
+      ).readManifests(sources, { env: scope.env, signal })
     : [];
 
   const addonFiles: NodeFile[] = [];

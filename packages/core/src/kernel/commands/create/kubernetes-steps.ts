@@ -5,13 +5,18 @@ import { needsBalancer } from "../../../contract/names.ts";
 import { connectApi } from "../../kubernetes/api.ts";
 import { manifestOf } from "../../kubernetes/apply.ts";
 import { admitWorkloads } from "../../kubernetes/taints.ts";
-import { convertManifests, imageManifests } from "../../../features/manifests/convert.ts";
-import { textOf } from "../../../features/manifests/documents.ts";
+import { convertManifests, imageManifests } from "../../../kernel/manifests/convert.ts";
+import { textOf } from "../../../kernel/manifests/documents.ts";
 import type { NodeHandle } from "../../node/handle.ts";
 import { notANodeImage } from "../../node/image-contract.ts";
 import { initWithout } from "../../node/kubeadm-phases.ts";
 import { joinControlPlane, joinWorker } from "../../node/kubeadm.ts";
-import { cniManifest, HOST_PATH_STORAGE_CLASS, WANTS_PATCHING, withEndpoint } from "../../../plan/manifests.ts";
+import {
+  cniManifest,
+  HOST_PATH_STORAGE_CLASS,
+  WANTS_PATCHING,
+  withEndpoint,
+} from "../../../plan/manifests.ts";
 import { type Creation, membersSoFar } from "./creation.ts";
 
 const JOINS_AT_ONCE = 8;

@@ -5,7 +5,7 @@ import { aliasGrowth } from "../../plan/yaml/aliases.ts";
 import { parseYaml, type YamlDocument } from "../../plan/yaml/parse.ts";
 import { isNull, resolveScalar, toJson } from "../../plan/yaml/scalars.ts";
 import { child, type Tree } from "../../plan/yaml/tree.ts";
-import type { Header } from "../../kernel/kubernetes/apply.ts";
+import type { Header } from "../kubernetes/apply.ts";
 import { type Budget, invalid } from "./limits.ts";
 
 const SEPARATOR = /^(?:---|\.\.\.)(?:[ \t]*(?:#.*)?(?:\r\n?|\n|$)\uFEFF?|[ \t]+)/gm;

@@ -2,11 +2,10 @@
 import type { Cancel } from "../../base/cancel.ts";
 import type { Node, NodeFile } from "../../contract/cluster.ts";
 import type { CommandResult } from "../../contract/provider/index.ts";
-import type { Header, Manifest } from "../../kernel/kubernetes/apply.ts";
-import { packFiles } from "../../kernel/node/archive.ts";
+import type { Header, Manifest } from "../kubernetes/apply.ts";
+import { packFiles } from "../node/archive.ts";
 import { checkDocument, type Document, OBJECTS_ONLY, splitDocuments } from "./documents.ts";
 import { Budget, invalid } from "./limits.ts";
-import type { Kustomization, ManifestSources } from "./read.ts";
 import withFiles from "./scripts/with-files.sh";
 
 /** An object that goes before each document, since kubectl does not say which file an object is from. */
@@ -19,6 +18,16 @@ const TO_JSON = [
 const STRING = String.raw`"[^"\\]*(?:\\.[^"\\]*)*"`;
 const NULL_FIELD = new RegExp(`${STRING}(:null,?)?`, "g");
 const LAST_COMMA = new RegExp(`${STRING}|,(?=\\})`, "g");
+
+export interface Kustomization {
+  readonly label: string;
+  readonly files: readonly NodeFile[];
+  /** The one among `files` to build. */
+  readonly folder: string;
+}
+
+/** What `manifests` stands for, in order. */
+export type ManifestSources = readonly (Document | Kustomization)[];
 
 /** The objects of the sources, with Lists opened and kustomizations built. Rejects with `INVALID_MANIFEST`. */
 export async function convertManifests(

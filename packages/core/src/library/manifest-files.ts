@@ -1,0 +1,1 @@
+export { listManifestFiles } from "../features/manifests/find.ts";
