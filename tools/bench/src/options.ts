@@ -45,7 +45,7 @@ export function usage(): string {
   return [
     "Usage: scripts/bench [SCENARIO...] [--runs N] [--json]",
     "",
-    "Measures kindred and the real kind in turn, in the lab (see docs/contributing/testing.md). Use a quiet machine.",
+    "Measures kindred and the real kind in turn, in the lab (see docs/contributing/lab.md). Use a quiet machine.",
     "The exit status is 1 if a run failed. A missed target does not change it.",
     "",
     ...align([
