@@ -1,11 +1,14 @@
+import { hostNameHooks } from "../features/host-name/hooks.ts";
+import { manifestHooks } from "../features/manifests/hooks.ts";
+import { trustHooks } from "../features/trust/hooks.ts";
 import { addonHooks } from "../kernel/context/addons.ts";
 import type { Hooks } from "../kernel/context/context.ts";
 
 /** Each hook is called on the features in this order. */
 export const FEATURES: readonly Hooks[] = [
-  // host-name
-  // trust
-  // manifests
+  hostNameHooks,
+  trustHooks,
+  manifestHooks,
   // ports
   // checkpoints
   addonHooks,

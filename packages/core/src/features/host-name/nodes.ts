@@ -1,11 +1,13 @@
 import { networkInterfaces } from "node:os";
 import type { Cancel } from "../../base/cancel.ts";
 import { parseAddress } from "../../base/ip.ts";
+import { NODES_AT_ONCE } from "../../base/work.ts";
 import type { Node, NodeFile } from "../../contract/cluster.ts";
 import type { Networking, NodeConfig } from "../../contract/config.ts";
 import type { EngineInfo } from "../../contract/provider/index.ts";
-import nameHostScript from "./scripts/name-host.sh";
+import type { NodesEvent, Run } from "../../kernel/context/context.ts";
 import { liesInMount } from "../../kernel/node/user-mounts.ts";
+import nameHostScript from "./scripts/name-host.sh";
 
 const SCRIPT = "/usr/local/lib/kindred/name-host.sh";
 const UNITS = "/usr/local/lib/systemd/system";
@@ -27,6 +29,12 @@ const FILES: readonly NodeFile[] = [
 /** A hosts file that is the user's own is left as it is. */
 export function hostNameFiles({ extraMounts }: NodeConfig): readonly NodeFile[] {
   return liesInMount("/etc/hosts", extraMounts) ? [] : FILES;
+}
+
+export async function nameHostInNodes(run: Run, { nodes, record }: NodesEvent): Promise<void> {
+  if (!record) return;
+  const setting = { networking: record.config.cluster.networking, engine: await run.provider.info(run) };
+  await run.map(nodes, (node, run) => nameHost(node, setting, run), { limit: NODES_AT_ONCE });
 }
 
 /** Names the host in a node that has those files, and resolves with the host's address if it found one. */

@@ -128,3 +128,13 @@ export function waitStep({ members, api }: LiveCluster, timeoutMs = 0): Step {
     },
   };
 }
+
+/** The images of the nodes, and of any balancer, with what to call each. */
+export function requiredImages(
+  { cluster }: Config,
+  nodes: readonly NodeConfig[] = cluster.nodes,
+): { image: string; kind?: string }[] {
+  const images = [...new Set(nodes.map(({ image }) => image))].map((image) => ({ image }));
+  const balancer = { image: BALANCER_IMAGE, kind: "the balancer's image" };
+  return needsBalancer(cluster.nodes) ? [...images, balancer] : images;
+}

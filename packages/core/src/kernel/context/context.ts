@@ -1,8 +1,8 @@
 import { type CallOptions, type Emit, emitterOf } from "../../base/events.ts";
 import { Work } from "../../base/work.ts";
 import type { Addon } from "../../contract/addon.ts";
-import type { ClusterAccess, ClusterRecord } from "../../contract/cluster.ts";
-import type { Config } from "../../contract/config.ts";
+import type { ClusterAccess, ClusterRecord, Node, NodeFile } from "../../contract/cluster.ts";
+import type { Config, NodeConfig } from "../../contract/config.ts";
 import type { Check } from "../../contract/operations.ts";
 import type { AddedPort } from "../../contract/ports.ts";
 import type { ContainerSummary, EngineInfo, Network, Provider } from "../../contract/provider/index.ts";
@@ -96,8 +96,24 @@ export interface LiveCluster {
 
 /** How a feature takes part in commands that are not its own. `library/features.ts` lists the features. */
 export interface Hooks {
-  /** New nodes have booted, in a create or in `create node`. */
+  /** A create is about to make its first container. This is the place to read the user's files, and to refuse. */
+  prepareCreate?(run: Run, config: Config): Promise<CreateContribution | undefined>;
+
+  /** Files for a new node, which are written while it boots. */
+  nodeFiles?(node: NodeConfig): readonly NodeFile[];
+
+  /** A new node has booted, and its kubelet waits for this. Writes to `node` spare the user's mounts. */
+  configureNode?(
+    run: Run,
+    node: Node,
+    record: ClusterRecord,
+  ): Promise<{ readonly restartContainerd: boolean } | undefined>;
+
+  /** New nodes are configured, in a create or in `create node`. In a create this runs beside kubeadm. */
   nodesAdded?(run: Run, event: NodesEvent): Promise<void>;
+
+  /** Gives a change to CoreDNS's config, which a create, a start or a rewind is about to write. It may be made twice. */
+  editCorefile?(context: Context, event: CorefileEvent): Promise<((corefile: string) => string) | undefined>;
 
   /** Nodes have booted again, after a start or a restore. Their files are saved against a prune after this. */
   nodesStarted?(run: Run, event: NodesEvent): Promise<void>;
@@ -137,6 +153,20 @@ export interface Hooks {
 
   /** Looks at a running cluster for `status` and `doctor`. It changes nothing. */
   check?(context: Context, members: Members): Promise<readonly Check[]>;
+}
+
+/** A feature's part in one create. */
+export interface CreateContribution {
+  /** What the cluster's record keeps, for the nodes that are added later too. */
+  readonly record?: Pick<ClusterRecord, "certificates">;
+  /** Runs once every node has joined, and the addons' steps are over. */
+  finish?(run: Run, live: LiveCluster): Promise<void>;
+}
+
+export interface CorefileEvent {
+  readonly controlPlane: Node;
+  /** The Corefile is as kubeadm wrote it, so no user has edited it yet. */
+  readonly isNew: boolean;
 }
 
 export interface NodesEvent {

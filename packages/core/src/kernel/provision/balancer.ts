@@ -7,7 +7,7 @@ import { bootNode, inspectContainer, type NodeHandle } from "../node/handle.ts";
 import { lastErrors } from "../node/services.ts";
 import { planBalancerContainer } from "../../plan/containers.ts";
 import { createContainer, type Placement } from "./placement.ts";
-import { balancerConfig } from "./haproxy.ts";
+import { balancerConfig } from "./api-balancer.ts";
 
 const AWAIT_CONFIG = 'until grep -qs "server .*:" "$0"; do sleep 0.1; done; exec haproxy -W -db -f "$0"';
 

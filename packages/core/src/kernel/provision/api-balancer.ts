@@ -1,11 +1,41 @@
+// The HAProxy container in front of several control planes.
 import { isIPv6 } from "node:net";
 import type { Cancel } from "../../base/cancel.ts";
 import { KindredError } from "../../base/errors.ts";
 import type { Node, NodeFile } from "../../contract/cluster.ts";
-import type { Networking } from "../../contract/config.ts";
+import type { Config, Networking } from "../../contract/config.ts";
 import { API_PORT } from "../../contract/names.ts";
+import { planBalancerContainer } from "../../plan/containers.ts";
+import type { Context, Run } from "../context/context.ts";
+import { bootNode, inspectContainer, type NodeHandle } from "../node/handle.ts";
+import { lastErrors } from "../node/services.ts";
+import { createContainer, type Placement } from "./containers.ts";
+
+const AWAIT_CONFIG = 'until grep -qs "server .*:" "$0"; do sleep 0.1; done; exec haproxy -W -db -f "$0"';
 
 type Backend = Pick<Node, "name" | "network">;
+
+/** Creates and starts the balancer. */
+export async function provisionBalancer(
+  run: Run,
+  { config, controlPlanes }: { readonly config: Config; readonly controlPlanes: readonly Node[] },
+  placement: Placement,
+): Promise<NodeHandle> {
+  const file = balancerConfig(controlPlanes, config.cluster.networking);
+  // It waits for its configuration, since not every engine can copy into a container before it starts.
+  const spec = { ...planBalancerContainer(config), argv: ["sh", "-c", AWAIT_CONFIG, file.path] };
+  const balancer = await bootNode(run.provider, await createContainer(run, spec, placement), run);
+  await balancer.writeFiles([file], run);
+  return balancer;
+}
+
+export async function checkBalancerRuns(context: Context, balancer: Node): Promise<void> {
+  if ((await inspectContainer(context.provider, balancer.name, context)).running) return;
+  const log = lastErrors(await balancer.serialLog(context));
+  throw new KindredError("BALANCER_FAILED", `the balancer "${balancer.name}" has stopped:\n${log}`, {
+    remedy: "Check the engine's default limits for containers, and run `kindred doctor`.",
+  });
+}
 
 /** The balancer's configuration. It lies in the container's own filesystem, so restarts keep it. */
 export function balancerConfig(
