@@ -1,11 +1,12 @@
 import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { onTestFinished, vi } from "vitest";
+import { expect, onTestFinished, vi } from "vitest";
 import { z } from "zod";
 import { fakeProvider } from "../../../provider-kit/src/testing/index.ts";
 import { createKindred } from "../../src/index.ts";
 import { stubApiServer } from "./api-server.ts";
+import { isKnownCommand } from "./known-commands.ts";
 import { IMAGE, nodeImage, nodePrograms } from "./nodes.ts";
 
 export const NODE = "dev-control-plane";
@@ -74,11 +75,18 @@ export async function world({
     logs: () => [self.boots ? "Reached target Multi-User System." : "Starting..."],
     exec: nodePrograms(api, etcdMembers),
   });
+  // An optional step passes over a failed command, so a refusal also fails the test.
+  self.refused = [];
+  onTestFinished(() => expect(self.refused, "commands that known-commands.ts lacks").toEqual([]));
   const exec = async (id, command, options) => {
     const [container] = await fake.containers.inspect([id], options);
     const text = command.argv.join(" ");
     self.commands.push(`${container?.name}: ${text}`);
     await self.beforeExec(text, container?.name, options);
+    if (!isKnownCommand(command.argv)) {
+      self.refused.push(text);
+      return { exitCode: 127, stdout: "", stderr: "unknown command" };
+    }
     // The fake answers once a command's input has ended, and a snapshot's pause must speak before that.
     if (text.includes("echo paused")) command.stdout.write("paused\n");
     // Nor could it serve a multiplexer, so that ends at once and each command gets an exec of its own.
