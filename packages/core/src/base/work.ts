@@ -137,6 +137,11 @@ export class Work {
     return this.copy({ signal });
   }
 
+  /** A copy whose progress goes to a listener. */
+  reportingTo(progress: (status: string) => void): this {
+    return this.copy({ progress });
+  }
+
   /** A copy that nothing ends, for an undo. */
   uncancellable(): this {
     return this.copy({ signal: new AbortController().signal, group: undefined });
