@@ -2,14 +2,14 @@
 import { createSocket } from "node:dgram";
 import { once } from "node:events";
 import { createServer, type AddressInfo } from "node:net";
-import { fakeProvider } from "../../../provider-kit/src/testing/index.ts";
+import { fakeProvider } from "../../../../provider-kit/src/testing/index.ts";
 import { describe, expect, onTestFinished, test } from "vitest";
-import type { Node } from "../../src/contract/cluster.ts";
-import { loadConfig } from "../../src/plan/config/load.ts";
-import { checkNodeLimits } from "../../src/kernel/host/limits.ts";
-import { preflight } from "../../src/kernel/host/preflight.ts";
-import { attachedNetworks } from "../../src/kernel/host/routes.ts";
-import { routeClashes } from "../../src/kernel/host/subnets.ts";
+import type { Node } from "../../../src/contract/cluster.ts";
+import { loadConfig } from "../../../src/plan/config/load.ts";
+import { checkNodeLimits } from "../../../src/kernel/host/limits.ts";
+import { preflight } from "../../../src/kernel/host/preflight.ts";
+import { attachedNetworks } from "../../../src/kernel/host/routes.ts";
+import { routeClashes } from "../../../src/kernel/host/subnets.ts";
 import {
   CLUSTER_LABEL,
   createKindred,
@@ -17,7 +17,7 @@ import {
   type ConfigOptions,
   type EngineInfo,
   type KindredEvent,
-} from "../../src/index.ts";
+} from "../../../src/index.ts";
 
 const IMAGE = "example.test/node:v1.34.0";
 const GIB = 2 ** 30;
