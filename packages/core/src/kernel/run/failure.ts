@@ -10,7 +10,7 @@ import { listContainers, type Members } from "../cluster/members.ts";
 import type { Context, Run } from "../context/context.ts";
 import { exportLogs } from "../logs/export.ts";
 import { nodeHandle } from "../node/handle.ts";
-import { createdBy } from "../provision/placement.ts";
+import { createdBy } from "../provision/containers.ts";
 
 const LOGS_TIMEOUT_MS = 20_000;
 const MARK_TIMEOUT_MS = 10_000;

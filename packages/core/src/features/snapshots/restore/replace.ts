@@ -42,12 +42,9 @@ export async function remakeIfPruned({
   const provider = await scope.provider({ signal, onEvent });
   const findPruned = (): Promise<Note[]> => prunedContainers(provider, cluster.name, { signal });
   if (!(await findPruned()).some(({ volume }) => volume)) return;
-  await runPlan(
-    { command: "start cluster", scope, cluster, options: { signal, onEvent } },
-    async (call) => ({
-      steps: remakeSteps(call, await findPruned()),
-    }),
-  );
+  await runPlan({ command: "start cluster", scope, cluster, options: { signal, onEvent } }, async (call) => ({
+    steps: remakeSteps(call, await findPruned()),
+  }));
 }
 
 export async function findReplaced(call: Call): Promise<Replaced | undefined> {
@@ -85,7 +82,7 @@ export function setAsideStep(call: Call, { containers }: Replaced, onBack: () =>
     id: "set-aside",
     title: stop.title,
     async run(context) {
-      context.onRollback(() => putBackReplaced(call).then(onBack));
+      context.onRollback(() => putBackReplaced(call.run, call.callId).then(onBack));
       await stop.run?.(context);
       const old = [
         ...(await listPublishers(call)),
@@ -105,7 +102,7 @@ export async function removeOldCluster(
   { config }: ClusterRecord,
 ): Promise<void> {
   const { provider, cluster, scope } = call;
-  await removeReplaced(call);
+  await removeReplaced(call.run);
   for (const note of pruned) await discardNote(provider, note, {});
   const isDropped = (key: string): boolean => !(key in config.extensions.addons);
   if (record && Object.keys(record.config.extensions.addons).some(isDropped)) {
