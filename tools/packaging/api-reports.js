@@ -45,6 +45,7 @@ function matchesReport({ directory }, subpath, types) {
 
 for (const found of packagesIn("packages").filter(({ name }) => REPORTED.includes(name))) {
   for (const [subpath, { types }] of Object.entries(found.exports)) {
+    if (subpath === "./internal") continue;
     const entry = found.name + subpath.slice(1);
     if (matchesReport(found, subpath, types)) {
       console.log(`${entry}: the API report is up to date`);

@@ -1,4 +1,4 @@
-import { messageOf } from "@kindred/core";
+import { messageOf } from "@kindred/core/internal";
 
 export function remedyOf(error: unknown): string | undefined {
   const remedy: unknown = error instanceof Error && "remedy" in error ? error.remedy : undefined;

@@ -1,4 +1,5 @@
-import { hasCode, KindredError, messageOf } from "@kindred/core";
+import { hasCode, KindredError } from "@kindred/core";
+import { messageOf } from "@kindred/core/internal";
 import { exitWithCluster } from "./addon/exit-with-cluster.ts";
 import { remedyOf } from "./explain.ts";
 import { parseOptions } from "./options.ts";

@@ -1,4 +1,5 @@
-import { CLUSTER_LABEL, OWNER_LABEL } from "@kindred/core";
+import { OWNER_LABEL } from "@kindred/core";
+import { CLUSTER_LABEL } from "@kindred/core/internal";
 import { pino } from "pino";
 import { expect, test } from "vitest";
 import { exitWithCluster } from "../src/addon/exit-with-cluster.ts";

@@ -1,4 +1,5 @@
-import { chooseProvider, createKindred, hasCode, type Kindred, type Provider } from "@kindred/core";
+import { createKindred, hasCode, type Kindred, type Provider } from "@kindred/core";
+import { chooseProvider } from "@kindred/core/internal";
 import type { Cli, LibraryNeeds } from "./context.ts";
 
 export { listProviders } from "@kindred/core";

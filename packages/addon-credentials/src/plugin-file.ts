@@ -1,6 +1,7 @@
 import { readFile, stat } from "node:fs/promises";
 import { resolve } from "node:path";
-import { hasCode, KindredError, messageOf } from "@kindred/core";
+import { hasCode, KindredError } from "@kindred/core";
+import { messageOf } from "@kindred/core/internal";
 import { inspectExecutable, type Prerequisite } from "./executable.ts";
 import { nameOf, type Plugin } from "./settings.ts";
 

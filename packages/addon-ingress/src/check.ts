@@ -1,4 +1,5 @@
-import { type AddonContext, type Check, ignoring, type KubernetesApi } from "@kindred/core";
+import type { AddonContext, Check, KubernetesApi } from "@kindred/core";
+import { ignoring } from "@kindred/core/internal";
 import { KEY, PUBLISHED_PATH, SEE_LOG, WHERE_PORTS_ARE } from "./names.ts";
 import { type Pod, podOn, PODS_PATH, troubleOf } from "./pods.ts";
 import { urlOf } from "./ports.ts";

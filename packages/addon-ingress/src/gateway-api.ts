@@ -2,11 +2,11 @@ import {
   type Cancel,
   KindredError,
   type KubernetesApi,
-  messageOf,
   type NodeFile,
   type PrepareContext,
 } from "@kindred/core";
-import { cacheDirectory, decodeText, download } from "@kindred/core/addon";
+import { cacheDirectory, download } from "@kindred/core/addon";
+import { decodeText, messageOf } from "@kindred/core/internal";
 import { createHash } from "node:crypto";
 import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";

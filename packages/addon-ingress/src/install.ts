@@ -1,11 +1,6 @@
-import {
-  type AddonContext,
-  ignoring,
-  KindredError,
-  type KubernetesApi,
-  type KubernetesObject,
-} from "@kindred/core";
+import { type AddonContext, KindredError, type KubernetesApi, type KubernetesObject } from "@kindred/core";
 import { poll, withDeadline } from "@kindred/core/addon";
+import { ignoring } from "@kindred/core/internal";
 import { createCertificates } from "./authority.ts";
 import { DEFINITIONS_PATH, OLDEST_MINOR, servesGatewayApi } from "./gateway-api.ts";
 import { controller, GATEWAY_OBJECTS, groundwork, publishedData } from "./manifests.ts";

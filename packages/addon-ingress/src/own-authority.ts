@@ -1,5 +1,5 @@
-import { KindredError, messageOf } from "@kindred/core";
-import { decodeText } from "@kindred/core/addon";
+import { KindredError } from "@kindred/core";
+import { decodeText, messageOf } from "@kindred/core/internal";
 import { createPrivateKey, X509Certificate } from "node:crypto";
 import { readFile, stat } from "node:fs/promises";
 import { type KeyPair, permittedDomains } from "./authority.ts";

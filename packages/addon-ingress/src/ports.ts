@@ -1,5 +1,5 @@
 import { type Cancel, type ClusterAccess, type EngineInfo, KindredError } from "@kindred/core";
-import { closesLowPorts } from "@kindred/core/addon";
+import { closesLowPorts } from "@kindred/core/internal";
 import { isIPv6 } from "node:net";
 import { KEY } from "./names.ts";
 import type { Settings } from "./settings.ts";

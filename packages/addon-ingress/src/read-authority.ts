@@ -1,4 +1,5 @@
-import { type Cancel, type ClusterAccess, ignoring } from "@kindred/core";
+import type { Cancel, ClusterAccess } from "@kindred/core";
+import { ignoring } from "@kindred/core/internal";
 import { AUTHORITY_SECRET, NAMESPACE } from "./names.ts";
 import { noIngress } from "./ports.ts";
 

@@ -1,4 +1,5 @@
-import { type Check, ignoring } from "@kindred/core";
+import type { Check } from "@kindred/core";
+import { ignoring } from "@kindred/core/internal";
 import type { Connection } from "./api.ts";
 import { DEPLOYMENT_PATH, SEE_CONTROLLER_LOG } from "./controller.ts";
 

@@ -1,4 +1,5 @@
-import { ignoring, type Addon, type AddonContext } from "@kindred/core";
+import type { Addon, AddonContext } from "@kindred/core";
+import { ignoring } from "@kindred/core/internal";
 import { stringify } from "yaml";
 import { ensureCaches } from "./caches.ts";
 import { deleteCommand, registryFlag } from "./command-line.ts";

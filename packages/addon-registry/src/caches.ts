@@ -1,4 +1,5 @@
-import { hasCode, messageOf, type AddonContext } from "@kindred/core";
+import { type AddonContext, hasCode } from "@kindred/core";
+import { messageOf } from "@kindred/core/internal";
 import { launch, waitUntilServing } from "./launch.ts";
 import supervise from "./scripts/supervise-cache.sh";
 import { cacheServers, SERVER_PORT, type Cache } from "./servers.ts";

@@ -1,12 +1,12 @@
 import { connect } from "node:net";
 import {
-  ignoring,
-  KindredError,
   type Cancel,
   type ContainerSummary,
+  KindredError,
   type PrepareContext,
   type Provider,
 } from "@kindred/core";
+import { ignoring } from "@kindred/core/internal";
 import { AUTH_LABEL, checkFormat, HOST_LABEL, PUBLISHES_LABEL } from "./labels.ts";
 import { hasOtherLogin } from "./password.ts";
 import { registryHost } from "./servers.ts";

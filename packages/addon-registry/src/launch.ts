@@ -1,16 +1,15 @@
 import { randomUUID } from "node:crypto";
 import {
-  hasCode,
-  ignoring,
-  KindredError,
-  messageOf,
   type AddonContext,
   type Cancel,
   type Container,
   type ContainerSpec,
   type ContainerSummary,
+  hasCode,
+  KindredError,
 } from "@kindred/core";
 import { poll, pullImage, within } from "@kindred/core/addon";
+import { ignoring, messageOf } from "@kindred/core/internal";
 import { checkFormat, FORMAT, FORMAT_LABEL, HOST_LABEL, MAKER_LABEL } from "./labels.ts";
 import { DATA_DIRECTORY, IMAGE, SERVER_PORT, type Server } from "./servers.ts";
 import type { Settings } from "./settings.ts";

@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
-import { ignoring, type AddonContext } from "@kindred/core";
+import type { AddonContext } from "@kindred/core";
+import { ignoring } from "@kindred/core/internal";
 import { checkFormat, TRUST_LABEL } from "./labels.ts";
 import type { ServerSpec } from "./launch.ts";
 import type { Cache } from "./servers.ts";

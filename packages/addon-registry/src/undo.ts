@@ -1,11 +1,5 @@
-import {
-  CLUSTER_LABEL,
-  hasCode,
-  ignoring,
-  type AddonContext,
-  type NodeFile,
-  type Provider,
-} from "@kindred/core";
+import { type AddonContext, hasCode, type NodeFile, type Provider } from "@kindred/core";
+import { CLUSTER_LABEL, ignoring } from "@kindred/core/internal";
 import { MAKER_LABEL } from "./labels.ts";
 import { DATA_DIRECTORY, type Server } from "./servers.ts";
 import type { Settings } from "./settings.ts";

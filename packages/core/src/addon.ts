@@ -1,23 +1,12 @@
-// What addons and the cloud controller manager share with core, so that there is one of each.
-export { cacheDirectory } from "./base/data-directory.ts";
+// Helpers for addons. docs/extending/writing-an-addon.md shows each of them.
+export { mapConcurrently } from "./base/concurrency.ts";
 export { download } from "./base/download.ts";
+export { cacheDirectory } from "./base/environment.ts";
 export { lookupName, parseReference, type Reference } from "./base/image-reference.ts";
 export { addressAt, cidrOf, overlaps, parseAddress, parseCidr, type Range, rangeOf } from "./base/ip.ts";
-export { processExists } from "./base/processes.ts";
-export { mapConcurrently } from "./base/concurrency.ts";
 export { poll, sleep, withDeadline, within } from "./base/wait.ts";
-export { decodeText } from "./base/text.ts";
-export { VERSION } from "./base/version.ts";
-export { SET_ASIDE_SUFFIX } from "./contract/names.ts";
 export { pullImage } from "./kernel/images/pull.ts";
-export { closesLowPorts, forwardsPorts, portFailure, tracePort } from "./kernel/host/port-forwarding.ts";
-export { checkPort } from "./kernel/host/ports.ts";
 export { apiAt } from "./kernel/kubernetes/api.ts";
 export { relayToApiServer } from "./kernel/kubernetes/transport.ts";
-export { nameOfProcess } from "./kernel/run/lock/holder.ts";
-export { portsOfClusters } from "./kernel/cluster/host-ports.ts";
-export { listManifestFiles } from "./library/manifest-files.ts";
 export { forwardingRuleset } from "./kernel/router/forwarding.ts";
 export { type Chain, loadRuleset, routerSpec, type Ruleset, rulesetTable } from "./kernel/router/ruleset.ts";
-export { addonImages } from "./plan/addon-needs.ts";
-export { isArchivePath } from "./plan/image-sources.ts";

@@ -10,6 +10,7 @@ const compilerOptions = {
   preserveSymlinks: false,
   paths: {
     "@kindred/core/addon": [`${packages}/core/src/addon.ts`],
+    "@kindred/core/internal": [`${packages}/core/src/internal.ts`],
     "@kindred/core/provider": [`${packages}/core/src/contract/provider/index.ts`],
     "@kindred/testing/vitest": [`${packages}/testing/src/vitest.ts`],
     "@kindred/*": [`${packages}/*/src/index.ts`],

@@ -8,6 +8,7 @@ export { scaleSimulatedNodes } from "@kindred/addon-kwok";
 export { deleteRegistry } from "@kindred/addon-registry";
 export * from "@kindred/core";
 export { deletePlugin, installPlugin, listPlugins } from "./addons.ts";
+export type { ErrorCode } from "./codes.ts";
 export type {
   ClusterDocument,
   ConfigOptions,

@@ -1,8 +1,9 @@
 import { resolve } from "node:path";
+import { createKindred as createBare } from "@kindred/core";
 import { compile } from "json-schema-to-typescript";
 import { format, resolveConfig } from "prettier";
 import { expect, test } from "vitest";
-import { BUILT_IN_ADDONS } from "../../../apps/cli/src/addons/built-in.ts";
+import { BUILT_IN_ADDONS, CLOUD_PROVIDER } from "../../../apps/cli/src/addons/built-in.ts";
 import { createKindred } from "../src/index.ts";
 
 const schema = await createKindred().configSchema();
@@ -29,9 +30,13 @@ test("the types of configs are current; `pnpm docs:generate` rewrites them", asy
   await expectFile("../src/documents.ts", types.join("\n"));
 });
 
-test("the library has every addon of the command line's", () => {
-  const keys = BUILT_IN_ADDONS.map(({ addon }) => addon.key);
-  expect(Object.keys(schema.definitions)).toEqual(expect.arrayContaining([...keys, "cloudProvider"]));
+test.each([
+  ...BUILT_IN_ADDONS.map((builtIn) => [builtIn.addon.key, builtIn.package]),
+  ["cloudProvider", CLOUD_PROVIDER.package],
+])("the library has the addon %s, and core alone asks for %s", async (key, name) => {
+  expect(schema.definitions).toHaveProperty(key);
+  const resolving = createBare().resolveConfig({ extensions: { [key]: true } });
+  await expect(resolving).rejects.toThrow(`needs the package ${name};`);
 });
 
 test("a caller's addon is added, or replaces ours of the same key", async () => {

@@ -3,12 +3,12 @@ import { homedir, tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import {
   createKindred,
-  ignoring,
   type Kindred,
   KindredError,
   type KindredEvent,
   type KindredOptions,
 } from "@kindred/core";
+import { ignoring } from "@kindred/core/internal";
 import { digest } from "./digests.ts";
 import { recipeOf } from "./recipe.ts";
 import { reset } from "./reset.ts";

@@ -2,7 +2,8 @@ import { createHash } from "node:crypto";
 import { createReadStream } from "node:fs";
 import { readdir, realpath, stat } from "node:fs/promises";
 import { join } from "node:path";
-import { KindredError, messageOf } from "@kindred/core";
+import { KindredError } from "@kindred/core";
+import { messageOf } from "@kindred/core/internal";
 
 const LENGTH = 12;
 

@@ -1,14 +1,8 @@
 import { stat } from "node:fs/promises";
 import { fileURLToPath } from "node:url";
 import type { Config, ExtraMount, Provider } from "@kindred/core";
-import {
-  addonImages,
-  download,
-  isArchivePath,
-  listManifestFiles,
-  pullImage,
-  VERSION,
-} from "@kindred/core/addon";
+import { download, pullImage } from "@kindred/core/addon";
+import { addonImages, isArchivePath, listManifestFiles, VERSION } from "@kindred/core/internal";
 import { digest, digestOfPath } from "./digests.ts";
 import type { TestClusterOptions } from "./types.ts";
 

@@ -2,7 +2,7 @@ import { randomInt, randomUUID } from "node:crypto";
 import { mkdir, readdir, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { processExists } from "@kindred/core/addon";
+import { processExists } from "@kindred/core/internal";
 
 export interface Slot {
   /** From 1. */

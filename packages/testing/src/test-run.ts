@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { isMainThread } from "node:worker_threads";
-import { nameOfProcess } from "@kindred/core/addon";
+import { nameOfProcess } from "@kindred/core/internal";
 
 // All workers of one test run give it the same name, and no other run has that name. Where that cannot be
 // known, each worker names a run of its own: the set-up then runs more often, but is never stale.

@@ -1,6 +1,7 @@
 // The CLI loads this for many commands, so it must stay small and never import the Kubernetes client.
 import { readFile, rm } from "node:fs/promises";
-import { ignoring, OWNER_LABEL, type Addon, type AddonContext } from "@kindred/core";
+import { type Addon, type AddonContext, OWNER_LABEL } from "@kindred/core";
+import { ignoring } from "@kindred/core/internal";
 import { withVariables } from "@kindred/core/provider";
 import { SERVICE_LABEL } from "../balancer/labels.ts";
 import { isListening, requestStop } from "./control.ts";

@@ -1,4 +1,5 @@
-import { chooseProvider, hasCode, KindredError, messageOf, type PrepareContext } from "@kindred/core";
+import { hasCode, KindredError, type PrepareContext } from "@kindred/core";
+import { chooseProvider, messageOf } from "@kindred/core/internal";
 
 /** The manager is a process of its own, which can load a provider only by its name. */
 export async function checkProvider({

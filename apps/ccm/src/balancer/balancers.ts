@@ -1,12 +1,12 @@
 import {
-  createWithFixedAddress,
-  hasCode,
-  KindredError,
   type Container,
   type ContainerSpec,
+  hasCode,
+  KindredError,
   type Network,
   type Subnet,
 } from "@kindred/core";
+import { createWithFixedAddress } from "@kindred/core/internal";
 import { INVALID_OBJECT } from "../control/queue.ts";
 import {
   byFamily,

@@ -1,19 +1,13 @@
-import {
-  hasCode,
-  ignoring,
-  KindredError,
-  type Container,
-  type EngineInfo,
-  type PortMapping,
-} from "@kindred/core";
+import { type Container, type EngineInfo, hasCode, KindredError, type PortMapping } from "@kindred/core";
+import { forwardingRuleset } from "@kindred/core/addon";
 import {
   checkPort,
-  forwardingRuleset,
   forwardsPorts,
+  ignoring,
   portFailure,
   portsOfClusters,
   tracePort,
-} from "@kindred/core/addon";
+} from "@kindred/core/internal";
 import { digest } from "../digest.ts";
 import type { Helpers, HelperSetup } from "./helpers.ts";
 import { REQUEST_LABEL } from "./labels.ts";

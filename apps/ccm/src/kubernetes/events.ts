@@ -1,4 +1,5 @@
-import { messageOf, type KubernetesApi } from "@kindred/core";
+import type { KubernetesApi } from "@kindred/core";
+import { messageOf } from "@kindred/core/internal";
 import type { Logger } from "pino";
 import { digest } from "../digest.ts";
 import type { ObjectMeta } from "./objects.ts";

@@ -1,4 +1,5 @@
-import { hasCode, ignoring, KindredError, messageOf, type KubernetesApi } from "@kindred/core";
+import { hasCode, KindredError, type KubernetesApi } from "@kindred/core";
+import { ignoring, messageOf } from "@kindred/core/internal";
 import { pause, withTimeout } from "../control/time.ts";
 
 const LEASES = "/apis/coordination.k8s.io/v1/namespaces/kube-system/leases";

@@ -1,5 +1,5 @@
-import { CLUSTER_LABEL, OWNER_LABEL, type ContainerSummary } from "@kindred/core";
-import { SET_ASIDE_SUFFIX } from "@kindred/core/addon";
+import { type ContainerSummary, OWNER_LABEL } from "@kindred/core";
+import { CLUSTER_LABEL, SET_ASIDE_SUFFIX } from "@kindred/core/internal";
 import { SERVICE_LABEL } from "../balancer/labels.ts";
 import { CLOUD_PROVIDER_KIND_LABEL } from "../services/rivals.ts";
 

@@ -1,12 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { hostname } from "node:os";
-import {
-  chooseProvider,
-  createKindred,
-  listProviders,
-  type KindredEvent,
-  type Provider,
-} from "@kindred/core";
+import { createKindred, type KindredEvent, listProviders, type Provider } from "@kindred/core";
+import { chooseProvider } from "@kindred/core/internal";
 import type { Logger } from "pino";
 import { Metrics } from "../telemetry/metrics.ts";
 import { serveTelemetry, type ListenAddress } from "../telemetry/server.ts";

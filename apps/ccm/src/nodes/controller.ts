@@ -1,4 +1,5 @@
-import { ignoring, type Provider, type KubernetesApi } from "@kindred/core";
+import type { KubernetesApi, Provider } from "@kindred/core";
+import { ignoring } from "@kindred/core/internal";
 import type { Cache } from "../kubernetes/cache.ts";
 import type { Recorder } from "../kubernetes/events.ts";
 import type { NodeObject } from "../kubernetes/objects.ts";

@@ -1,4 +1,5 @@
-import { hasCode, ignoring, KindredError, type EngineInfo, type KubernetesApi } from "@kindred/core";
+import { type EngineInfo, hasCode, KindredError, type KubernetesApi } from "@kindred/core";
+import { ignoring } from "@kindred/core/internal";
 import type { Addresses } from "../balancer/addresses.ts";
 import { addressesOf, type Balancers } from "../balancer/balancers.ts";
 import type { Helpers, HelperSetup } from "../balancer/helpers.ts";

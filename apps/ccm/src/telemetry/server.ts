@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { createServer, type Server } from "node:http";
-import { KindredError, messageOf } from "@kindred/core";
+import { KindredError } from "@kindred/core";
+import { messageOf } from "@kindred/core/internal";
 import type { Registry } from "prom-client";
 
 export interface ListenAddress {

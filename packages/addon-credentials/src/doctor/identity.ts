@@ -1,4 +1,5 @@
-import { ignoring, type Cancel, type KubernetesApi, type Node } from "@kindred/core";
+import type { Cancel, KubernetesApi, Node } from "@kindred/core";
+import { ignoring } from "@kindred/core/internal";
 import { z } from "zod";
 import { AUDIENCE_VERB } from "../tokens.ts";
 import type { KubeletProvider } from "./kubelet.ts";

@@ -1,12 +1,13 @@
 import { unescape } from "node:querystring";
 import { buffer } from "node:stream/consumers";
 import type { Cancel } from "./cancel.ts";
+import type { Environment } from "./environment.ts";
 import { KindredError, messageOf } from "./errors.ts";
 
 const SILENCE_LIMIT_MS = 30_000;
 
 export interface DownloadOptions extends Cancel {
-  readonly env: Readonly<Record<string, string | undefined>>;
+  readonly env: Environment;
 }
 
 /** Fetches a small file, through the proxy that `env` names. Rejects with `DOWNLOAD_FAILED`. */

@@ -1,5 +1,8 @@
 import type { ErrorCode } from "./error-codes.ts";
 
+/** One of core's codes, which editors offer, or one of an addon's or an app's own. */
+type AnyCode = ErrorCode | (string & {});
+
 export interface KindredErrorOptions extends ErrorOptions {
   /** What the user can do about it. */
   readonly remedy?: string;
@@ -12,11 +15,10 @@ export interface KindredErrorOptions extends ErrorOptions {
  */
 export class KindredError extends Error {
   override readonly name = "KindredError";
-  /** An {@link ErrorCode}, or one of a plugin's own. */
-  readonly code: string;
+  readonly code: AnyCode;
   readonly remedy: string | undefined;
 
-  constructor(code: string, message: string, options: KindredErrorOptions = {}) {
+  constructor(code: AnyCode, message: string, options: KindredErrorOptions = {}) {
     super(message, options);
     this.code = code;
     this.remedy = options.remedy;
@@ -24,13 +26,16 @@ export class KindredError extends Error {
 }
 
 /** Whether `error` carries one of the codes. Also works for Node's own errors, such as `ENOENT`. */
-export function hasCode<Code extends ErrorCode>(
+export function hasCode<Code extends AnyCode>(
   error: unknown,
   ...codes: readonly Code[]
-): error is KindredError & { readonly code: Code };
-export function hasCode(error: unknown, ...codes: readonly string[]): boolean;
-export function hasCode(error: unknown, ...codes: readonly string[]): boolean {
-  return typeof error === "object" && error !== null && "code" in error && codes.includes(String(error.code));
+): error is KindredError & { readonly code: Code } {
+  return (
+    typeof error === "object" &&
+    error !== null &&
+    "code" in error &&
+    codes.includes(String(error.code) as Code)
+  );
 }
 
 export function messageOf(error: unknown): string {

@@ -1,7 +1,7 @@
 import { accessSync, constants, statSync } from "node:fs";
 import { delimiter, isAbsolute, join } from "node:path";
-
-type Environment = Readonly<Record<string, string | undefined>>;
+import type { Environment } from "./environment.ts";
+import { hasCode } from "./errors.ts";
 
 /** What Windows can start, in its order of preference. */
 const WINDOWS_ENDINGS = [".com", ".exe", ".bat", ".cmd"];
@@ -38,4 +38,12 @@ export function withVariables(env: Environment, variables: Environment = {}): En
   return Object.fromEntries(
     Object.entries({ ...env, ...variables }).filter(([name]) => variables[name] !== ""),
   );
+}
+
+export function processExists(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return hasCode(error, "EPERM");
+  }
 }

@@ -2,13 +2,8 @@ import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { createServer } from "node:net";
 import registry, { deleteRegistry } from "@kindred/addon-registry";
-import {
-  CLUSTER_LABEL,
-  type AddonContext,
-  type KindredEvent,
-  type PrepareContext,
-  type Provider,
-} from "@kindred/core";
+import type { AddonContext, KindredEvent, PrepareContext, Provider } from "@kindred/core";
+import { CLUSTER_LABEL } from "@kindred/core/internal";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { BUSYBOX_IMAGE, engineContents, eventually, program } from "../../src/index.ts";
 import { askRegistry, freePort, pushBackend, startPlainRegistry } from "../../src/registries.ts";

@@ -3,7 +3,6 @@ import { createWriteStream } from "node:fs";
 import { mkdir, readdir, rename, rm, stat, utimes } from "node:fs/promises";
 import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
-import { cacheDirectory } from "../../base/data-directory.ts";
 import {
   download,
   downloadChunks,
@@ -11,6 +10,7 @@ import {
   isAbsent,
   withoutSecrets,
 } from "../../base/download.ts";
+import { cacheDirectory } from "../../base/environment.ts";
 import { KindredError, messageOf } from "../../base/errors.ts";
 import { formatSize } from "../../base/sizes.ts";
 import type { StepContext } from "../../base/steps/runner.ts";

@@ -1,7 +1,8 @@
 import { readdirSync, readlinkSync, realpathSync } from "node:fs";
 import { basename, dirname, join, resolve, sep } from "node:path";
 import { fileURLToPath } from "node:url";
-import { dataDirectory } from "../../base/data-directory.ts";
+import type { Cancel } from "../../base/cancel.ts";
+import { dataDirectory, type Environment } from "../../base/environment.ts";
 import type { Addon } from "../../contract/addon.ts";
 
 const NODE_MODULES = "node_modules";
@@ -23,6 +24,13 @@ export interface BuiltInAddon {
   readonly addon: Addon;
 }
 
+export interface PluginOptions extends Cancel {
+  /** Where the data directory is, and where providers read their engine's settings. Defaults to `process.env`. */
+  readonly env?: Environment | undefined;
+  /** Addons that are compiled into the program. They count as installed, and no plugin may take their keys. */
+  readonly builtIn?: readonly BuiltInAddon[] | undefined;
+}
+
 /** Where this code is installed. The working directory plays no part. */
 export interface Installation {
   /** The real path of a file of the app, or of the library. */
@@ -33,13 +41,10 @@ export interface Installation {
   readonly embedded?: readonly EmbeddedPlugin[] | undefined;
   readonly builtIn?: readonly BuiltInAddon[] | undefined;
   /** Where `install plugin` puts plugins. */
-  readonly userDirectory?: string;
+  readonly userDirectory: string;
 }
 
-export function thisInstallation(
-  env: Readonly<Record<string, string | undefined>> = process.env,
-  builtIn?: readonly BuiltInAddon[],
-): Installation & { readonly userDirectory: string } {
+export function thisInstallation({ env = process.env, builtIn }: PluginOptions): Installation {
   return {
     module: fileURLToPath(import.meta.url),
     launcher: process.argv[1],

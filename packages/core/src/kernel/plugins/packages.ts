@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { isRecord, type JsonRecord } from "../../base/records.ts";
 import { VERSION } from "../../base/version.ts";
 import { ADDON_CONTRACT_VERSION } from "../../contract/addon.ts";
 import {
@@ -10,8 +11,6 @@ import {
   installedPackages,
   packagesIn,
 } from "./installation.ts";
-
-type Fields = Readonly<Record<string, unknown>>;
 
 /** `installed` is beside kindred, by a package manager; `user` is in the data directory. */
 export type PluginSource = "built-in" | "installed" | "user";
@@ -24,8 +23,8 @@ export interface PluginPackage {
   readonly directory: string;
   /** Takes the place of importing its entry from the directory. */
   readonly load?: () => Promise<unknown>;
-  readonly json: Fields;
-  readonly kindred: Fields;
+  readonly json: JsonRecord;
+  readonly kindred: JsonRecord;
 }
 
 /** Those that came with the app or lie beside it, then the user's. Of two copies of a package, the first counts. */
@@ -77,14 +76,10 @@ function describe(
   json: unknown,
   place: Pick<PluginPackage, "source" | "directory" | "load">,
 ): PluginPackage | undefined {
-  if (!isFields(json) || !isFields(json.kindred)) return undefined;
+  if (!isRecord(json) || !isRecord(json.kindred)) return undefined;
   const name = typeof json.name === "string" ? json.name : place.directory;
   const version = typeof json.version === "string" ? json.version : "";
   return { ...place, name, version, json, kindred: json.kindred };
-}
-
-export function isFields(value: unknown): value is Fields {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
 export function strings(value: unknown): string[] {

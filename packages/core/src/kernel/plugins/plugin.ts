@@ -2,11 +2,12 @@ import { realpathSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { KindredError, messageOf } from "../../base/errors.ts";
-import type { KindredEvent } from "../../base/events.ts";
-import { ADDON_CONTRACT_VERSION } from "../../contract/addon.ts";
+import type { CallOptions, KindredEvent } from "../../base/events.ts";
+import { isRecord, type JsonRecord } from "../../base/records.ts";
+import { type Addon, ADDON_CONTRACT_VERSION } from "../../contract/addon.ts";
 import { CONTRACT_VERSION } from "../../contract/provider/contract.ts";
-import type { Installation } from "./installation.ts";
-import { findPluginPackages, isFields, type PluginPackage, strings } from "./packages.ts";
+import { type Installation, type PluginOptions, thisInstallation } from "./installation.ts";
+import { findPluginPackages, type PluginPackage, type PluginSource, strings } from "./packages.ts";
 
 const ID_FIELD = { provider: "name", addon: "key" } as const;
 const NEWEST_CONTRACT = { provider: CONTRACT_VERSION, addon: ADDON_CONTRACT_VERSION };
@@ -56,7 +57,7 @@ export function pluginsOf(found: PluginPackage): Plugin[] {
 
 function readManifest(kind: PluginKind, found: PluginPackage): Plugin {
   const declared = found.kindred[kind];
-  const manifest = isFields(declared) ? declared : {};
+  const manifest = isRecord(declared) ? declared : {};
   const { [ID_FIELD[kind]]: id, contract, entry, priority, aliases } = manifest;
   const named = typeof id === "string" && id !== "";
   let fault: string | undefined;
@@ -85,7 +86,7 @@ function mainExport({ json }: PluginPackage): string {
 function exportTarget(exports: unknown): string | undefined {
   if (typeof exports === "string") return exports;
   if (Array.isArray(exports)) return exports.map(exportTarget).find(Boolean);
-  if (!isFields(exports)) return undefined;
+  if (!isRecord(exports)) return undefined;
   const applies = ([key]: [string, unknown]): boolean => [".", "node", "import", "default"].includes(key);
   return exportTarget(
     Object.entries(exports)
@@ -100,10 +101,8 @@ export async function loadPlugin<T>(plugin: Plugin, options?: unknown): Promise<
     if (plugin.fault !== undefined) throw new Error(plugin.fault);
     const { default: factory } = (await importEntry(plugin)) as { default?: unknown };
     if (typeof factory !== "function") throw new Error("its default export is not a function");
-    const made = (factory as (options: unknown) => unknown)(options);
-    const missing = REQUIRED_MEMBERS[plugin.kind].filter(
-      (member) => !isFields(made) || made[member] === undefined,
-    );
+    const made = (factory as (options: unknown) => JsonRecord | null | undefined)(options);
+    const missing = REQUIRED_MEMBERS[plugin.kind].filter((member) => made?.[member] === undefined);
     if (missing.length > 0) throw new Error(`what its factory returns lacks ${missing.join(", ")}`);
     return made as T;
   } catch (cause) {
@@ -153,4 +152,49 @@ function describeBroken(plugin: Plugin, reason: string): { message: string; reme
 /** The reason alone, for a failure of `loadPlugin`. */
 export function faultOf(error: unknown): string {
   return messageOf(error instanceof Error ? error.cause : error).split("\n")[0] ?? "";
+}
+
+export interface PluginStatus {
+  readonly kind: "provider" | "addon";
+  /** A provider's name, or an addon's key. */
+  readonly name: string;
+  readonly package: string;
+  /** The package's version. */
+  readonly version: string;
+  readonly source: PluginSource;
+  /** Whether it loads. No engine is asked. */
+  readonly usable: boolean;
+  /** Set when it does not. */
+  readonly reason?: string;
+}
+
+export async function statusOf(plugin: Plugin): Promise<PluginStatus> {
+  const { kind, id: name, package: found } = plugin;
+  const identity = { kind, name, package: found.name, version: found.version, source: found.source };
+  try {
+    await loadPlugin(plugin, kind === "provider" ? { name } : undefined);
+    return { ...identity, usable: true };
+  } catch (error) {
+    return { ...identity, usable: false, reason: faultOf(error) };
+  }
+}
+
+/** The built-in addons, and those of installed packages that declare `kindred.addon`. A broken one draws a warning. */
+export function discoverAddons(options: CallOptions & PluginOptions = {}): Promise<Addon[]> {
+  return discoverAddonsIn(thisInstallation(options), options);
+}
+
+export async function discoverAddonsIn(
+  installation: Installation,
+  { onEvent }: CallOptions,
+): Promise<Addon[]> {
+  const loaded = findPlugins("addon", installation).map(async (plugin) => {
+    try {
+      return [await loadPlugin<Addon>(plugin)];
+    } catch (error) {
+      onEvent?.(brokenWarning(plugin, faultOf(error)));
+      return [];
+    }
+  });
+  return (await Promise.all(loaded)).flat();
 }

@@ -1,8 +1,7 @@
-import type { Cancel } from "../../base/cancel.ts";
 import { hasCode, KindredError, messageOf } from "../../base/errors.ts";
 import type { CallOptions } from "../../base/events.ts";
 import type { EngineVersion, Provider } from "../../contract/provider/index.ts";
-import { type Installation, thisInstallation } from "./installation.ts";
+import { type Installation, type PluginOptions, thisInstallation } from "./installation.ts";
 import { brokenWarning, faultOf, findPlugins, loadPlugin, type Plugin } from "./plugin.ts";
 
 /** An engine that hangs must not hide the next one, but a busy one needs time. */
@@ -11,12 +10,7 @@ const INSTALL_ONE =
   "Install @kindred/provider-docker, @kindred/provider-podman or @kindred/provider-nerdctl " +
   "in the project or global prefix where kindred is installed.";
 
-export interface ListProvidersOptions extends Cancel {
-  /** Where providers read their engine's settings, and where the data directory is. Defaults to `process.env`. */
-  readonly env?: Readonly<Record<string, string | undefined>> | undefined;
-}
-
-export interface ChooseProviderOptions extends ListProvidersOptions, CallOptions {
+export interface ChooseProviderOptions extends PluginOptions, CallOptions {
   /** A provider's name or alias. */
   readonly name?: string | undefined;
 }
@@ -39,12 +33,12 @@ export interface ProviderStatus {
  * `PROVIDER_NOT_FOUND`, `PLUGIN_BROKEN` or `ENGINE_UNAVAILABLE`.
  */
 export function chooseProvider(options: ChooseProviderOptions = {}): Promise<Provider> {
-  return chooseProviderIn(thisInstallation(options.env), options);
+  return chooseProviderIn(thisInstallation(options), options);
 }
 
 /** Every installed provider, in the order in which they are tried. */
-export function listProviders(options: ListProvidersOptions = {}): Promise<ProviderStatus[]> {
-  return listProvidersIn(thisInstallation(options.env), options);
+export function listProviders(options: PluginOptions = {}): Promise<ProviderStatus[]> {
+  return listProvidersIn(thisInstallation(options), options);
 }
 
 export async function chooseProviderIn(
@@ -79,7 +73,7 @@ export async function chooseProviderIn(
 
 export function listProvidersIn(
   installation: Installation,
-  options: ListProvidersOptions,
+  options: PluginOptions,
 ): Promise<ProviderStatus[]> {
   const statuses = findPlugins("provider", installation).map(async (plugin): Promise<ProviderStatus> => {
     const { id: name, aliases } = plugin;
@@ -110,7 +104,7 @@ function named(plugins: readonly Plugin[], name: string): Plugin {
 async function connect(
   plugin: Plugin,
   name: string,
-  { env, signal }: ListProvidersOptions,
+  { env, signal }: PluginOptions,
 ): Promise<{ provider: Provider; engine: EngineVersion }> {
   signal?.throwIfAborted();
   const provider = await loadPlugin<Provider>(plugin, { name, env });

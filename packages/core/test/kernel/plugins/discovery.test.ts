@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import { afterEach, beforeEach, describe, expect, test } from "vitest";
 import { fakeProvider } from "../../../../provider-kit/src/testing/index.ts";
 import { createKindred } from "../../../src/index.ts";
-import { discoverAddonsIn } from "../../../src/kernel/plugins/addons.ts";
+import { discoverAddonsIn } from "../../../src/kernel/plugins/plugin.ts";
 import { chooseProviderIn, listProvidersIn } from "../../../src/kernel/plugins/providers.ts";
 
 let root: string;

@@ -5,8 +5,8 @@ import { extract } from "tar-stream";
 import type { ClusterAccess, Node } from "../../../src/contract/cluster.ts";
 import { loadImageArchive, loadImages } from "../../../src/kernel/commands/images/load.ts";
 import { fakeProvider } from "../../../../provider-kit/src/testing/index.ts";
-import type { Scope } from "../../../src/kernel/context/scope.ts";
 import type { Bytes, Cancel, Command, Provider } from "../../../src/contract/provider/index.ts";
+import type { Scope } from "../../../src/kernel/context/context.ts";
 import { digest } from "./archives.ts";
 
 const CONFIG_V3 = 'version = 3\n[plugins."io.containerd.cri.v1.images"]\nsnapshotter = "overlayfs"\n';

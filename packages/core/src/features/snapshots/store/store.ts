@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { mkdir, mkdtemp, open, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { dataDirectory } from "../../../base/data-directory.ts";
+import { dataDirectory } from "../../../base/environment.ts";
 import { hasCode, ignoring, KindredError, messageOf } from "../../../base/errors.ts";
-import { processExists } from "../../../base/processes.ts";
+import { processExists } from "../../../base/programs.ts";
 import type { Scope } from "../../../kernel/context/context.ts";
 import type { Snapshot, UnreadableSnapshot } from "../../../contract/snapshot.ts";
 import { damaged, type Manifest, parseManifest, serializeManifest } from "./manifest.ts";

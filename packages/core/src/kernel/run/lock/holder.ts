@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { readFileSync, readlinkSync } from "node:fs";
 import { hostname } from "node:os";
-import { processExists } from "../../../base/processes.ts";
+import { processExists } from "../../../base/programs.ts";
 
 // A holder is named `MACHINE/PID/START`. Linux's /proc makes that exact: it tells apart containers that share
 // an engine and a host name, and two processes that had the same ID.

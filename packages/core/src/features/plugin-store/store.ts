@@ -3,23 +3,25 @@ import { existsSync } from "node:fs";
 import { mkdir, mkdtemp, readdir, rename, rm, stat } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { ignoring, KindredError, messageOf } from "../../base/errors.ts";
-import { processExists } from "../../base/processes.ts";
+import { processExists } from "../../base/programs.ts";
 import { quote } from "../../base/wording.ts";
-import { copyWithDependencies } from "./copy-package.ts";
-import type { Installation } from "./installation.ts";
-import { findPluginPackages, type PluginPackage, readPackage } from "./packages.ts";
-import { findAllPlugins, type Plugin, pluginsOf } from "./plugin.ts";
-import { type PluginStatus, statusOf } from "./status.ts";
-import { unpack } from "./unpack.ts";
-
-type WithUserDirectory = Installation & { readonly userDirectory: string };
+import type { Installation } from "../../kernel/plugins/installation.ts";
+import { findPluginPackages, type PluginPackage, readPackage } from "../../kernel/plugins/packages.ts";
+import {
+  findAllPlugins,
+  type Plugin,
+  pluginsOf,
+  type PluginStatus,
+  statusOf,
+} from "../../kernel/plugins/plugin.ts";
+import { copyWithDependencies, unpack } from "./package-files.ts";
 
 const PACKAGE_NAME = /^(@\w[\w.-]*\/)?\w[\w.-]*$/;
 /** A folder that the process with this ID is filling or emptying. Discovery skips it for its dot. */
 const UNFINISHED = /^\.unfinished-(\d+)-/;
 
 export async function installPluginIn(
-  installation: WithUserDirectory,
+  installation: Installation,
   path: string,
   signal: AbortSignal | undefined,
 ): Promise<PluginStatus[]> {
@@ -62,7 +64,7 @@ export async function installPluginIn(
   });
 }
 
-export async function deletePluginIn(installation: WithUserDirectory, name: string): Promise<boolean> {
+export async function deletePluginIn(installation: Installation, name: string): Promise<boolean> {
   const matches = ({ id, package: found }: Plugin): boolean => id === name || found.name === name;
   const found = findAllPlugins(installation).find(matches)?.package;
   // A copy in the data directory can be damaged, or hidden by one that was installed beside kindred later.
@@ -82,7 +84,7 @@ export async function deletePluginIn(installation: WithUserDirectory, name: stri
   });
 }
 
-function folderOf({ userDirectory }: WithUserDirectory, name: string): string {
+function folderOf({ userDirectory }: Installation, name: string): string {
   return join(userDirectory, name.replace("@", "").replace("/", "+"));
 }
 

@@ -4,14 +4,9 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import fc from "fast-check";
 import { afterEach, beforeEach, expect, test } from "vitest";
-import {
-  chooseProvider,
-  deletePlugin,
-  discoverAddons,
-  installPlugin,
-  listPlugins,
-} from "../../../src/index.ts";
-import { copyWithDependencies } from "../../../src/kernel/plugins/copy-package.ts";
+import { copyWithDependencies } from "../../../src/features/plugin-store/package-files.ts";
+import { deletePlugin, discoverAddons, installPlugin, listPlugins } from "../../../src/index.ts";
+import { chooseProvider } from "../../../src/internal.ts";
 import { findPluginPackages } from "../../../src/kernel/plugins/packages.ts";
 
 let root, options, store;

@@ -1,7 +1,8 @@
 import { homedir } from "node:os";
 import { isAbsolute, join } from "node:path";
 
-type Environment = Readonly<Record<string, string | undefined>>;
+/** Variables, as in `process.env`. */
+export type Environment = Readonly<Record<string, string | undefined>>;
 
 /** kindred's folder in the user's data directory. */
 export function dataDirectory(env: Environment, platform = process.platform): string {

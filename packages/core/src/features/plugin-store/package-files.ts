@@ -1,7 +1,35 @@
-import { existsSync } from "node:fs";
-import { cp, realpath } from "node:fs/promises";
-import { basename, dirname, join } from "node:path";
-import { isFields, packageText } from "./packages.ts";
+import { createReadStream, existsSync } from "node:fs";
+import { cp, mkdir, realpath, writeFile } from "node:fs/promises";
+import { basename, dirname, join, sep } from "node:path";
+import { pipeline } from "node:stream";
+import { createGunzip } from "node:zlib";
+import { extract } from "tar-stream";
+import { isRecord, type JsonRecord } from "../../base/records.ts";
+import { packageText } from "../../kernel/plugins/packages.ts";
+
+/** Unpacks what `npm pack` made, less its top folder. Resolves with `false` if the file is no such archive. */
+export async function unpack(archive: string, directory: string): Promise<boolean> {
+  const entries = extract();
+  // A failure ends the iteration below.
+  pipeline(createReadStream(archive), createGunzip(), entries, () => undefined);
+  try {
+    for await (const entry of entries) {
+      const { name, type, mode } = entry.header;
+      const path = join(directory, ...name.replace(/^\.\//, "").split("/").slice(1));
+      // As npm does, it leaves out links, and paths that lead outside.
+      if (type === "file" && path.startsWith(directory + sep)) {
+        await mkdir(dirname(path), { recursive: true });
+        await writeFile(path, entry as AsyncIterable<Uint8Array>, {
+          mode: mode & 0o111 ? 0o755 : 0o644,
+        });
+      } else entry.resume();
+    }
+    return true;
+  } catch (error) {
+    if (error instanceof Error && "syscall" in error) throw error;
+    return false;
+  }
+}
 
 const LEFT_OUT = ["node_modules", ".git"];
 
@@ -49,13 +77,13 @@ export async function copyWithDependencies(
 }
 
 function dependenciesOf(directory: string): { name: string; required: boolean }[] {
-  const json = JSON.parse(packageText(directory)) as Record<string, unknown>;
-  const fields = (key: string): Readonly<Record<string, unknown>> => (isFields(json[key]) ? json[key] : {});
+  const json = JSON.parse(packageText(directory)) as JsonRecord;
+  const fields = (key: string): JsonRecord => (isRecord(json[key]) ? json[key] : {});
   const optional = fields("optionalDependencies");
   // An optional peer, such as a test runner, is the business of whoever uses it.
   const peers = Object.keys(fields("peerDependencies")).filter((name) => {
     const meta = fields("peerDependenciesMeta")[name];
-    return !(isFields(meta) && meta.optional);
+    return !(isRecord(meta) && meta.optional);
   });
   const names = new Set([...Object.keys(fields("dependencies")), ...Object.keys(optional), ...peers]);
   return [...names].map((name) => ({ name, required: !Object.hasOwn(optional, name) }));

@@ -1,0 +1,15 @@
+// What kindred's own packages share with core, so that there is one of each. It may change in any release.
+export { ignoring, messageOf } from "./base/errors.ts";
+export { processExists } from "./base/programs.ts";
+export { decodeText } from "./base/text.ts";
+export { VERSION } from "./base/version.ts";
+export { CLUSTER_LABEL, SET_ASIDE_SUFFIX } from "./contract/names.ts";
+export { portsOfClusters } from "./kernel/cluster/host-ports.ts";
+export { closesLowPorts, forwardsPorts, portFailure, tracePort } from "./kernel/host/port-forwarding.ts";
+export { checkPort } from "./kernel/host/ports.ts";
+export { createWithFixedAddress, type FixedAddressOptions } from "./kernel/network/fixed-address.ts";
+export { chooseProvider } from "./kernel/plugins/providers.ts";
+export { nameOfProcess } from "./kernel/run/lock/holder.ts";
+export { listManifestFiles } from "./library/manifest-files.ts";
+export { addonImages } from "./plan/addon-needs.ts";
+export { isArchivePath } from "./plan/image-sources.ts";

@@ -1,0 +1,1 @@
+export { deletePlugin, installPlugin, listPlugins } from "../features/plugin-store/commands.ts";
