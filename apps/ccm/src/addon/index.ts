@@ -28,6 +28,8 @@ export default function cloudProvider(): Addon<Settings> {
     },
     steps: [{ id: "cloud-provider", title: "Starting the cloud provider", needs: ["api"], run: start }],
     start,
+    // The manager does not outlive a restart of the host, and no balancer comes back without it.
+    rewinding: start,
     stop,
     async check(context) {
       if (await isListening((await filesOf(context)).socket))

@@ -47,6 +47,8 @@ export interface Addon<Settings = unknown> {
   check?(context: AddonContext<Settings>): Promise<readonly Check[]>;
   /** Where it answers from the host. A create ends by printing these, and `status` shows them. */
   endpoints?(context: AddonContext<Settings>): Promise<readonly AddonEndpoint[]>;
+  /** Runs before a rewind changes anything: the place to start what must follow the objects that it puts back. */
+  rewinding?(context: AddonContext<Settings>): Promise<void>;
   /** Runs before the nodes stop. */
   stop?(context: AddonContext<Settings>): Promise<void>;
   /** Runs before the nodes are removed, also when a create is undone. */

@@ -142,8 +142,14 @@ export interface Hooks {
   /** A restore has made the nodes, and `saved` is what `save` gave. The hooks of a start follow. */
   restore?(run: Run, event: RestoreEvent): Promise<void>;
 
-  /** A rewind has put the cluster's objects and volumes back. */
-  rewound?(run: Run, live: LiveCluster): Promise<void>;
+  /** A checkpoint is being saved. The answer names the containers that come and go with the cluster's objects. */
+  checkpointing?(run: Run): Promise<readonly string[]>;
+
+  /** A rewind is getting ready, and has changed nothing yet. */
+  rewinding?(run: Run, members: Members): Promise<void>;
+
+  /** A rewind has put the objects and volumes back. `containers` is what `checkpointing` gave. */
+  rewound?(run: Run, containers: readonly string[]): Promise<void>;
 
   /**
    * Adds what the feature has changed since the create to the config that would make the cluster as it is now.
