@@ -11,13 +11,13 @@ import { preflight } from "../../../src/kernel/host/preflight.ts";
 import { attachedNetworks } from "../../../src/kernel/host/routes.ts";
 import { routeClashes } from "../../../src/kernel/host/subnets.ts";
 import {
-  CLUSTER_LABEL,
-  createKindred,
-  KindredError,
   type ConfigOptions,
+  createKindred,
   type EngineInfo,
+  KindredError,
   type KindredEvent,
 } from "../../../src/index.ts";
+import { CLUSTER_LABEL } from "../../../src/internal.ts";
 
 const IMAGE = "example.test/node:v1.34.0";
 const GIB = 2 ** 30;

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { createWithFixedAddress, KindredError } from "../../../../src/index.ts";
+import { KindredError } from "../../../../src/index.ts";
+import { createWithFixedAddress } from "../../../../src/internal.ts";
 import { engine, IMAGE } from "./fixtures.ts";
 
 const subnets = async ({ provider }, name = "kind") => (await provider.networks.inspect(name, {}))?.subnets;
