@@ -68,7 +68,7 @@ export function isAbsent(error: unknown): boolean {
   return error instanceof Error && error.cause instanceof Refusal && [403, 404].includes(error.cause.status);
 }
 
-/** A URL's login and query may be secret. */
+/** A URL without its login and query, which may be secret. */
 export function withoutSecrets(url: string): string {
   const { origin, pathname } = new URL(url);
   return origin + pathname;

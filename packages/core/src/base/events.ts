@@ -32,7 +32,7 @@ export function emitterOf({ onEvent }: CallOptions): Emit {
   return onEvent ?? (() => undefined);
 }
 
-/** Each node of a cluster tends to draw the same warnings. */
+/** Passes each warning on once, as the nodes of a cluster tend to draw the same ones. */
 export function withoutRepeatedWarnings(emit: Emit): Emit {
   const seen = new Set<string>();
   return (event) => {

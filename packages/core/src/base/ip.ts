@@ -1,6 +1,9 @@
 import { isIP } from "node:net";
 import ipaddr from "ipaddr.js";
 
+/** A host name in lower case, as Kubernetes takes it. */
+export const DNS_NAME = /^(?=.{1,253}$)[a-z\d]([a-z\d-]*[a-z\d])?(\.[a-z\d]([a-z\d-]*[a-z\d])?)*$/;
+
 /** A CIDR as numbers. An address is a range of one. */
 export interface Range {
   readonly family: 4 | 6;

@@ -3,11 +3,11 @@ import { KindredError } from "../base/errors.ts";
 import { MIB } from "../base/sizes.ts";
 import { decodeText } from "../base/text.ts";
 
-/** Many times a whole system's bundle. */
+/** The limit for a file of certificates, which is many times a system's bundle. */
 export const MAX_CERTIFICATE_BYTES = 4 * MIB;
 
 const PEM_BLOCK = /-----BEGIN ([A-Z\d ]+)-----([^-]*)(-----END \1-----)?/g;
-/** More than a file within the limit holds certificates. A file of zeros would give millions. */
+/** Ends the reading of DER. No real file within the limit has so many values, but one of zeros has millions. */
 const MOST_ELEMENTS = 50_000;
 const DER_SEQUENCE = 0x30;
 /** The object identifier of PKCS #7's signed data, in which a .p7b file keeps its certificates. */
@@ -58,13 +58,13 @@ function isKey(der: Buffer): boolean {
 
 function certificatesIn(der: Buffer): Buffer[] {
   const [type, wrapper] = elementsOf(elementsOf(der)[0]?.content);
-  if (!type?.whole.equals(SIGNED_DATA)) return [der];
+  if (!type?.encoded.equals(SIGNED_DATA)) return [der];
   const fields = elementsOf(elementsOf(wrapper?.content)[0]?.content);
-  return elementsOf(fields.find(({ whole }) => whole[0] === 0xa0)?.content).map(({ whole }) => whole);
+  return elementsOf(fields.find(({ encoded }) => encoded[0] === 0xa0)?.content).map(({ encoded }) => encoded);
 }
 
 /** The DER values that follow each other in the bytes. Node.js reads certificates, but not what wraps them. */
-function elementsOf(der: Buffer = Buffer.alloc(0)): { whole: Buffer; content: Buffer }[] {
+function elementsOf(der: Buffer = Buffer.alloc(0)): { encoded: Buffer; content: Buffer }[] {
   const elements = [];
   for (let start = 0; start + 2 <= der.length && elements.length < MOST_ELEMENTS;) {
     const first = der.readUInt8(start + 1);
@@ -72,7 +72,7 @@ function elementsOf(der: Buffer = Buffer.alloc(0)): { whole: Buffer; content: Bu
     const from = start + 2 + extra;
     if (extra > 4 || from > der.length) break;
     const end = from + (extra === 0 ? first : der.readUIntBE(start + 2, extra));
-    elements.push({ whole: der.subarray(start, end), content: der.subarray(from, end) });
+    elements.push({ encoded: der.subarray(start, end), content: der.subarray(from, end) });
     start = end;
   }
   return elements;

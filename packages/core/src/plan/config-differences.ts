@@ -3,7 +3,7 @@ import { isList, isRecord } from "../base/records.ts";
 import { quote } from "../base/wording.ts";
 import type { Config } from "../contract/config.ts";
 
-/** Text here cannot hold a secret. Any other is not shown. */
+/** The paths whose text cannot hold a secret. Text at any other path is not shown. */
 const SHOWN = /^(networking|network)\.|^nodes\[\d+\]\.(role|image|extra)|^restartPolicy$/;
 
 /** One line for each place in which what is asked for differs from what the cluster has. */

@@ -4,7 +4,7 @@ import type { KubernetesObject } from "../contract/cluster.ts";
 import type { ClusterConfig } from "../contract/config.ts";
 import { API_PORT, endpointHost } from "../contract/names.ts";
 import { parseYaml } from "./yaml/parse.ts";
-import { toJson } from "./yaml/scalars.ts";
+import { toJson } from "./yaml/tree.ts";
 
 // How a node image says what its CNI manifest still needs.
 export const WANTS_TEMPLATING = "would you kindly template this file";

@@ -2,9 +2,9 @@ import { unescape } from "node:querystring";
 import { isDeepStrictEqual } from "node:util";
 import { stringify as stringifyToml } from "smol-toml";
 import { clone, isList, isRecord, type JsonRecord } from "../../base/records.ts";
-import { serializeDocuments } from "../../plan/kubeadm/serialize.ts";
+import { serializeDocuments } from "../../plan/kubeadm/plan.ts";
 import { readJsonPatch, readMergePatch, readToml } from "../../plan/patches/read.ts";
-import { toJson } from "../../plan/yaml/scalars.ts";
+import { toJson } from "../../plan/yaml/tree.ts";
 
 const SECRET_NAME =
   /(pass(word|wd|phrase)|secret|token|credentials?|authorization|(^|[-_./])(auth|pass)|(api|access|secret|private|certificate).?key)$/i;

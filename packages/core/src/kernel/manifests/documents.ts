@@ -3,8 +3,7 @@ import { hasCode } from "../../base/errors.ts";
 import { decodeText } from "../../base/text.ts";
 import { aliasGrowth } from "../../plan/yaml/aliases.ts";
 import { parseYaml, type YamlDocument } from "../../plan/yaml/parse.ts";
-import { isNull, resolveScalar, toJson } from "../../plan/yaml/scalars.ts";
-import { child, type Tree } from "../../plan/yaml/tree.ts";
+import { child, isNull, resolveScalar, toJson, type Tree } from "../../plan/yaml/tree.ts";
 import type { Header } from "../kubernetes/apply.ts";
 import { type Budget, invalid } from "./limits.ts";
 

@@ -1,7 +1,6 @@
 import { getPath, isList, isRecord, type JsonRecord } from "../../base/records.ts";
 import type { Addon } from "../../contract/addon.ts";
-import { isNull, parseBoolean, parseNumber, resolveScalar } from "../yaml/scalars.ts";
-import type { ScalarTree } from "../yaml/tree.ts";
+import { isNull, parseBoolean, parseNumber, resolveScalar, type ScalarTree } from "../yaml/tree.ts";
 import { reportUnknownKey } from "./fields.ts";
 import type { Place } from "./problems.ts";
 

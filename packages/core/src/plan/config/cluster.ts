@@ -1,13 +1,13 @@
+import { DNS_NAME } from "../../base/ip.ts";
 import { quote } from "../../base/wording.ts";
 import type { ClusterConfig, NodeConfig } from "../../contract/config.ts";
 import { containerName, DEFAULT_CLUSTER_NAME, nameNodes, needsBalancer } from "../../contract/names.ts";
 import type { ConfigOptions } from "../../contract/operations.ts";
-import { clusterDocument } from "./cluster-fields.ts";
 import { variableAdvice } from "./fields.ts";
-import { DNS_NAME } from "./labels.ts";
 import { resolveNetworking } from "./networking.ts";
 import { resolveKubeadmPatches, resolveNodes } from "./nodes.ts";
 import { Place } from "./problems.ts";
+import { clusterDocument } from "./schema.ts";
 
 const LONGEST_HOST_NAME = 63;
 

@@ -1,10 +1,8 @@
 import { nearest, quote } from "../../base/wording.ts";
 import { parseYaml, type YamlDocument } from "../yaml/parse.ts";
-import { isNull } from "../yaml/scalars.ts";
-import { child, textOf, type Tree } from "../yaml/tree.ts";
-import { belongsElsewhere } from "./cluster-fields.ts";
-import { EXTENSION_KEYS } from "./extension-fields.ts";
+import { child, isNull, textOf, type Tree } from "../yaml/tree.ts";
 import { Place, type Problems } from "./problems.ts";
+import { belongsElsewhere, EXTENSION_KEYS } from "./schema.ts";
 
 export interface Header {
   readonly kind: string;

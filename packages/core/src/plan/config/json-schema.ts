@@ -1,10 +1,9 @@
 import { isList, isRecord } from "../../base/records.ts";
 import type { Addon } from "../../contract/addon.ts";
 import { addonJsonSchema } from "./addon-settings.ts";
-import { clusterDocument } from "./cluster-fields.ts";
-import { ADDON_PACKAGES, extensionShape } from "./extension-fields.ts";
 import { type JsonSchema, record } from "./fields.ts";
 import { CLUSTER_HEADER, EXTENSIONS_HEADER, type Header } from "./find-documents.ts";
+import { ADDON_PACKAGES, clusterDocument, extensionShape } from "./schema.ts";
 
 /** A JSON Schema (draft 7) that fits either document of a config. */
 export function configSchema(addons: readonly Addon[]): object {

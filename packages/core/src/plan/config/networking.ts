@@ -1,11 +1,11 @@
 import { cidrOf, overlaps, parseCidr, rangeOf } from "../../base/ip.ts";
 import { quote } from "../../base/wording.ts";
 import type { Networking } from "../../contract/config.ts";
-import type { NetworkingFields } from "./cluster-fields.ts";
 import { FAMILY_DEFAULTS } from "./defaults.ts";
 import { variableAdvice } from "./fields.ts";
 import { checkHostAddress } from "./ports.ts";
 import type { Place } from "./problems.ts";
+import type { NetworkingFields } from "./schema.ts";
 
 export function resolveNetworking(fields: NetworkingFields): Networking {
   const { place, ipFamily = "ipv4", dnsSearch } = fields;

@@ -1,13 +1,14 @@
+import { isAbsolute, posix, resolve } from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import { DNS_NAME } from "../../base/ip.ts";
 import { quote } from "../../base/wording.ts";
-import type { KubeadmPatches, Networking, NodeConfig, NodeRole } from "../../contract/config.ts";
+import type { ExtraMount, KubeadmPatches, Networking, NodeConfig, NodeRole } from "../../contract/config.ts";
 import type { ConfigOptions } from "../../contract/operations.ts";
 import { MAX_NODES, TOO_MANY_NODES } from "../yaml/limits.ts";
-import type { ClusterFields, NodeFields } from "./cluster-fields.ts";
 import { DEFAULT_NODE_IMAGE } from "./defaults.ts";
-import { checkLabels } from "./labels.ts";
-import { resolveMounts } from "./mounts.ts";
 import { checkPortClashes, resolvePortMapping } from "./ports.ts";
 import { Place } from "./problems.ts";
+import type { ClusterFields, MountFields, NodeFields } from "./schema.ts";
 
 export function resolveNodes(
   cluster: ClusterFields,
@@ -84,7 +85,7 @@ function withCounts(listed: readonly NodeFields[], options: ConfigOptions, unpla
   return nodes;
 }
 
-/** An engine could take such a reference for an option, or for two arguments. */
+/** Refuses a reference that an engine could take for an option, or for two arguments. */
 function checkImage(image: string, place: Place): void {
   if (/^-|\s/.test(image))
     place.error(`${quote(image)} is not an image; expected one such as kindest/node:v1.34.3`);
@@ -93,4 +94,80 @@ function checkImage(image: string, place: Place): void {
 /** Labels that a patch replaces never reach the kubelet, so they cannot stop it. */
 function replacesLabels(owner: ClusterFields | NodeFields): boolean {
   return (owner.kubeadmConfigPatches ?? []).some((patch) => patch.includes("node-labels"));
+}
+
+/** Engines take an exact repetition as one mount, and refuse two different ones at one path. */
+function resolveMounts(list: readonly MountFields[]): ExtraMount[] {
+  const mounts = new Map<string, ExtraMount>();
+  for (const fields of list) {
+    const mount = resolveMount(fields);
+    if (!mount.containerPath.startsWith("/")) continue;
+    const target = posix.resolve(mount.containerPath);
+    const earlier = mounts.get(target);
+    if (earlier === undefined) mounts.set(target, mount);
+    else if (!isDeepStrictEqual(earlier, mount)) {
+      fields.place.at("containerPath").error(`${quote(target)} already has a mount in this node; keep one`);
+    }
+  }
+  return [...mounts.values()];
+}
+
+function resolveMount({ place, hostPath = "", containerPath = "", ...options }: MountFields): ExtraMount {
+  if (!place.at("containerPath").given) {
+    place.error(`it needs a "containerPath"`);
+  } else if (containerPath !== "" && !containerPath.startsWith("/")) {
+    place
+      .at("containerPath")
+      .error(`it must be absolute; did you mean ${quote(posix.resolve("/", containerPath))}?`);
+  }
+  if (hostPath === "") place.warn(`it has no "hostPath", so the working directory is mounted`);
+  if (/^~|\$[{(a-z]/i.test(hostPath)) {
+    place
+      .at("hostPath")
+      .warn(`"~" and variables are not expanded, so ${quote(hostPath)} is taken as it stands`);
+  }
+  return {
+    hostPath: isAbsolute(hostPath) ? hostPath : resolve(hostPath),
+    containerPath,
+    readOnly: options.readOnly ?? false,
+    selinuxRelabel: options.selinuxRelabel ?? false,
+    propagation: options.propagation ?? "None",
+  };
+}
+
+const LABEL_PART = /^[a-z\d]([\w.-]{0,61}[a-z\d])?$/i;
+const LABEL_RULE = `up to 63 letters, digits, "-", "_" and ".", with a letter or digit at each end`;
+
+const RESERVED_LABEL = /(^|\.)(kubernetes|k8s)\.io\//;
+const OPEN_TO_KUBELETS = [
+  /(^|\.)(kubelet|node)\.kubernetes\.io\//,
+  /^kubernetes\.io\/(hostname|os|arch)$/,
+  /^beta\.kubernetes\.io\/(instance-type|os|arch)$/,
+  /^(topology|failure-domain\.beta)\.kubernetes\.io\/(zone|region)$/,
+];
+
+/** Refuses labels with which the kubelet does not start, as that would show only as a timeout. */
+function checkLabels(labels: Readonly<Record<string, string>>, place: Place): void {
+  for (const [key, value] of Object.entries(labels)) {
+    // The kubelet gets them as one comma-separated flag, so a value can hold further labels.
+    const fault = `${key}=${value}`
+      .split(",")
+      .filter((pair) => pair !== "")
+      .map(labelFault)
+      .find((found) => found !== undefined);
+    if (fault !== undefined) place.key(key).error(fault);
+  }
+}
+
+function labelFault(pair: string): string | undefined {
+  const [key = "", value, ...rest] = pair.split("=").map((part) => part.trim());
+  if (value === undefined || rest.length > 0 || (value !== "" && !LABEL_PART.test(value))) {
+    return `the value in ${quote(pair)} is not valid; expected ${LABEL_RULE}`;
+  }
+  const slash = key.indexOf("/");
+  if (!LABEL_PART.test(key.slice(slash + 1)) || (slash !== -1 && !DNS_NAME.test(key.slice(0, slash)))) {
+    return `${quote(key)} is not a valid label; expected an optional "domain/", then ${LABEL_RULE}`;
+  }
+  if (!RESERVED_LABEL.test(key) || OPEN_TO_KUBELETS.some((pattern) => pattern.test(key))) return undefined;
+  return `a kubelet may not give itself the label ${quote(key)}; set it afterwards with "kubectl label node"`;
 }

@@ -1,10 +1,10 @@
 import { addressAt, parseAddress } from "../../base/ip.ts";
 import { quote } from "../../base/wording.ts";
 import type { ExtraPortMapping, Networking } from "../../contract/config.ts";
-import type { NodeFields, PortMappingFields } from "./cluster-fields.ts";
 import { FAMILY_DEFAULTS } from "./defaults.ts";
 import { variableAdvice } from "./fields.ts";
 import type { Place } from "./problems.ts";
+import type { NodeFields, PortMappingFields } from "./schema.ts";
 
 export function resolvePortMapping(fields: PortMappingFields, { ipFamily }: Networking): ExtraPortMapping {
   if (!fields.place.at("containerPort").given) fields.place.error(`it needs a "containerPort"`);
@@ -19,11 +19,11 @@ export function resolvePortMapping(fields: PortMappingFields, { ipFamily }: Netw
 
 /** Reports host ports that are published twice, by one node, by two, or by a node and the API server. */
 export function checkPortClashes(nodes: readonly NodeFields[], networking: Networking): void {
-  const claims = new Claims();
+  const published = new PublishedPorts();
   const { apiServerAddress, apiServerPort } = networking;
   const family = (address: string): string => (address.includes(":") ? "IPv6" : "IPv4");
   if (apiServerPort > 0) {
-    claims.claim(
+    published.add(
       `${family(apiServerAddress)} ${apiServerPort}/TCP`,
       apiServerAddress,
       "networking.apiServerPort",
@@ -35,9 +35,9 @@ export function checkPortClashes(nodes: readonly NodeFields[], networking: Netwo
       if (hostPort <= 0 || hasWrongProtocol(fields.place, fields.protocol)) continue;
       const { path } = fields.place;
       const rival =
-        claims.claim(`${family(listenAddress)} ${hostPort}/${protocol}`, listenAddress, path) ??
+        published.add(`${family(listenAddress)} ${hostPort}/${protocol}`, listenAddress, path) ??
         // kind also holds a wildcard against the other family, if the node and the written protocol are the same.
-        claims.claim(`${node.place.path} ${hostPort}/${fields.protocol ?? ""}`, listenAddress, path);
+        published.add(`${node.place.path} ${hostPort}/${fields.protocol ?? ""}`, listenAddress, path);
       if (rival === undefined) continue;
       const advice = "give one of them another port or listenAddress";
       fields.place
@@ -51,11 +51,12 @@ function hasWrongProtocol(place: Place, protocol: string | undefined): boolean {
   return protocol === undefined && place.at("protocol").given;
 }
 
-class Claims {
+/** The setting that publishes each port on each address. */
+class PublishedPorts {
   readonly #owners = new Map<string, Map<string, string>>();
 
-  /** Returns the earlier owner that is in the way, if there is one. */
-  claim(port: string, listenAddress: string, owner: string): string | undefined {
+  /** Adds the port, or returns the earlier owner that is in the way. */
+  add(port: string, listenAddress: string, owner: string): string | undefined {
     const address = parseAddress(listenAddress);
     if (address === undefined) return undefined;
     const key = address.first === 0n ? "*" : addressAt(address);

@@ -2,8 +2,7 @@ import { KindredError } from "../../base/errors.ts";
 import type { Emit } from "../../base/events.ts";
 import { quote } from "../../base/wording.ts";
 import { CopyBudget } from "../yaml/limits.ts";
-import { isNull } from "../yaml/scalars.ts";
-import { child, type Tree } from "../yaml/tree.ts";
+import { child, isNull, type Tree } from "../yaml/tree.ts";
 
 const MOST_SHOWN = 50;
 const MOST_SOUGHT = 1000;

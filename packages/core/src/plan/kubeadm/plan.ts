@@ -1,8 +1,10 @@
-import { parseAddress } from "../../base/ip.ts";
+import { Document, Scalar, visit } from "yaml";
+import { DNS_NAME, parseAddress } from "../../base/ip.ts";
 import { getPath, isRecord, type JsonRecord } from "../../base/records.ts";
 import { nameNodes } from "../../contract/names.ts";
 import { applyJsonPatch } from "../patches/json-patch.ts";
 import { CopyBudget } from "../yaml/limits.ts";
+import { parseBoolean } from "../yaml/tree.ts";
 import { generateDocuments, joinPairs, type KubeadmInput } from "./generate.ts";
 import { mergeIntoDocument, normalizeArguments, readFlags } from "./merge.ts";
 import { reservation } from "./reservation.ts";
@@ -10,10 +12,7 @@ import { type TuningPatch, tuningPatches } from "./tuning.ts";
 import { matches, parseUserPatches } from "./user-patches.ts";
 import { patchWarnings } from "./warnings.ts";
 
-export { serializeDocuments } from "./serialize.ts";
 export type { KubeadmInput };
-
-const DNS_NAME = /^[a-z\d]([a-z\d-]*[a-z\d])?(\.[a-z\d]([a-z\d-]*[a-z\d])?)*$/i;
 
 export interface KubeadmPlan {
   readonly documents: Record<string, unknown>[];
@@ -69,7 +68,7 @@ function withDialledNames(document: JsonRecord, { cluster, engineHost = "" }: Ku
   if (document.kind !== "ClusterConfiguration" || address?.first !== 0n) return document;
   const loopback = address.family === 4 ? "127.0.0.1" : "::1";
   // kubeadm refuses any other name, such as one with an underscore.
-  const isValid = parseAddress(engineHost) ?? DNS_NAME.test(engineHost);
+  const isValid = parseAddress(engineHost) ?? DNS_NAME.test(engineHost.toLowerCase());
   const certSANs = [loopback, ...(isValid ? [engineHost.toLowerCase()] : [])];
   return mergeIntoDocument(document, [{ apiServer: { certSANs } }]);
 }
@@ -90,4 +89,30 @@ function configuredReservation(input: KubeadmInput): string {
   const generated = generateDocuments(input).find(({ kind }) => kind === "KubeletConfiguration") ?? {};
   const { systemReserved } = applyUserPatches(generated, { ...input, node });
   return isRecord(systemReserved) ? joinPairs(systemReserved as Record<string, string>) : "";
+}
+
+/** YAML 1.1 takes some of these for line breaks, and forbids the rest. */
+const UNSAFE_CHARACTERS = /[\u007f-\u009f\u2028\u2029\ufeff\ufffe\uffff]/g;
+
+/**
+ * Many plain words and numbers are not strings to kubeadm's reader, so everything is quoted but for keys that
+ * are clearly names.
+ */
+export function serializeDocuments(documents: readonly Record<string, unknown>[]): string {
+  return documents.map(serialize).join("---\n");
+}
+
+function serialize(value: Record<string, unknown>): string {
+  const document = new Document(value, { aliasDuplicateObjects: false });
+  visit(document, {
+    Scalar(role, scalar) {
+      if (typeof scalar.value !== "string") return;
+      const isName =
+        role === "key" && /^[a-z][\w./-]*$/i.test(scalar.value) && parseBoolean(scalar.value) === undefined;
+      scalar.type = isName ? Scalar.PLAIN : Scalar.QUOTE_DOUBLE;
+    },
+  });
+  return document
+    .toString({ doubleQuotedAsJSON: true, lineWidth: 0 })
+    .replace(UNSAFE_CHARACTERS, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`);
 }

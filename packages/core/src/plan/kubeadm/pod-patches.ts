@@ -4,7 +4,7 @@ import { isAtLeast, type KubernetesVersion } from "./version.ts";
 export const POD_PATCHES = "/kind/kindred-patches";
 export const SELF_SIGNING = ["kube-controller-manager", "kube-scheduler"];
 
-/** Even a lone member waits out a random part of the election timeout, by default a second, at each start. */
+/** Even a lone etcd member waits out a random part of the election timeout, by default a second, at each start. */
 const QUICK_ELECTION = ["--heartbeat-interval=40", "--election-timeout=200"];
 
 /** The last Kubernetes that is known to have etcd's feature gate. etcd refuses to start with an unknown one. */
@@ -46,7 +46,7 @@ function quickElection({ etcd }: PodPatchInput): object[] {
 }
 
 /**
- * A member asks its peers for their hashes before it answers them. So members that start together wait for each
+ * An etcd member asks its peers for their hashes before it answers them. So members that start together wait for each
  * other, 7 seconds at a time, and compare nothing.
  */
 function noHashCheck({ etcd, version }: PodPatchInput): object[] {
@@ -56,11 +56,11 @@ function noHashCheck({ etcd, version }: PodPatchInput): object[] {
   const value = isAtLeast(version, 34)
     ? "--feature-gates=InitialCorruptCheck=false"
     : "--experimental-initial-corrupt-check=false";
-  // It comes last, after kubeadm's own.
+  // This flag comes last, after kubeadm's own.
   return [{ op: "add", path: "/spec/containers/0/command/-", value }];
 }
 
-/** It comes first, so that a user's own flag wins. */
+/** The flag comes first, so that a user's own flag wins. */
 function addFlag(value: string): object {
   return { op: "add", path: "/spec/containers/0/command/1", value };
 }

@@ -30,7 +30,7 @@ export function refitFlags(flags: string, node: LimitedNode): string {
   return flags.replace(FLAG, (_, users: string | undefined) => reservation(node, users));
 }
 
-/** What is no Kubernetes quantity counts as nothing. */
+/** A text that is not a Kubernetes quantity counts as zero. */
 function parseQuantity(text: string): number {
   const [, count, prefix = "", binary] = /^(.*?)(?:([mkKMGTPE])(i?))?$/.exec(text) ?? [];
   const power = prefix === "m" ? -1 : prefix && "KMGTPE".indexOf(prefix.toUpperCase()) + 1;

@@ -2,8 +2,7 @@ import type { JsonRecord } from "../../base/records.ts";
 import type { KubeadmPatches } from "../../contract/config.ts";
 import type { Operation } from "../patches/json-patch.ts";
 import { readJsonPatch, readMergePatch } from "../patches/read.ts";
-import { isNull, resolveScalar } from "../yaml/scalars.ts";
-import { type MapTree, textOf, type Tree } from "../yaml/tree.ts";
+import { isNull, type MapTree, resolveScalar, textOf, type Tree } from "../yaml/tree.ts";
 import { ARGUMENT_KEYS } from "./merge.ts";
 
 export interface Selector {

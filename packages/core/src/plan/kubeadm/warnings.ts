@@ -6,7 +6,7 @@ import { joinPairs, KUBEADM_V1BETA3, kubeadmApiVersion, type KubeadmInput } from
 import { ARGUMENT_KEYS, readFlags } from "./merge.ts";
 import { matches, parseUserPatches, type Selector } from "./user-patches.ts";
 
-/** Tells of what in the config will not have the effect that its author expects. */
+/** Warns of patches that will not have the effect that their author expects. */
 export function patchWarnings(input: KubeadmInput, documents: readonly JsonRecord[]): string[] {
   const scopes = [
     { owner: "The cluster's", patches: parseUserPatches(input.cluster) },

@@ -2,11 +2,9 @@
 import { parse as parseToml, TomlError } from "smol-toml";
 import { isList, isRecord, type JsonRecord } from "../../base/records.ts";
 import { suggest } from "../../base/wording.ts";
-import { type CopyBudget, MAX_NESTING, TOO_DEEP } from "../yaml/limits.ts";
+import { type CopyBudget, LimitError, MAX_NESTING, TextError, TOO_DEEP } from "../yaml/limits.ts";
 import { parseYaml } from "../yaml/parse.ts";
-import { isNull, toJson } from "../yaml/scalars.ts";
-import { LimitError, TextError } from "../yaml/text-error.ts";
-import { child, type MapTree, textOf, type Tree } from "../yaml/tree.ts";
+import { child, isNull, type MapTree, textOf, toJson, type Tree } from "../yaml/tree.ts";
 import type { Operation } from "./json-patch.ts";
 
 const OPS = ["add", "remove", "replace", "move", "copy", "test"] as const;

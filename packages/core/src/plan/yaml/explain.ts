@@ -1,5 +1,5 @@
 import { visit, type Document, type ErrorCode, type YAMLError } from "yaml";
-import { TextError } from "./text-error.ts";
+import { TextError } from "./limits.ts";
 
 const SPECIAL_SPACE = /(?! )\p{Zs}/u;
 const QUOTE_IT = "if it is meant as text, put it in quotes";
@@ -48,7 +48,7 @@ export function explainSyntaxError(document: Document.Parsed, text: string): Tex
   );
 }
 
-/** Those that Go's parser has too. */
+/** The errors that Go's parser reports too. */
 export function syntaxErrors({ errors }: Document.Parsed): YAMLError[] {
   return errors.filter(({ message }) => !message.startsWith("Comments must be separated"));
 }

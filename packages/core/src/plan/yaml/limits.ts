@@ -1,3 +1,5 @@
+import { KindredError } from "../../base/errors.ts";
+
 export const MAX_NODES = 200;
 export const MAX_CONFIG_BYTES = 1024 * 1024;
 export const MAX_NESTING = 64;
@@ -26,3 +28,16 @@ export class CopyBudget {
     return this.#values >= 0 && this.#characters >= 0;
   }
 }
+
+/** Something wrong at one place in a text. Its message quotes none of the text, which may hold secrets. */
+export class TextError extends KindredError {
+  readonly offset: number | undefined;
+
+  constructor(message: string, offset: number | undefined) {
+    super("INVALID_CONFIG", message);
+    this.offset = offset;
+  }
+}
+
+/** A text beyond a limit. Nothing after it is worth checking. */
+export class LimitError extends TextError {}

@@ -1,10 +1,8 @@
 import { isAlias, isMap, isSeq, type Alias, type ParsedNode, type Scalar, type YAMLMap } from "yaml";
 import { quote } from "../../base/wording.ts";
-import { CopyBudget, MAX_NESTING, type Size, TOO_DEEP } from "./limits.ts";
-import { resolveScalar } from "./scalars.ts";
+import { CopyBudget, LimitError, MAX_NESTING, type Size, type TextError, TOO_DEEP } from "./limits.ts";
 import { parseDocuments } from "./syntax.ts";
-import { LimitError, type TextError } from "./text-error.ts";
-import type { Entry, MapTree, ScalarTree, Tree } from "./tree.ts";
+import { type Entry, type MapTree, resolveScalar, type ScalarTree, type Tree } from "./tree.ts";
 
 /**
  * kind reads configs and patches with different libraries. In a config, a key may be given once and beats

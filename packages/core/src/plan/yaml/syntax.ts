@@ -1,7 +1,6 @@
 import { Composer, CST, Lexer, Parser, type Document } from "yaml";
 import { explainSyntaxError, syntaxErrors } from "./explain.ts";
-import { MAX_NESTING, MAX_NODES, TOO_DEEP, TOO_MANY_NODES } from "./limits.ts";
-import { LimitError, type TextError } from "./text-error.ts";
+import { LimitError, MAX_NESTING, MAX_NODES, type TextError, TOO_DEEP, TOO_MANY_NODES } from "./limits.ts";
 
 const FIRST_LOOK = 8 * 1024;
 /** Cutting a text short makes errors of its own, but none this far from the cut. */
@@ -10,7 +9,7 @@ const BRACKETS = new Map(Object.entries({ "[": 1, "{": 1, "]": -1, "}": -1 }));
 
 export interface ParsedDocument {
   readonly document: Document.Parsed;
-  /** Only the first, since those after it are mostly its echoes. */
+  /** Only the first error, since those after it are mostly its echoes. */
   readonly syntaxError: TextError | undefined;
 }
 
@@ -82,7 +81,7 @@ function* tokenize(lexemes: Iterable<string>): Generator<CST.Token> {
   yield* parser.end();
 }
 
-/** Only saves time: the exact count is checked later, as comments can add to this one. */
+/** This check only saves time. The exact count is checked later, as comments can add to this one. */
 function refuseLongNodeList([, root, list]: readonly CST.Token[]): void {
   if (!CST.isCollection(list) || list.items.length <= MAX_NODES + 2 || !CST.isCollection(root)) return;
   const key = root.items.at(-1)?.key;

@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { parseAllDocuments } from "yaml";
+import { serializeDocuments } from "../../../src/plan/kubeadm/plan.ts";
 import { flags, plan, V1BETA3, V1BETA4 } from "./helpers.ts";
 import { parseYaml } from "../../../src/plan/yaml/parse.ts";
-import { toJson } from "../../../src/plan/yaml/scalars.ts";
-import { serializeDocuments } from "../../../src/plan/kubeadm/serialize.ts";
+import { toJson } from "../../../src/plan/yaml/tree.ts";
 import { SEEDED } from "../config/helpers.ts";
 
 test("the first control plane gets kind's five documents", async () => {

@@ -7,8 +7,7 @@ import { ADMIN_KUBECONFIG, readAdminKubeconfig } from "../../../cluster/credenti
 import { parseAdminKubeconfig } from "../../../kubeconfig/admin.ts";
 import { certificatesDirectory } from "../../../node/kubeadm-settings.ts";
 import type { PreparedNode } from "../../../node/prepared.ts";
-import { planKubeadm } from "../../../../plan/kubeadm/plan.ts";
-import { serializeDocuments } from "../../../../plan/kubeadm/serialize.ts";
+import { planKubeadm, serializeDocuments } from "../../../../plan/kubeadm/plan.ts";
 import type { Creation } from "../creation.ts";
 import reissueAdmin from "./scripts/reissue-admin.sh";
 import writeKey from "./scripts/write-service-account-key.sh";
