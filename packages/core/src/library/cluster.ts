@@ -12,9 +12,15 @@ export function clusterHandle(scope: Scope, name: string): Cluster {
   const cluster: Cluster = {
     ...access,
     loadImages: async (references, options = {}) =>
-      (await import("../kernel/commands/images/load.ts")).loadImages(access, scope, { ...options, references }),
+      (await import("../kernel/commands/images/load.ts")).loadImages(access, scope, {
+        ...options,
+        references,
+      }),
     loadImageArchive: async (archive, options = {}) =>
-      (await import("../kernel/commands/images/load.ts")).loadImageArchive(access, scope, { ...options, archive }),
+      (await import("../kernel/commands/images/load.ts")).loadImageArchive(access, scope, {
+        ...options,
+        archive,
+      }),
     images: async (options = {}) =>
       (await import("../kernel/commands/images/stored.ts")).listImages(access, options),
     deleteImages: async (references, options = {}) =>
@@ -22,7 +28,8 @@ export function clusterHandle(scope: Scope, name: string): Cluster {
         ...options,
         references,
       }),
-    stop: async (options = {}) => (await import("../kernel/commands/stop.ts")).stopCluster(access, scope, options),
+    stop: async (options = {}) =>
+      (await import("../kernel/commands/stop.ts")).stopCluster(access, scope, options),
     start: async (options = {}) =>
       (await import("../kernel/commands/start/start.ts")).startCluster(access, scope, options),
     addNode: async (options = {}) =>
@@ -35,7 +42,8 @@ export function clusterHandle(scope: Scope, name: string): Cluster {
       (await import("../kernel/commands/start/node.ts")).startOneNode(access, scope, { ...options, name }),
     shell: async (options) => (await import("../features/shell/shell.ts")).runShell(access, scope, options),
     ports: async (options = {}) => (await import("../features/ports/commands.ts")).listPorts(access, options),
-    addPort: async (options) => (await import("../features/ports/commands.ts")).addPort(access, scope, options),
+    addPort: async (options) =>
+      (await import("../features/ports/commands.ts")).addPort(access, scope, options),
     removePort: async (hostPort, options = {}) =>
       (await import("../features/ports/commands.ts")).removePort(access, scope, { ...options, hostPort }),
     async status(options = {}) {
@@ -56,19 +64,19 @@ export function clusterHandle(scope: Scope, name: string): Cluster {
     snapshot: async (name, options = {}) =>
       (await import("../features/snapshots/take.ts")).takeSnapshot(access, scope, { ...options, name }),
     checkpoint: async (name, options = {}) =>
-      (await import("../features/checkpoints/create.ts")).createCheckpoint(access, scope, {
+      (await import("../features/checkpoints/commands.ts")).createCheckpoint(access, scope, {
         ...options,
         name,
       }),
     checkpoints: async (options = {}) =>
-      (await import("../features/checkpoints/list.ts")).listCheckpoints(access, options),
+      (await import("../features/checkpoints/commands.ts")).listCheckpoints(access, options),
     deleteCheckpoint: async (name, options = {}) =>
-      (await import("../features/checkpoints/delete.ts")).deleteCheckpoint(access, scope, {
+      (await import("../features/checkpoints/commands.ts")).deleteCheckpoint(access, scope, {
         ...options,
         name,
       }),
     rewind: async (options = {}) =>
-      (await import("../features/checkpoints/rewind.ts")).rewindCluster(access, scope, options),
+      (await import("../features/checkpoints/rewind/rewind.ts")).rewindCluster(access, scope, options),
     delete: async (options = {}) =>
       (await import("../kernel/commands/delete.ts")).deleteCluster(access, scope, options),
     exportLogs: async (directory, options = {}) =>

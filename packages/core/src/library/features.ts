@@ -1,3 +1,5 @@
+import { balancerHooks } from "../features/balancers/hooks.ts";
+import { checkpointHooks } from "../features/checkpoints/hooks.ts";
 import { hostNameHooks } from "../features/host-name/hooks.ts";
 import { manifestHooks } from "../features/manifests/hooks.ts";
 import { trustHooks } from "../features/trust/hooks.ts";
@@ -10,6 +12,7 @@ export const FEATURES: readonly Hooks[] = [
   trustHooks,
   manifestHooks,
   // ports
-  // checkpoints
+  checkpointHooks,
+  balancerHooks,
   addonHooks,
 ];

@@ -1,12 +1,10 @@
-import type { Cancel } from "../../base/cancel.ts";
 import { KindredError } from "../../base/errors.ts";
-import type { StepContext } from "../../base/steps/runner.ts";
 import { formatSeconds, sleep } from "../../base/wait.ts";
+import type { Work } from "../../base/work.ts";
 import type { Etcd, KeyState } from "./etcd/client.ts";
 import { bodyOf, isIn, isProtobuf, placeOf, REGISTRY } from "./etcd/objects.ts";
-import { type Pod, podOf } from "./etcd/pods.ts";
-import { isFleeting, isLeftAlone, isScheduledWork } from "./rules.ts";
-import { describeKeys } from "./wording.ts";
+import { type StoredPod, podOf } from "./etcd/pods.ts";
+import { describeKeys, expires, isCronJobRun, isLeftAlone } from "./keys.ts";
 
 const QUIET_MS = 400;
 /** A pod that no kubelet has got after this much quiet is Pending for good. A CronJob's run gets as long to end. */
@@ -19,7 +17,7 @@ const OBJECT_UID = 4;
 /** The Events of a pod whose status says only that its containers are being created. */
 const SETUP_FAILURES = ["FailedMount", "FailedMapVolume", "FailedAttachVolume", "FailedCreatePodSandBox"];
 
-export interface Resting {
+interface Resting {
   readonly etcd: Etcd;
   readonly waitMs: number;
   /** Whether a pod that is Pending for good fails the wait. */
@@ -37,31 +35,32 @@ export interface Resting {
 type State = "rest" | "busy" | "waiting" | "failing" | "working";
 
 /** From a checkpoint of work in progress, controllers would do that work again after every rewind. */
-export async function waitForRest(resting: Resting, context: StepContext): Promise<void> {
+export async function waitForRest(work: Work, resting: Resting): Promise<void> {
   const { etcd, waitMs } = resting;
   const start = performance.now();
-  const pods = new Map<string, Pod>();
+  const pods = new Map<string, StoredPod>();
   let quietSince = start;
-  let { revision: since } = await etcd.list(REGISTRY, context);
+  let { revision: since } = await etcd.list(REGISTRY, work);
   for (;;) {
-    await sleep(QUIET_MS, context);
-    const { revision, keys } = await etcd.list(REGISTRY, context);
+    await sleep(QUIET_MS, work);
+    const { revision, keys } = await etcd.list(REGISTRY, work);
     const lasting = keys.filter(
-      (each) => !isFleeting(each) && !isLeftAlone(each.key) && !isIn("leases", each.key),
+      (each) => !expires(each) && !isLeftAlone(each.key) && !isIn("leases", each.key),
     );
     const all = new Set(lasting.map(({ key }) => key));
     const changed = new Set(lasting.filter((each) => each.revision > since).map(({ key }) => key));
     const unread = [...all].filter((key) => isIn("pods", key) && (changed.has(key) || !pods.has(key)));
-    for await (const { key, value } of etcd.read(unread, context))
+    for await (const { key, value } of etcd.read(unread, work))
       if (isProtobuf(value)) pods.set(key, podOf(value));
-    const failedSetUps = await findFailedSetUps(resting, { keys, pods }, context);
+    const failedSetUps = await findFailedSetUps(work, resting, { keys, pods });
 
     const by = { rest: [], busy: [], waiting: [], failing: [], working: [] } as Record<State, string[]>;
     for (const key of all) {
       const own = stateOf(pods.get(key), resting, failedSetUps);
       // Each retry changes the status of a failing pod.
       const state = changed.has(key) && own !== "failing" ? "busy" : own;
-      by[state !== "rest" && isScheduledWork(key, all) ? "waiting" : state].push(key);
+      const isScheduled = isIn("cronjobs", key) || isCronJobRun(key, all);
+      by[state !== "rest" && isScheduled ? "waiting" : state].push(key);
     }
     const now = performance.now();
     if (by.busy.length > 0) quietSince = now;
@@ -75,12 +74,12 @@ export async function waitForRest(resting: Resting, context: StepContext): Promi
     const isLate = now - start > waitMs;
     if (awaited.length === 0 || (isLate && by.busy.length === 0)) return;
     if (isLate) throw notAtRest(by.busy, waitMs);
-    context.progress(describeKeys(awaited));
+    work.progress(describeKeys(awaited));
     since = revision;
   }
 }
 
-function stateOf(pod: Pod | undefined, resting: Resting, failedSetUps: ReadonlySet<string>): State {
+function stateOf(pod: StoredPod | undefined, resting: Resting, failedSetUps: ReadonlySet<string>): State {
   const { ready, realNodes, stopped } = resting;
   if (!pod || pod.isMirror || pod.hasEnded) return "rest";
   if (pod.isTerminating || pod.containerIds.some((id) => stopped.includes(id))) return "busy";
@@ -92,9 +91,9 @@ function stateOf(pod: Pod | undefined, resting: Resting, failedSetUps: ReadonlyS
 
 /** The UIDs of the Pending pods whose latest Event says that a volume or the sandbox could not be set up. */
 async function findFailedSetUps(
+  work: Work,
   { etcd, realNodes }: Resting,
-  { keys, pods }: { readonly keys: readonly KeyState[]; readonly pods: ReadonlyMap<string, Pod> },
-  options: Cancel,
+  { keys, pods }: { readonly keys: readonly KeyState[]; readonly pods: ReadonlyMap<string, StoredPod> },
 ): Promise<Set<string>> {
   // An Event's name is its object's name, a dot and a time.
   const isOfPendingPod = (key: string): boolean => {
@@ -104,7 +103,7 @@ async function findFailedSetUps(
   const events = keys.filter(({ key }) => isIn("events", key) && isOfPendingPod(key));
   const oldestFirst = events.sort((a, b) => a.revision - b.revision).map(({ key }) => key);
   const uids = new Set<string>();
-  for await (const { value } of etcd.read(oldestFirst, options)) {
+  for await (const { value } of etcd.read(oldestFirst, work)) {
     const event = bodyOf(value);
     const uid = event.message(EVENT.object).text(OBJECT_UID);
     if (SETUP_FAILURES.includes(event.text(EVENT.reason))) uids.add(uid);

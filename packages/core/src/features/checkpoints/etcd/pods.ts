@@ -15,11 +15,12 @@ const WAITING_REASON = 1;
 const STARTING = ["", "ContainerCreating", "PodInitializing"];
 const POD_IP = 1;
 
-export interface Pod {
+/** What checkpoints need to know of a pod, as decoded from etcd. */
+export interface StoredPod {
   readonly namespace: string;
   readonly name: string;
   readonly uid: string;
-  /** Empty until it is scheduled. */
+  /** The Node's name, which is empty until the pod is scheduled. */
   readonly node: string;
   readonly isPending: boolean;
   /** It is Pending, and a container cannot be made or an init container keeps failing. */
@@ -40,7 +41,7 @@ export interface Pod {
   readonly addresses: readonly string[];
 }
 
-export function podOf(value: Buffer): Pod {
+export function podOf(value: Buffer): StoredPod {
   const body = bodyOf(value);
   const metadata = body.message(OBJECT.metadata);
   const spec = body.message(OBJECT.spec);

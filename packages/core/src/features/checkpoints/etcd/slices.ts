@@ -25,7 +25,7 @@ export function isManagedSlice({ key, value }: Pick<Entry, "key" | "value">): bo
   );
 }
 
-/** For a slice of a Service that selects pods. */
+/** The pods that a slice lists. Its Service must have a selector. */
 export function endpointsOf(value: Buffer): Endpoint[] {
   const body = bodyOf(value);
   const namespace = body.message(OBJECT.metadata).text(METADATA.namespace);

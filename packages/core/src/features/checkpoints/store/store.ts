@@ -14,7 +14,7 @@ import { encodeField, Message } from "../etcd/protobuf.ts";
 import type { NodeHandle } from "../../../kernel/node/handle.ts";
 
 // Every node has a checkpoint's manifest, and its own volumes' files. The first control plane also has the
-// objects. Its manifest is written last and removed first, so a checkpoint exists only when it is whole.
+// objects. Its manifest is written last and removed first, so a checkpoint exists only when it is complete.
 
 export const STORE = "/var/lib/kindred";
 const MANIFESTS = `${STORE}/checkpoints`;
@@ -46,7 +46,7 @@ const manifestSchema = z.object({
   revision: z.int(),
   objects: z.int(),
   nodes: z.array(savedNode),
-  /** The names of the containers that served LoadBalancer Services. */
+  /** The containers that features named, which so far are those that serve LoadBalancer Services. */
   balancers: z.array(z.string()),
   /** Namespaces whose containers every rewind restarts. */
   restart: z.array(z.string()).default([]),
@@ -194,12 +194,6 @@ export async function checkRewind(cluster: string, node: Node, options: Cancel):
   const [name] = (await node.exec({ argv: ["ls", "-t", UNFINISHED] }, options)).stdout.split("\n");
   if (!name) return [];
   const message = `A rewind to checkpoint "${name}" has not finished, so objects and volumes may be half put back`;
-  return [
-    {
-      id: "rewind",
-      status: "failed",
-      message,
-      remedy: `kindred rewind cluster --name ${cluster} --to ${name}`,
-    },
-  ];
+  const remedy = `kindred rewind cluster --name ${cluster} --to ${name}`;
+  return [{ id: "rewind", status: "failed", message, remedy }];
 }

@@ -1,15 +1,16 @@
 import { posix } from "node:path";
-import type { Cancel } from "../../../base/cancel.ts";
 import { KindredError } from "../../../base/errors.ts";
-import type { Emit } from "../../../base/events.ts";
+import type { Work } from "../../../base/work.ts";
+import type { Node } from "../../../contract/cluster.ts";
+import type { NodeHandle } from "../../../kernel/node/handle.ts";
 import type { Entry } from "../etcd/client.ts";
 import { bodyOf, isIn, OBJECT } from "../etcd/objects.ts";
-import { type Pod, podOf } from "../etcd/pods.ts";
-import { type Holdings, locate, type Location } from "./node-state.ts";
-import { type SavedNode, type SavedVolume, STORE } from "./store.ts";
+import { type StoredPod, podOf } from "../etcd/pods.ts";
+import { type NodeVolumes, locate, type Location } from "./node-steps.ts";
+import { type Manifest, type SavedNode, type SavedVolume, STORE } from "./store.ts";
 
 /** Where the default StorageClass puts its volumes. */
-export const PROVISIONED = "/var/local-path-provisioner";
+const PROVISIONED = "/var/local-path-provisioner";
 
 const SPEC = { source: 2, claim: 4 };
 const SOURCE = { hostPath: 3, local: 20 };
@@ -17,22 +18,16 @@ const PATH = 1;
 const CLAIM = { namespace: 2, name: 3 };
 
 const SYSTEM_PATHS = [
-  ...[
-    "/bin",
-    "/dev",
-    "/etc",
-    "/kind",
-    "/lib",
-    "/lib64",
-    "/opt/cni",
-    "/proc",
-    "/run",
-    "/sbin",
-    "/sys",
-    "/usr",
-  ],
-  ...["/var/lib/containerd", "/var/lib/etcd", "/var/lib/kubelet", "/var/log", "/var/run", STORE],
+  ...["/bin", "/dev", "/etc", "/kind", "/lib", "/lib64", "/proc", "/run", "/sbin", "/sys", "/usr"],
+  ...["/opt/cni", "/var/lib/containerd", "/var/lib/etcd", "/var/lib/kubelet", "/var/log", "/var/run", STORE],
 ];
+
+/** A node, with what the checkpoint has of it. */
+export interface NodeToRewind {
+  readonly node: Node;
+  readonly saved: SavedNode;
+  readonly volumes: NodeVolumes;
+}
 
 /** The directories of the PersistentVolumes that lie on nodes, with the pods that mount each. */
 export function localVolumes(entries: readonly Entry[]): SavedVolume[] {
@@ -54,6 +49,21 @@ export function localVolumes(entries: readonly Entry[]): SavedVolume[] {
       );
       return { path: posix.resolve("/", path), pods: pods.map(({ uid }) => uid) };
     });
+}
+
+/** A node's entry in the manifest. */
+export async function describeNode(
+  work: Work,
+  node: NodeHandle,
+  volumes: readonly SavedVolume[],
+): Promise<SavedNode> {
+  const where = await locate(node, [PROVISIONED, ...volumes.map(({ path }) => path)], work);
+  const { leftOut, ...saved } = volumesToSave(volumes, where);
+  for (const path of leftOut) {
+    const message = `The files of the volume at ${path} will not be rewound: they are the host's, or the node needs them.`;
+    work.emit({ type: "warning", message });
+  }
+  return { name: node.name, nodeName: await node.kubernetesName(work), ...saved };
 }
 
 /**
@@ -87,7 +97,10 @@ export function volumesToSave(
   };
 }
 
-export function holdingsOf(checkpoint: string, { volumes, ownsProvisioned, links }: SavedNode): Holdings {
+export function nodeVolumesOf(
+  checkpoint: string,
+  { volumes, ownsProvisioned, links }: SavedNode,
+): NodeVolumes {
   return {
     checkpoint,
     volumes,
@@ -97,20 +110,21 @@ export function holdingsOf(checkpoint: string, { volumes, ownsProvisioned, links
 
 /** Refuses if a mount or a link now puts other files where the checkpoint's volumes were. */
 export async function requireVolumesInPlace(
-  node: Parameters<typeof locate>[0],
-  { checkpoint, saved }: { readonly checkpoint: string; readonly saved: SavedNode },
-  { signal, emit }: Cancel & { readonly emit: Emit },
-): Promise<Holdings> {
-  const { volumes, provisioned } = holdingsOf(checkpoint, saved);
+  work: Work,
+  node: Node,
+  { name: checkpoint, nodes }: Manifest,
+): Promise<NodeToRewind> {
+  const saved = nodes.find(({ name }) => name === node.name) as SavedNode;
+  const { volumes, provisioned } = nodeVolumesOf(checkpoint, saved);
   const paths = [...Object.keys(saved.links ?? {}), ...saved.volumes.map(({ path }) => path)];
   if (provisioned) paths.push(provisioned);
-  const where = await locate(node, paths, { signal });
+  const where = await locate(node, paths, work);
   const neverCopied = paths.filter((path) => !saved.links && where(path).real !== path);
   for (const path of paths) {
     const { real, mount } = where(path);
     if (neverCopied.includes(path)) {
       const message = `The checkpoint has no copy of ${path}, which leads through a link.`;
-      emit({ type: "warning", message, remedy: "Take a new checkpoint, which will have one." });
+      work.emit({ type: "warning", message, remedy: "Take a new checkpoint, which will have one." });
     } else if (mount || real !== (saved.links?.[path] ?? path)) {
       const change = mount ? `something was mounted at ${mount}` : `it has come to lead to ${real}`;
       throw new KindredError(
@@ -120,15 +134,19 @@ export async function requireVolumesInPlace(
       );
     }
   }
-  return {
+  const copied = {
     checkpoint,
     volumes: volumes.map((volume) => (volume && neverCopied.includes(volume.path) ? undefined : volume)),
     provisioned: provisioned && neverCopied.includes(provisioned) ? undefined : provisioned,
   };
+  return { node, saved, volumes: copied };
 }
 
 /** The provisioner's helper pods, which make and delete volumes, mount them by path and have no claim. */
-export function mayWriteVolumes({ claims, hostPaths }: Pod, { volumes, links = {} }: SavedNode): boolean {
+export function mayWriteVolumes(
+  { claims, hostPaths }: StoredPod,
+  { volumes, links = {} }: SavedNode,
+): boolean {
   const paths = [PROVISIONED, ...Object.keys(links), ...volumes.map(({ path }) => path)];
   return (
     claims.length > 0 || hostPaths.some((own) => paths.some((path) => overlap(posix.resolve("/", own), path)))

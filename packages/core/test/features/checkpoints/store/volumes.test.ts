@@ -14,16 +14,17 @@ import {
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { beforeEach, describe, expect, test } from "vitest";
+import { Work } from "../../../../src/base/work.ts";
 import {
   describeRunning,
   locate,
   restoreVolumes,
   saveVolumes,
   sweepNode,
-} from "../../../../src/features/checkpoints/store/node-state.ts";
+} from "../../../../src/features/checkpoints/store/node-steps.ts";
 import { STORE } from "../../../../src/features/checkpoints/store/store.ts";
 import {
-  holdingsOf,
+  nodeVolumesOf,
   requireVolumesInPlace,
   volumesToSave,
 } from "../../../../src/features/checkpoints/store/volumes.ts";
@@ -73,18 +74,15 @@ describe.runIf(process.platform === "linux")("a volume (Linux only: the scripts 
   async function checkpoint(path) {
     const found = volumesToSave([{ path: at(path), pods: [] }], await locate(node, [at(path)], {}));
     const saved = { ...found, ownsProvisioned: false, links: { [at(path)]: found.volumes[0].path } };
-    await saveVolumes(node, holdingsOf("base", saved), {});
+    await saveVolumes(node, nodeVolumesOf("base", saved), {});
     return saved;
   }
-  const restore = (holdings) => restoreVolumes(node, holdings, { restart: [] });
-  const rewind = async (saved) =>
-    restore(
-      await requireVolumesInPlace(
-        node,
-        { checkpoint: "base", saved },
-        { emit: (event) => warnings.push(event) },
-      ),
-    );
+  const restore = (volumes) => restoreVolumes(node, volumes, { restart: [] });
+  async function rewind(saved) {
+    const work = new Work({ emit: (event) => warnings.push(event) });
+    const manifest = { name: "base", nodes: [{ ...saved, name: node.name }] };
+    await restore((await requireVolumesInPlace(work, node, manifest)).volumes);
+  }
 
   test("is put back, also behind a link", async () => {
     write("disk/my data/rows", "first");
@@ -112,7 +110,7 @@ describe.runIf(process.platform === "linux")("a volume (Linux only: the scripts 
     mount(at(point));
     await expect(rewind(saved)).rejects.toMatchObject({ code: "VOLUME_MOVED" });
     // The same mount, made after that check.
-    await expect(restore(holdingsOf("base", saved))).rejects.toThrow("were left alone");
+    await expect(restore(nodeVolumesOf("base", saved))).rejects.toThrow("were left alone");
     expect(read("mnt/my data/sub/main.go")).toBe("mine");
     mount(at("mnt/my data beside"));
     await rewind(saved);
@@ -131,7 +129,7 @@ describe.runIf(process.platform === "linux")("a volume (Linux only: the scripts 
     renameSync(at("mnt"), at("former"));
     symlinkSync(at("project"), at("mnt"));
     await expect(rewind(saved)).rejects.toMatchObject({ code: "VOLUME_MOVED" });
-    await expect(restore(holdingsOf("base", saved))).rejects.toThrow("were left alone");
+    await expect(restore(nodeVolumesOf("base", saved))).rejects.toThrow("were left alone");
     // The first release saved no volume behind a link.
     await rewind({ ...saved, links: undefined });
     expect([read("project/data/main.go"), warnings.length]).toEqual(["mine", 1]);
@@ -140,23 +138,23 @@ describe.runIf(process.platform === "linux")("a volume (Linux only: the scripts 
   test("is put back in a cluster with more pods than fit in an argument", async () => {
     const uids = Array.from({ length: 5000 }, () => crypto.randomUUID());
     write("data/rows", "first");
-    const holdings = holdingsOf("base", await checkpoint("data"));
+    const volumes = nodeVolumesOf("base", await checkpoint("data"));
     write("data/rows", "later");
-    await sweepNode(node, holdings, { wanted: uids });
-    await restoreVolumes(node, holdings, { restart: uids });
+    await sweepNode(node, volumes, { wanted: uids });
+    await restoreVolumes(node, volumes, { restart: uids });
     expect(read("data/rows")).toBe("first");
   });
 
   test("that was provisioned since is removed, unless it holds a mount", async () => {
-    const holdings = { checkpoint: "base", volumes: [], provisioned: at("provisioned") };
+    const volumes = { checkpoint: "base", volumes: [], provisioned: at("provisioned") };
     write("provisioned/old/rows", "");
-    await saveVolumes(node, holdings, {});
+    await saveVolumes(node, volumes, {});
     write("provisioned/new/sub/main.go", "mine");
     mount(at("provisioned/new/sub"));
-    await expect(sweepNode(node, holdings, { wanted: [] })).rejects.toThrow("were left alone");
+    await expect(sweepNode(node, volumes, { wanted: [] })).rejects.toThrow("were left alone");
     expect(read("provisioned/new/sub/main.go")).toBe("mine");
     mount();
-    await sweepNode(node, holdings, { wanted: [] });
+    await sweepNode(node, volumes, { wanted: [] });
     expect(["old", "new"].map((name) => existsSync(at(`provisioned/${name}`)))).toEqual([true, false]);
   });
 });

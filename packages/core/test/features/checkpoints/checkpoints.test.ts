@@ -1,14 +1,14 @@
 import { writeFileSync } from "node:fs";
 import { beforeEach, describe, expect, test, vi } from "vitest";
-import { custom, memoryEtcd, stored } from "../world/etcd.ts";
-import { failureOf, NODE, world } from "../world/world.ts";
+import { custom, memoryEtcd, stored } from "../../world/etcd.ts";
+import { failureOf, NODE, world } from "../../world/world.ts";
 
 let etcd;
 beforeEach(() => void (etcd = memoryEtcd()));
-vi.mock("../../src/features/checkpoints/etcd/client.ts", () => ({ connectEtcd: async () => etcd }));
+vi.mock("../../../src/features/checkpoints/etcd/client.ts", () => ({ connectEtcd: async () => etcd }));
 vi.mock(
-  "../../src/kernel/kubernetes/session.ts",
-  async () => (await import("../world/etcd.ts")).promptSessions,
+  "../../../src/kernel/kubernetes/session.ts",
+  async () => (await import("../../world/etcd.ts")).promptSessions,
 );
 
 const widget = (name) => `/registry/a.test/widgets/default/${name}`;

@@ -1,6 +1,6 @@
 // What a rewind does with each key. All is put back byte for byte, but for what describes the present.
 import { randomUUID } from "node:crypto";
-import type { Entry } from "./etcd/client.ts";
+import type { Entry } from "../etcd/client.ts";
 import {
   bodyOf,
   identityOf,
@@ -11,39 +11,12 @@ import {
   placeOf,
   REGISTRY,
   withField,
-} from "./etcd/objects.ts";
-import { type Pod, podOf, unstarted } from "./etcd/pods.ts";
-import { isManagedSlice } from "./etcd/slices.ts";
+} from "../etcd/objects.ts";
+import { type StoredPod, podOf, unstarted } from "../etcd/pods.ts";
+import { isManagedSlice } from "../etcd/slices.ts";
 
 export const LEASE_SPEC = { holder: 1, renewTime: 4 };
 const SERVICE_SELECTOR = 2;
-
-/** These say where the API servers are, or are signed with tokens that expire. */
-const CONTROL_PLANES_OWN =
-  /^\/registry\/((master|peerserver)leases\/|(services\/endpoints|endpointslices)\/default\/kubernetes$|configmaps\/kube-public\/cluster-info$)/;
-
-export function isLeftAlone(key: string): boolean {
-  return CONTROL_PLANES_OWN.test(key);
-}
-
-/** Told by name, since etcd 3.7 does not say in a list of keys which ones have a time limit. */
-const FLEETING = /^\/registry\/(events\/|secrets\/kube-system\/bootstrap-token-)/;
-
-/** It goes by itself in time. So a rewind deletes a new one, and never puts an old one back. */
-export function isFleeting({ key }: { readonly key: string }): boolean {
-  return FLEETING.test(key);
-}
-
-/** Whether it is a CronJob, or a Job or pod of one. */
-export function isScheduledWork(key: string, all: { has(key: string): boolean }): boolean {
-  return isIn("cronjobs", key) || isCronJobRun(key, all);
-}
-
-/** The names of a CronJob's Jobs and pods go on with the minute of the run. */
-export function isCronJobRun(key: string, all: { has(key: string): boolean }): boolean {
-  const [, cronJob] = /^\/registry\/(?:jobs|pods)\/(.+)-\d{8}(?:-|$)/.exec(key) ?? [];
-  return cronJob !== undefined && all.has(`${REGISTRY}cronjobs/${cronJob}`);
-}
 
 /** A status describes the present, so its controller has the last word. A claim's may say that its volume is lost. */
 export function differsOnlyInStatus({ key, value }: Entry, current: Buffer): boolean {
@@ -64,8 +37,11 @@ function essenceOf(value: Buffer): Buffer {
   return body.with(OBJECT.metadata, metadata.bytes).with(OBJECT.status, undefined).bytes;
 }
 
+/** A checkpoint's entries, by key. */
+export type Saved = ReadonlyMap<string, Entry>;
+
 export interface Situation {
-  readonly saved: ReadonlyMap<string, Entry>;
+  readonly saved: Saved;
   /** The names of the Nodes that have a kubelet. */
   readonly realNodes: ReadonlySet<string>;
   /** Later on, a pod that differs is taken to be on its way from the checkpoint's state. */
@@ -79,7 +55,7 @@ export interface Repair {
 }
 
 /** Whether a kubelet is to run the pod. */
-export function needsKubelet(pod: Pod, realNodes: Situation["realNodes"]): boolean {
+export function needsKubelet(pod: StoredPod, realNodes: Situation["realNodes"]): boolean {
   return realNodes.has(pod.node) && !pod.hasEnded && !pod.isMirror;
 }
 
@@ -100,7 +76,9 @@ export function repairOf(
   if (isIn("minions", key)) return keepingStatus(value, current);
   // With its old status, a CronJob would take every run since for missed.
   if (isIn("cronjobs", key) && !replaces) return keepingStatus(value, current);
-  return !replaces && followsPods(key, situation) ? undefined : { value, replaces };
+  // A Service's Endpoints hold its pods' present addresses, and their controller would not notice older ones.
+  const followsPods = isIn("services/endpoints", key) && selectsPods(placeOf(key).name, situation.saved);
+  return followsPods && !replaces ? undefined : { value, replaces };
 }
 
 function repairPod(value: Buffer, current: Buffer | undefined, situation: Situation): Repair | undefined {
@@ -114,13 +92,13 @@ function repairPod(value: Buffer, current: Buffer | undefined, situation: Situat
   const hasSameSpec = bodyOf(value)
     .message(OBJECT.spec)
     .bytes.equals(bodyOf(current).message(OBJECT.spec).bytes);
-  const isSpoilt = !hasSameSpec || (was.isReady && !now.isReady && !now.isPending);
-  if (isLost(was, now) || (isSpoilt && situation.isFirstRound)) return { value: anew, replaces: true };
+  const mustRunAnew = !hasSameSpec || (was.isReady && !now.isReady && !now.isPending);
+  if (isLost(was, now) || (mustRunAnew && situation.isFirstRound)) return { value: anew, replaces: true };
   return hasSameSpec ? keepingStatus(value, current) : undefined;
 }
 
 /** Whether the pod that has the saved one's name can never again be as that was. */
-export function isLost(was: Pod, now: Pod): boolean {
+export function isLost(was: StoredPod, now: StoredPod): boolean {
   return now.uid !== was.uid || (now.isTerminating && !was.isTerminating) || (now.hasEnded && !was.hasEnded);
 }
 
@@ -130,7 +108,7 @@ function keepingStatus(value: Buffer, current: Buffer): Repair | undefined {
 }
 
 /**
- * Its controller tracks each slice by UID, and stalls for good on one whose generation has gone down, or that it has
+ * The EndpointSlice controller tracks each slice by UID, and stalls for good on one whose generation has gone down, or that it has
  * deleted. So a slice stays as it is, and one that is gone comes back under a new UID.
  */
 function repairSlice(value: Buffer, current: Buffer | undefined): Repair | undefined {
@@ -139,13 +117,8 @@ function repairSlice(value: Buffer, current: Buffer | undefined): Repair | undef
   return { value: withField(value, OBJECT.metadata, metadata.bytes), replaces: false };
 }
 
-/** A Service's Endpoints hold its pods' present addresses, and their controller would not notice older ones. */
-function followsPods(key: string, { saved }: Situation): boolean {
-  return isIn("services/endpoints", key) && selectsPods(placeOf(key).name, saved);
-}
-
-/** The Service is given as `NAMESPACE/NAME`. */
-export function selectsPods(service: string, saved: Situation["saved"]): boolean {
+/** Whether the saved Service `NAMESPACE/NAME` has a selector. */
+export function selectsPods(service: string, saved: Saved): boolean {
   const entry = saved.get(`${REGISTRY}services/specs/${service}`);
   return entry ? bodyOf(entry.value).message(OBJECT.spec).get(SERVICE_SELECTOR) !== undefined : false;
 }

@@ -44,7 +44,7 @@ export async function locate(
 }
 
 /** What a checkpoint holds of one node's files. */
-export interface Holdings {
+export interface NodeVolumes {
   readonly checkpoint: string;
   /** A volume's index names its copy. One that has no copy is `undefined`. */
   readonly volumes: readonly (SavedVolume | undefined)[];
@@ -52,18 +52,18 @@ export interface Holdings {
   readonly provisioned: string | undefined;
 }
 
-export async function saveVolumes(node: Runner, holdings: Holdings, options: Cancel): Promise<void> {
-  const paths = holdings.volumes.flatMap((volume) => volume?.path ?? []);
-  await runStep(
-    node,
-    ["save", dataDirectory(holdings.checkpoint), holdings.provisioned ?? "", ...paths],
-    options,
-  );
+export async function saveVolumes(
+  node: Runner,
+  { checkpoint, volumes, provisioned = "" }: NodeVolumes,
+  options: Cancel,
+): Promise<void> {
+  const paths = volumes.flatMap((volume) => volume?.path ?? []);
+  await runStep(node, ["save", dataDirectory(checkpoint), provisioned, ...paths], options);
 }
 
 export interface RemovedContainer {
   readonly id: string;
-  /** Its pod's. */
+  /** Its pod's UID. */
   readonly uid: string;
 }
 
@@ -88,7 +88,7 @@ export async function retirePods(node: Runner, uids: readonly string[], { signal
 /** Ends all pods but the wanted ones at once, and removes the volumes that were provisioned since. */
 export async function sweepNode(
   node: Runner,
-  { checkpoint, provisioned = "" }: Holdings,
+  { checkpoint, provisioned = "" }: NodeVolumes,
   { wanted, signal }: Cancel & { readonly wanted: readonly string[] },
 ): Promise<void> {
   await runStep(node, ["sweep", dataDirectory(checkpoint), provisioned], { uids: wanted, signal });
@@ -97,7 +97,7 @@ export async function sweepNode(
 /** Puts back the volumes that have changed. It restarts their pods, and those in `restart`. */
 export async function restoreVolumes(
   node: Runner,
-  { checkpoint, volumes }: Holdings,
+  { checkpoint, volumes }: NodeVolumes,
   { restart, signal }: Cancel & { readonly restart: readonly string[] },
 ): Promise<RemovedContainer[]> {
   const args = volumes.flatMap((each, index) =>
@@ -136,6 +136,7 @@ export async function readMountedFiles(
   return mounted;
 }
 
+/** Gives kube-proxy a moment to apply what it has queued. */
 export async function awaitKubeProxy(node: Runner, options: Cancel): Promise<void> {
   await runStep(node, ["await_proxy"], options);
 }

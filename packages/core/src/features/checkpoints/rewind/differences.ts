@@ -1,20 +1,13 @@
-import type { Cancel } from "../../base/cancel.ts";
-import type { Entry, Etcd, KeyState } from "./etcd/client.ts";
-import { identityOf, isIn, placeOf, REGISTRY } from "./etcd/objects.ts";
-import { type Pod, podOf } from "./etcd/pods.ts";
-import {
-  differsOnlyInStatus,
-  isCronJobRun,
-  isFleeting,
-  isLeftAlone,
-  type Repair,
-  repairOf,
-  type Situation,
-} from "./rules.ts";
+import type { Work } from "../../../base/work.ts";
+import type { Entry, Etcd, KeyState } from "../etcd/client.ts";
+import { identityOf, isIn, placeOf, REGISTRY } from "../etcd/objects.ts";
+import { type StoredPod, podOf } from "../etcd/pods.ts";
+import { expires, isCronJobRun, isLeftAlone } from "../keys.ts";
+import { differsOnlyInStatus, type Repair, repairOf, type Saved } from "./repairs.ts";
 
 /** A key that the checkpoint lacks. */
 export interface Removal extends KeyState {
-  readonly pod?: Pod | undefined;
+  readonly pod?: StoredPod | undefined;
 }
 
 /** A key to put back. Its revision is the one that it has now, or 0. */
@@ -34,32 +27,41 @@ export interface Differences {
 
 /** Compares etcd with a checkpoint, again and again. It reads only the values that have changed. */
 export class Comparison {
-  /** Of each folder that differed, for asking the API server about it. */
-  readonly apiVersions = new Map<string, string>();
   readonly #etcd: Etcd;
+  readonly #saved: Saved;
+  readonly #realNodes: ReadonlySet<string>;
   /** The revision at which each key was last found to be right. */
   readonly #checked = new Map<string, number>();
+  /** The API version of each folder that differed. */
+  readonly #apiVersions = new Map<string, string>();
 
-  constructor(etcd: Etcd, saved: Iterable<Entry>) {
+  constructor(etcd: Etcd, saved: Saved, realNodes: ReadonlySet<string>) {
     this.#etcd = etcd;
-    for (const entry of saved) this.takeAsRight(entry);
+    this.#saved = saved;
+    this.#realNodes = realNodes;
+    for (const { key, revision } of saved.values()) this.#checked.set(key, revision);
   }
 
-  /** For a value that is the checkpoint's own. It is read again only if it changes. */
-  takeAsRight({ key, revision }: Entry): void {
-    this.#checked.set(key, revision);
+  /** A value that is the checkpoint's own is read again only if it changes. */
+  noteWritten({ key, value, revision }: Entry): void {
+    if (this.#saved.get(key)?.value.equals(value)) this.#checked.set(key, revision);
   }
 
-  async differences(situation: Situation, options: Cancel): Promise<Differences> {
-    const { saved } = situation;
+  apiVersionOf(key: string): string {
+    return this.#apiVersions.get(placeOf(key).folder) ?? "v1";
+  }
+
+  async differences(work: Work, { isFirstRound }: { readonly isFirstRound: boolean }): Promise<Differences> {
+    const saved = this.#saved;
+    const situation = { saved, realNodes: this.#realNodes, isFirstRound };
     // After the first round, CronJobs go on with their schedules.
     const matters = ({ key }: { readonly key: string }): boolean =>
-      !isLeftAlone(key) && (situation.isFirstRound || !isCronJobRun(key, saved));
-    const keys = (await this.#etcd.list(REGISTRY, options)).keys.filter(matters);
+      !isLeftAlone(key) && (isFirstRound || !isCronJobRun(key, saved));
+    const keys = (await this.#etcd.list(REGISTRY, work)).keys.filter(matters);
     const revisions = new Map(keys.map(({ key, revision }) => [key, revision]));
     const suspects = [...saved.values()].filter(
       (entry) =>
-        revisions.get(entry.key) !== this.#checked.get(entry.key) && !isFleeting(entry) && matters(entry),
+        revisions.get(entry.key) !== this.#checked.get(entry.key) && !expires(entry) && matters(entry),
     );
     const writes: Write[] = [];
     const judge = (entry: Entry, current: Entry | undefined): void => {
@@ -75,22 +77,22 @@ export class Comparison {
 
     const unseen = new Map(suspects.map((entry) => [entry.key, entry]));
     const present = [...unseen.keys()].filter((key) => revisions.has(key));
-    for await (const current of this.#etcd.read(present, options)) {
+    for await (const current of this.#etcd.read(present, work)) {
       judge(unseen.get(current.key) as Entry, current);
       unseen.delete(current.key);
     }
     for (const entry of unseen.values()) judge(entry, undefined);
 
     const added = keys.filter(({ key }) => !saved.has(key));
-    return { removals: await this.#removals(added, options), writes };
+    return { removals: await this.#removals(work, added), writes };
   }
 
-  async #removals(added: readonly KeyState[], options: Cancel): Promise<Removal[]> {
-    const lasting = added.filter((state) => !isFleeting(state)).map(({ key }) => key);
+  async #removals(work: Work, added: readonly KeyState[]): Promise<Removal[]> {
+    const lasting = added.filter((state) => !expires(state)).map(({ key }) => key);
     const samples = new Map(lasting.map((key) => [placeOf(key).folder, key]));
     const wanted = new Set([...samples.values(), ...lasting.filter((key) => isIn("pods", key))]);
-    const pods = new Map<string, Pod>();
-    for await (const entry of this.#etcd.read([...wanted], options)) {
+    const pods = new Map<string, StoredPod>();
+    for await (const entry of this.#etcd.read([...wanted], work)) {
       this.#noteVersion(entry);
       if (isIn("pods", entry.key)) pods.set(entry.key, podOf(entry.value));
     }
@@ -100,6 +102,6 @@ export class Comparison {
   #noteVersion({ key, value }: Entry): void {
     const { folder } = placeOf(key);
     // What clusters encrypt is nearly always Secrets or ConfigMaps.
-    if (!this.apiVersions.has(folder)) this.apiVersions.set(folder, identityOf(value)?.apiVersion ?? "v1");
+    if (!this.#apiVersions.has(folder)) this.#apiVersions.set(folder, identityOf(value)?.apiVersion ?? "v1");
   }
 }
