@@ -16,6 +16,7 @@ export default function kwok(): Addon<SimulatedNodes> {
     needs: ({ settings }) => ({ podImages: [settings.image ?? DEFAULT_IMAGE] }),
     check: async ({ cluster, signal }) =>
       (await import("./check.ts")).checkController({ api: await cluster.api({ signal }), signal }),
+    speedUpStart: async (context) => (await import("./leases.ts")).releaseDeadLeases(context),
     steps: [
       {
         id: "simulated-nodes",

@@ -39,9 +39,10 @@ export function clusterHandle(scope: Scope, name: string): Cluster {
     stopNode: async (name, options = {}) =>
       (await import("../kernel/commands/stop.ts")).stopOneNode(access, scope, { ...options, name }),
     startNode: async (name, options = {}) =>
-      (await import("../kernel/commands/start/node.ts")).startOneNode(access, scope, { ...options, name }),
+      (await import("../kernel/commands/start/start.ts")).startOneNode(access, scope, { ...options, name }),
     shell: async (options) => (await import("../features/shell/shell.ts")).runShell(access, scope, options),
-    ports: async (options = {}) => (await import("../features/ports/commands.ts")).listPorts(access, options),
+    ports: async (options = {}) =>
+      (await import("../features/ports/commands.ts")).listPorts(access, scope, options),
     addPort: async (options) =>
       (await import("../features/ports/commands.ts")).addPort(access, scope, options),
     removePort: async (hostPort, options = {}) =>

@@ -2,6 +2,7 @@ import { balancerHooks } from "../features/balancers/hooks.ts";
 import { checkpointHooks } from "../features/checkpoints/hooks.ts";
 import { hostNameHooks } from "../features/host-name/hooks.ts";
 import { manifestHooks } from "../features/manifests/hooks.ts";
+import { portHooks } from "../features/ports/hooks.ts";
 import { trustHooks } from "../features/trust/hooks.ts";
 import { addonHooks } from "../kernel/context/addons.ts";
 import type { Hooks } from "../kernel/context/context.ts";
@@ -11,7 +12,7 @@ export const FEATURES: readonly Hooks[] = [
   hostNameHooks,
   trustHooks,
   manifestHooks,
-  // ports
+  portHooks,
   checkpointHooks,
   balancerHooks,
   addonHooks,

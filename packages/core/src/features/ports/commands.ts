@@ -1,44 +1,43 @@
+// `get ports`, `create port` and `delete port`.
 import { isDeepStrictEqual } from "node:util";
 import { hasCode, KindredError } from "../../base/errors.ts";
 import type { CallOptions } from "../../base/events.ts";
 import { addressAt, parseAddress } from "../../base/ip.ts";
-import { StepResult } from "../../base/steps/result.ts";
-import type { Step } from "../../base/steps/runner.ts";
 import { quote } from "../../base/wording.ts";
 import type { ClusterAccess } from "../../contract/cluster.ts";
-import type { AddPortOptions, PublishedPort } from "../../contract/ports.ts";
+import type { AddedPort, AddPortOptions, PublishedPort } from "../../contract/ports.ts";
 import type { EngineInfo } from "../../contract/provider/index.ts";
-import type { Scope } from "../../kernel/context/context.ts";
-import type { Call } from "../../kernel/run/call.ts";
-import { runPlan } from "../../kernel/run/plan.ts";
-import { confirmPorts } from "../../kernel/provision/confirm-ports.ts";
-import { listOpenings } from "./list.ts";
-import {
-  type AddedPort,
-  createPublisher,
-  describePort,
-  listPrunedPorts,
-  type Publisher,
-  startPublisher,
-} from "./publishers.ts";
-import { removeCreated } from "../../kernel/provision/placement.ts";
-import { discardNote, removeContainers } from "../../kernel/provision/teardown.ts";
-import { clusterNotFound } from "../../kernel/cluster/discovery.ts";
-import { findMembers, listContainers, requireMember } from "../../kernel/cluster/members.ts";
-import { noteContainer, prunedContainers } from "../../kernel/cluster/notes.ts";
+import { findContainers, findMembers, requireMember } from "../../kernel/cluster/members.ts";
+import { noteContainer } from "../../kernel/cluster/notes.ts";
 import { readRecord } from "../../kernel/cluster/record.ts";
 import { requireRunning } from "../../kernel/cluster/requirements.ts";
+import { type Context, contextOf, type Scope } from "../../kernel/context/context.ts";
 import { emitWarnings, throwFailures } from "../../kernel/host/check.ts";
-import { forwardsPorts, whenClosed } from "../../kernel/host/port-forwarding.ts";
+import { describePort, forwardsPorts, whenClosed } from "../../kernel/host/port-forwarding.ts";
 import { checkPort } from "../../kernel/host/ports.ts";
 import { inspectContainer } from "../../kernel/node/handle.ts";
+import { confirmChosenPorts } from "../../kernel/provision/confirm-ports.ts";
+import { listOpenings } from "../../kernel/provision/openings.ts";
+import { removeCreated } from "../../kernel/provision/containers.ts";
+import { runOperation } from "../../kernel/run/operation.ts";
+import {
+  createPublisher,
+  listAddedPorts,
+  type Publisher,
+  removePublisher,
+  startPublisher,
+} from "./publishers.ts";
 
 type Selection = Pick<AddPortOptions, "hostPort" | "protocol" | "address">;
 
-export async function listPorts(cluster: ClusterAccess, { signal }: CallOptions): Promise<PublishedPort[]> {
-  const provider = await cluster.provider({ signal });
-  const members = await findMembers(provider, cluster.name, { signal });
-  return (await listOpenings({ provider, cluster, signal }, members)).map(({ port }) => port);
+export async function listPorts(
+  cluster: ClusterAccess,
+  scope: Scope,
+  options: CallOptions,
+): Promise<PublishedPort[]> {
+  const context = await contextOf(cluster, scope, options);
+  const members = await findMembers(context.provider, cluster.name, context);
+  return (await listOpenings(context, members)).map(({ port }) => port);
 }
 
 export async function addPort(
@@ -48,57 +47,51 @@ export async function addPort(
 ): Promise<PublishedPort> {
   const { hostPort, protocol = "tcp", address } = readSelection(options);
   const nodePort = checkNumber(options.nodePort);
-  const added = new StepResult<AddedPort>();
-  await runPlan({ command: "create port", scope, cluster, options }, async (call) => {
-    const { provider } = call;
-    const members = await findMembers(provider, cluster.name, call);
+  return runOperation({ command: "create port", scope, cluster, options }, async (run) => {
+    const { provider } = run;
+    const members = await findMembers(provider, cluster.name, run);
     const name = options.node ?? members.controlPlanes[0]?.name ?? "";
-    const node = await requireMember(cluster.name, members, { ...call, name });
+    const node = await requireMember(cluster.name, members, { signal: run.signal, name });
     requireRunning(cluster.name, [node]);
     const [record, engine, network, openings] = await Promise.all([
-      readRecord(node, call),
-      provider.info(call),
-      provider.networks.inspect(node.network.name, call),
-      listOpenings(call, members),
+      readRecord(node, run),
+      provider.info(run),
+      provider.networks.inspect(node.network.name, run),
+      listOpenings(run, members),
     ]);
     if (!network) throw new KindredError("NOT_FOUND", `network "${node.network.name}" no longer exists`);
     const config = record?.config;
     const loopback = config?.cluster.networking.ipFamily === "ipv6" ? "::1" : "127.0.0.1";
-    const port = (added.value = {
-      address: address ?? loopback,
-      hostPort,
-      protocol,
-      node: node.name,
-      nodePort,
-    });
-    const isThis = (other: PublishedPort): boolean => isDeepStrictEqual(other, { ...port, origin: "added" });
+    const port = { address: address ?? loopback, hostPort, protocol, node: node.name, nodePort };
+    const published: PublishedPort = { ...port, origin: "added" };
+    const isThis = (other: PublishedPort): boolean => isDeepStrictEqual(other, published);
     const existing = openings.find((opening) => isThis(opening.port));
-    if (!existing) await checkFree(call, port, { engine, own: openings.map((opening) => opening.port) });
+    if (!existing) await checkFree(run, port, { engine, own: openings.map((opening) => opening.port) });
 
-    const publish: Step = {
-      id: "publish",
-      title: `Publishing ${describePort(port)}`,
-      async run({ signal, onRollback }) {
-        onRollback(() => removeCreated(call));
-        const placement = { ...call, engine, network, signal };
-        let publisher: Publisher;
-        try {
-          publisher = existing ?? (await createPublisher(placement, { port, image: node.image, config }));
-          await startPublisher(placement, publisher, node);
-        } catch (cause) {
-          if (!hasCode(cause, "PORT_IN_USE")) throw cause;
-          const remedy = `Stop the program or cluster that holds port ${hostPort}, or choose another.`;
-          throw new KindredError("PORT_IN_USE", `${describePort(port)} is already in use`, { remedy, cause });
-        }
-        await confirmPorts(placement, isThis);
-        await call.markWhole();
-        const container = await inspectContainer(provider, publisher.container.id, { signal });
-        await noteContainer(provider, cluster.name, container);
-      },
-    };
-    return { steps: [publish], mustKeepRunning: () => [node] };
+    run.watch([node]);
+    await run.step(`Publishing ${describePort(port)}`, async (run) => {
+      run.onUndo(removeCreated);
+      let publisher: Publisher;
+      try {
+        publisher =
+          existing ??
+          (await createPublisher(run, port, { image: node.image, config, placement: { engine, network } }));
+        await startPublisher(run, publisher, node);
+      } catch (cause) {
+        if (!hasCode(cause, "PORT_IN_USE")) throw cause;
+        const remedy = `Stop the program or cluster that holds port ${hostPort}, or choose another.`;
+        throw new KindredError("PORT_IN_USE", `${describePort(port)} is already in use`, { remedy, cause });
+      }
+      await confirmChosenPorts(run, isThis);
+      await run.markComplete();
+      await noteContainer(
+        provider,
+        cluster.name,
+        await inspectContainer(provider, publisher.container.id, run),
+      );
+    });
+    return published;
   });
-  return { ...added.value, origin: "added" };
 }
 
 export async function removePort(
@@ -107,59 +100,38 @@ export async function removePort(
   options: CallOptions & Selection,
 ): Promise<PublishedPort[]> {
   const { hostPort, protocol, address } = readSelection(options);
-  const matches = (port: AddedPort): boolean =>
+  const matches = ({ port }: { readonly port: AddedPort }): boolean =>
     port.hostPort === hostPort &&
     port.protocol === (protocol ?? port.protocol) &&
     port.address === (address ?? port.address);
-  const removed: PublishedPort[] = [];
-  await runPlan({ command: "delete port", scope, cluster, options }, async (call) => {
-    const containers = await listContainers(call.provider, cluster.name, call);
-    if (containers.length === 0 && (await prunedContainers(call.provider, cluster.name, call)).length === 0)
-      throw await clusterNotFound(call.provider, cluster.name, call);
-    const openings = (await listOpenings(call, { containers })).filter(({ port }) => matches(port));
-    const publishers = openings.filter(({ port }) => port.origin === "added");
-    const pruned = (await listPrunedPorts(call)).filter(
-      ({ port, note }) => matches(port) && !publishers.some(({ container }) => container.name === note.name),
-    );
-    const fixed = publishers.length + pruned.length === 0 ? openings[0]?.port : undefined;
-    if (fixed?.service) {
-      throw new KindredError("PORT_FIXED", `${describePort(fixed)} belongs to Service ${fixed.service}`, {
-        remedy: "Delete the Service, or give it another host port with the annotation kindred/host-ports.",
-      });
+  return runOperation({ command: "delete port", scope, cluster, options }, async (run) => {
+    const containers = await findContainers(run.provider, cluster.name, run);
+    const publishers = (await listAddedPorts(run)).filter(matches);
+    const fixed = publishers.length === 0 && (await listOpenings(run, { containers })).find(matches);
+    if (fixed) throw cannotDelete(fixed.port);
+    for (const publisher of publishers) {
+      await removePublisher(run, publisher);
+      const wasOpen = "container" in publisher && publisher.container.running;
+      if (wasOpen && forwardsPorts(await run.provider.info(run))) await whenClosed(publisher.port, run);
     }
-    if (fixed) {
-      throw new KindredError(
-        "PORT_FIXED",
-        `${describePort(fixed)} came with node "${fixed.node}", and an engine cannot take a port from a container`,
-        {
-          remedy:
-            "Create the cluster without it. A port from `kindred create port` can be deleted at any time.",
-        },
-      );
-    }
-    const steps = publishers.map(({ port, container }): Step => ({
-      id: container.name,
-      async run(context) {
-        await removeContainers(call.provider, [container], context);
-        removed.push(port);
-        if (container.running && forwardsPorts(await call.provider.info(context)))
-          await whenClosed(port, context);
-      },
-    }));
-    for (const { port, note } of pruned) {
-      const run: Step["run"] = async (context) => {
-        await discardNote(call.provider, note, context);
-        removed.push({ ...port, origin: "added" });
-      };
-      steps.push({ id: note.name, run });
-    }
-    return { steps, oneAtATime: true };
+    return publishers.map(({ port }) => ({ ...port, origin: "added" }));
   });
-  return removed;
+}
+
+function cannotDelete(port: PublishedPort): KindredError {
+  if (port.service) {
+    return new KindredError("PORT_FIXED", `${describePort(port)} belongs to Service ${port.service}`, {
+      remedy: "Delete the Service, or give it another host port with the annotation kindred/host-ports.",
+    });
+  }
+  const message = `${describePort(port)} came with node "${port.node}", and an engine cannot take a port from a container`;
+  return new KindredError("PORT_FIXED", message, {
+    remedy: "Create the cluster without it. A port from `kindred create port` can be deleted at any time.",
+  });
 }
 
 async function checkFree(
-  { cluster, emit }: Call,
+  { cluster, emit }: Context,
   port: AddedPort,
   { engine, own }: { readonly engine: EngineInfo; readonly own: readonly PublishedPort[] },
 ): Promise<void> {

@@ -1,36 +1,37 @@
 // Engines fix a container's published ports at its creation. So each added port is a router of its own.
 import { createHash } from "node:crypto";
 import { isIPv6 } from "node:net";
-import type { Cancel } from "../../base/cancel.ts";
 import { KindredError } from "../../base/errors.ts";
 import type { Node } from "../../contract/cluster.ts";
 import type { Config } from "../../contract/config.ts";
 import { OWNER_LABEL } from "../../contract/names.ts";
-import type { PublishedPort } from "../../contract/ports.ts";
-import type { ContainerSummary, Labels, Provider } from "../../contract/provider/index.ts";
+import type { AddedPort } from "../../contract/ports.ts";
+import type { ContainerSummary, Labels } from "../../contract/provider/index.ts";
 import { type Note, prunedContainers } from "../../kernel/cluster/notes.ts";
 import { isSetAside } from "../../kernel/cluster/set-aside.ts";
+import type { Context, Run } from "../../kernel/context/context.ts";
 import { startContainer } from "../../kernel/node/start.ts";
+import { createContainer, type Placement } from "../../kernel/provision/containers.ts";
+import { discardNote, removeContainers } from "../../kernel/provision/teardown.ts";
 import { forwardingRuleset } from "../../kernel/router/forwarding.ts";
 import { loadRuleset, routerSpec } from "../../kernel/router/ruleset.ts";
-import { createContainer, type Placement } from "../../kernel/provision/placement.ts";
 
 /** `ADDRESS/HOST_PORT/PROTOCOL/NODE/NODE_PORT`. Another format would take another label. */
 const PORT_LABEL = "io.kindred.port.v1";
 
-export type AddedPort = Omit<PublishedPort, "origin" | "service">;
-
+/** The container that opens an added port. */
 export interface Publisher {
   readonly port: AddedPort;
   readonly container: ContainerSummary;
 }
 
-export interface Owner extends Cancel {
-  readonly provider: Provider;
-  readonly cluster: { readonly name: string };
+/** A publisher that a prune has removed. A start makes it again. */
+interface PrunedPublisher {
+  readonly port: AddedPort;
+  readonly note: Note;
 }
 
-export async function listPublishers({ provider, cluster, signal }: Owner): Promise<Publisher[]> {
+export async function listPublishers({ provider, cluster, signal }: Context): Promise<Publisher[]> {
   const containers = await provider.containers.list(
     { [OWNER_LABEL]: cluster.name, [PORT_LABEL]: "" },
     { signal },
@@ -41,19 +42,23 @@ export async function listPublishers({ provider, cluster, signal }: Owner): Prom
   });
 }
 
-/** The added ports whose publishers a prune has removed. `start` opens them again. */
-export async function listPrunedPorts(owner: Owner): Promise<{ port: AddedPort; note: Note }[]> {
-  return (await prunedContainers(owner.provider, owner.cluster.name, owner)).flatMap((note) => {
+/** Every added port, whether its publisher runs, is stopped or was pruned. */
+export async function listAddedPorts(context: Context): Promise<(Publisher | PrunedPublisher)[]> {
+  const [publishers, notes] = await Promise.all([
+    listPublishers(context),
+    prunedContainers(context.provider, context.cluster.name, context),
+  ]);
+  const pruned = notes.flatMap((note) => {
     const port = portOf(note.labels);
-    return port ? { port, note } : [];
+    return port && !publishers.some(({ container }) => container.name === note.name) ? { port, note } : [];
   });
+  return [...publishers, ...pruned];
 }
 
-/** Every added port, whether its publisher runs, is stopped or was pruned. */
-export async function listAddedPorts(owner: Owner): Promise<AddedPort[]> {
-  const [publishers, pruned] = await Promise.all([listPublishers(owner), listPrunedPorts(owner)]);
-  const gone = pruned.filter(({ note }) => !publishers.some(({ container }) => container.name === note.name));
-  return [...publishers, ...gone].map(({ port }) => port);
+export function removePublisher(context: Context, publisher: Publisher | PrunedPublisher): Promise<void> {
+  return "note" in publisher
+    ? discardNote(context.provider, publisher.note, context)
+    : removeContainers(context.provider, [publisher.container], context);
 }
 
 /** The port that a publisher with these labels opens. */
@@ -64,16 +69,17 @@ export function portOf(labels: Labels): AddedPort | undefined {
   return { address, hostPort: Number(hostPort), protocol, node, nodePort: Number(nodePort) } as AddedPort;
 }
 
-/** Creates it stopped. `image` is its node's, so there is nothing to pull. */
+/** Creates a publisher, stopped. `image` is its node's, so there is nothing to pull. */
 export async function createPublisher(
-  placement: Placement & Owner,
+  run: Run,
+  port: AddedPort,
   {
-    port,
     image,
     config,
-  }: { readonly port: AddedPort; readonly image: string; readonly config: Config | undefined },
+    placement,
+  }: { readonly image: string; readonly config: Config | undefined; readonly placement: Placement },
 ): Promise<Publisher> {
-  const { cluster, network, signal } = placement;
+  const { cluster } = run;
   const { address, hostPort, protocol, node, nodePort } = port;
   const hash = createHash("sha256").update(`${cluster.name}/${address}`).digest("hex").slice(0, 10);
   const spec = routerSpec({
@@ -83,18 +89,18 @@ export async function createPublisher(
       [OWNER_LABEL]: cluster.name,
       [PORT_LABEL]: [address, hostPort, protocol, node, nodePort].join("/"),
     },
-    network: { name: network.name },
+    network: { name: placement.network.name },
     ports: [{ hostAddress: address, hostPort, protocol, containerPort: nodePort }],
     sysctls: isIPv6(address) ? { "net.ipv6.conf.all.forwarding": "1" } : {},
     restart: config?.extensions.restartPolicy ?? "once",
   });
-  const id = await createContainer(placement, spec, { signal });
+  const id = await createContainer(run, spec, placement);
   return { port, container: { id, name: spec.name, labels: spec.labels ?? {}, running: false } };
 }
 
-/** Starts it, and points it at its node's address, which may have changed since it last ran. */
+/** Starts a publisher, and points it at its node's address, which may have changed since it last ran. */
 export async function startPublisher(
-  { provider, signal }: Owner,
+  { provider, signal }: Context,
   { port, container }: Publisher,
   node: Node,
 ): Promise<void> {
@@ -109,5 +115,3 @@ export async function startPublisher(
   const ruleset = forwardingRuleset(address, [{ port: port.nodePort, protocol: port.protocol }]);
   await loadRuleset(provider, { id: container.id, name: container.name }, { ruleset, signal });
 }
-
-export { describePort } from "../../kernel/host/port-forwarding.ts";

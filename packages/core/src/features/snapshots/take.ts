@@ -10,7 +10,7 @@ import { CALL_LABEL, OWNER_LABEL } from "../../contract/names.ts";
 import type { Scope } from "../../kernel/context/context.ts";
 import type { Snapshot } from "../../contract/snapshot.ts";
 import { runPlan } from "../../kernel/run/plan.ts";
-import { listAddedPorts } from "../ports/publishers.ts";
+
 import { ensureImageStep } from "../../kernel/images/pull.ts";
 import { apiEndpoint } from "../../kernel/cluster/credentials.ts";
 import { findMembers } from "../../kernel/cluster/members.ts";
@@ -23,12 +23,7 @@ import { writeArchive } from "./store/archives.ts";
 import type { Listing } from "./store/changes.ts";
 import type { Manifest, SavedNode } from "./store/manifest.ts";
 import { listImage, packChanges } from "./store/node-files.ts";
-import {
-  checkNewSnapshotName,
-  saveSnapshot,
-  type StoredSnapshot,
-  summarize,
-} from "./store/store.ts";
+import { checkNewSnapshotName, saveSnapshot, type StoredSnapshot, summarize } from "./store/store.ts";
 import { configOfNode } from "../../plan/node-template.ts";
 import { ownSettings } from "../../plan/own-settings.ts";
 
@@ -64,7 +59,9 @@ export async function takeSnapshot(
         .image;
     const images = [...new Set(nodes.map(imageOf))];
     const labels = { [OWNER_LABEL]: cluster.name, [CALL_LABEL]: call.callId };
-    const ports = await listAddedPorts(call);
+    const ports = (await call.run.hooks((hooks) => hooks.save?.(call.run))).flatMap(
+      ({ ports = [] }) => ports,
+    );
     const apiPort = apiEndpoint(members)?.port;
     const baselines = new Map<string, Baseline>();
 

@@ -3,8 +3,8 @@ import type { PublishedPort } from "../../contract/ports.ts";
 import type { Members } from "../../kernel/cluster/members.ts";
 import { describePort, forwardsPorts, portFailure } from "../../kernel/host/port-forwarding.ts";
 import { traceOpening } from "../../kernel/provision/confirm-ports.ts";
-import { listOpenings, type Opening } from "../ports/list.ts";
-import type { Owner } from "../ports/publishers.ts";
+import { listOpenings, type Opening } from "../../kernel/provision/openings.ts";
+import { Context, type ContextParts } from "../../kernel/context/context.ts";
 import type { Patience } from "./patience.ts";
 
 /** A port that has only just been published is not yet a fault. */
@@ -12,10 +12,11 @@ const LATE_MS = 4000;
 
 /** Only a port that does not lead into the cluster gets a check. The API, nodes and the cloud provider have their own. */
 export async function lookAtPorts(
-  owner: Owner,
+  parts: ContextParts,
   members: Members,
   patience: Patience,
 ): Promise<{ published: PublishedPort[]; checks: Check[] }> {
+  const owner = new Context(parts);
   const openings = await listOpenings(owner, members);
   const others = openings.filter(({ port }) => port.origin !== "api");
   const isForwarded = others.length > 0 && forwardsPorts(await owner.provider.info(owner));
@@ -32,7 +33,7 @@ export async function lookAtPorts(
       );
     }
     if (!isForwarded) return [];
-    const reply = await patience.ask((signal) => traceOpening({ ...owner, signal }, opening, LATE_MS));
+    const reply = await patience.ask((signal) => traceOpening(owner.until(signal), opening, LATE_MS));
     if (!("answer" in reply) || reply.answer === "container") return [];
     const { message, remedy } = portFailure(port, reply.answer);
     return fault(message, remedy);

@@ -35,6 +35,18 @@ export async function listContainers(
   return containers.map((container) => nodeHandle(provider, container)).sort(byName);
 }
 
+/** Rejects if there is no such cluster. A cluster whose containers were all pruned is a stopped one, with none. */
+export async function findContainers(
+  provider: Provider,
+  cluster: string,
+  options: Cancel,
+): Promise<NodeHandle[]> {
+  const containers = await listContainers(provider, cluster, options);
+  if (containers.length > 0 || (await prunedContainers(provider, cluster, options)).length > 0)
+    return containers;
+  throw await clusterNotFound(provider, cluster, options);
+}
+
 export async function findMembers(provider: Provider, cluster: string, options: Cancel): Promise<Members> {
   const containers = await listContainers(provider, cluster, options);
   if (containers.length === 0) throw await clusterNotFound(provider, cluster, options);

@@ -105,8 +105,7 @@ export async function addNode(cluster: ClusterAccess, scope: Scope, options: Add
       },
       {
         id: "protect",
-        run: ({ signal }) =>
-          saveNodeFiles(call.provider, cluster.name, node.value, { signal, record: addition.record }),
+        run: ({ signal }) => saveNodeFiles(call.run.until(signal), node.value, addition.record),
       },
       {
         ...readyStep(options, () => usable(api, [node.value, ...others])),

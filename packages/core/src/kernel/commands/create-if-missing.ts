@@ -2,10 +2,9 @@ import { hasCode, ignoring, KindredError } from "../../base/errors.ts";
 import type { Cluster, CreateOptions, Kindred } from "../../contract/api.ts";
 import type { Config } from "../../contract/config.ts";
 import type { ConfigSource } from "../../contract/operations.ts";
-import type { Scope } from "../context/context.ts";
+import type { Context, Scope } from "../context/context.ts";
 import { currentConfig } from "./current-config.ts";
 import { refuseFailedCreate } from "../run/failure.ts";
-import type { Call } from "../run/call.ts";
 import { startCluster } from "./start/start.ts";
 import type { Members } from "../cluster/members.ts";
 import { readRecord } from "../cluster/record.ts";
@@ -52,11 +51,11 @@ async function useExisting(kindred: Kindred, scope: Scope, options: CreateOption
   const { signal, onEvent, ready, bootTimeoutMs, kubeconfig } = options;
   const asked = await askedFor(scope, options);
   const cluster = kindred.cluster(asked.cluster.name);
-  const check = async (call: Call, members: Members): Promise<void> => {
-    await refuseFailedCreate(call, members);
-    await requireSameConfig(call, members, { asked, isFromSnapshot: options.fromSnapshot !== undefined });
+  const check = async (context: Context, members: Members): Promise<void> => {
+    await refuseFailedCreate(context, members);
+    await requireSameConfig(context, members, { asked, isFromSnapshot: options.fromSnapshot !== undefined });
     const isRunning = members.containers.every(({ running }) => running);
-    call.emit({
+    context.emit({
       type: "info",
       message: `Cluster "${cluster.name}" exists${isRunning ? " and is running." : ", so it is started ..."}`,
     });
@@ -68,22 +67,27 @@ async function useExisting(kindred: Kindred, scope: Scope, options: CreateOption
 }
 
 async function requireSameConfig(
-  call: Call,
+  context: Context,
   members: Members,
   { asked, isFromSnapshot }: { readonly asked: Config; readonly isFromSnapshot: boolean },
 ): Promise<void> {
-  const { scope, provider, cluster } = call;
-  const record = await readRecord(members.controlPlane, call);
+  const { scope, provider, cluster } = context;
+  const record = await readRecord(members.controlPlane, context);
   if (!record) {
     const message = `Cluster "${cluster.name}" has no record of its config, so that was not compared.`;
-    call.emit({ type: "warning", message });
+    context.emit({ type: "warning", message });
     return;
   }
-  const planned = isFromSnapshot ? asked : withAddonPorts(scope.addons, asked, await provider.info(call));
+  const planned = isFromSnapshot ? asked : withAddonPorts(scope.addons, asked, await provider.info(context));
   const differences = configDifferences(planned, record.config);
   if (differences.length === 0) return;
   // What `get config` prints is as good as what the cluster was created from.
-  if (configDifferences(asked, await currentConfig({ ...call, record }, members)).length > 0)
+  if (
+    configDifferences(
+      asked,
+      await currentConfig({ scope, provider, cluster, record, signal: context.signal }, members),
+    ).length > 0
+  )
     throw differs(cluster.name, differences);
 }
 

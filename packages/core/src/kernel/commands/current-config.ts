@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import type { Config, ExtraPortMapping, NodeConfig, NodeRole } from "../../contract/config.ts";
+import type { Config, NodeConfig, NodeRole } from "../../contract/config.ts";
 import { containerName } from "../../contract/names.ts";
 import type { Limits } from "../../contract/provider/index.ts";
 import type { HookScope } from "../context/addons.ts";
@@ -8,12 +8,13 @@ import { withoutAddonPorts } from "../../plan/addon-needs.ts";
 import { limitsOf } from "../../plan/node-limits.ts";
 import { configOfNode } from "../../plan/node-template.ts";
 import { ownSettings } from "../../plan/own-settings.ts";
-import { listAddedPorts } from "../../features/ports/publishers.ts";
+import { Context } from "../context/context.ts";
 
 /** The config that a user would give to make the cluster as it is now, after changes of its nodes and ports. */
 export async function currentConfig(hookScope: Omit<HookScope, "emit">, members: Members): Promise<Config> {
   const { scope, provider, record, signal } = hookScope;
-  const [engine, ports] = await Promise.all([provider.info({ signal }), listAddedPorts(hookScope)]);
+  const context = new Context({ ...hookScope, emit: () => undefined });
+  const engine = await provider.info({ signal });
   const config = withoutAddonPorts(scope.addons, record.config, engine);
   const { resources: given = {}, ...extensions } = config.extensions;
   const resources: Record<string, Limits> = Object.fromEntries(
@@ -34,19 +35,14 @@ export async function currentConfig(hookScope: Omit<HookScope, "emit">, members:
     const newName = containerName(config.cluster.name, role, ++counts[role]);
     if (limits && !isDeepStrictEqual(limits, limitsOf(byRole, { ...node, name })))
       resources[newName] = limits;
-    const added = ports
-      .filter((port) => port.node === name)
-      .map((port): ExtraPortMapping => ({
-        containerPort: port.nodePort,
-        hostPort: port.hostPort,
-        listenAddress: port.address,
-        protocol: port.protocol === "udp" ? "UDP" : "TCP",
-      }))
-      .sort((a, b) => a.hostPort - b.hostPort || a.protocol.localeCompare(b.protocol));
-    return { ...node, extraPortMappings: [...node.extraPortMappings, ...added] };
+    return node;
   });
-  return {
+  let current: Config = {
     cluster: { ...config.cluster, nodes },
     extensions: { ...extensions, ...(Object.keys(resources).length > 0 && { resources }) },
   };
+  const names = ordered.map(({ name }) => name);
+  for (const hooks of await scope.features())
+    current = (await hooks.describeConfig?.(context, current, names)) ?? current;
+  return current;
 }

@@ -16,7 +16,7 @@ import { checkLimitsFit } from "../../plan/node-limits.ts";
 import { type Call, type LiveCluster, newLiveCluster, type Plan } from "../run/call.ts";
 import { ensureImageStep } from "../images/pull.ts";
 import { kubeletReported } from "../power/reported-since-boot.ts";
-import { resumeSteps } from "../power/resume.ts";
+import { resumeSteps } from "./old-steps.ts";
 
 // What a create and a restore share.
 

@@ -1,13 +1,9 @@
-import type { Cancel } from "../../base/cancel.ts";
 import { hasCode, KindredError, messageOf } from "../../base/errors.ts";
-import type { Step, StepContext } from "../../base/steps/runner.ts";
-import type { ClusterAccess, KubernetesApi, Node } from "../../contract/cluster.ts";
+import type { Work } from "../../base/work.ts";
+import type { ClusterAccess, KubernetesApi } from "../../contract/cluster.ts";
+import type { NodeRole } from "../../contract/config.ts";
 import type { RemoveNodeOptions } from "../../contract/operations.ts";
-import type { Scope } from "../context/context.ts";
-import { runPlan } from "../run/plan.ts";
-import { deleteNodeObject, leaveEtcd, requestWithRetry } from "../membership/membership.ts";
-import { listPrunedPorts, listPublishers } from "../../features/ports/publishers.ts";
-import { discardNote, removeContainers, removeKindVolumes } from "../provision/teardown.ts";
+import { configOfNode } from "../../plan/node-template.ts";
 import { ADMIN_KUBECONFIG } from "../cluster/credentials.ts";
 import {
   canServeApi,
@@ -19,17 +15,14 @@ import {
 } from "../cluster/members.ts";
 import { readRecord } from "../cluster/record.ts";
 import { requireRunning } from "../cluster/requirements.ts";
+import type { LiveCluster, Run, Scope } from "../context/context.ts";
 import { connectApi } from "../kubernetes/api.ts";
 import { type ClaimOnNode, claimsOnNode } from "../kubernetes/node-volumes.ts";
-import {
-  CONTROL_PLANE_TAINT,
-  findNode,
-  hasTaint,
-  type NodeObject,
-  nodePath,
-  readObject,
-} from "../kubernetes/nodes.ts";
-import { configOfNode } from "../../plan/node-template.ts";
+import { CONTROL_PLANE_TAINT, findNode, hasTaint, type NodeObject } from "../kubernetes/nodes.ts";
+import { getObject, pathOf } from "../kubernetes/objects.ts";
+import { deleteNodeObject, leaveEtcd, requestWithRetry } from "../membership/membership.ts";
+import { removeContainers, removeKindVolumes } from "../provision/teardown.ts";
+import { runOperation } from "../run/operation.ts";
 
 const DEFAULT_DRAIN_TIMEOUT_MS = 120_000;
 
@@ -39,24 +32,22 @@ export function removeNode(
   options: RemoveNodeOptions & { readonly name: string },
 ): Promise<void> {
   const { force = false, drainTimeoutMs = DEFAULT_DRAIN_TIMEOUT_MS } = options;
-  return runPlan({ command: "delete node", scope, cluster, options }, async (call) => {
-    const { provider } = call;
-    const all = await findMembers(provider, cluster.name, call);
-    const node = await memberCalled(cluster.name, all, { ...call, name: options.name });
+  return runOperation({ command: "delete node", scope, cluster, options }, async (run) => {
+    const { provider } = run;
+    const all = await findMembers(provider, cluster.name, run);
+    const node = await memberCalled(cluster.name, all, { signal: run.signal, name: options.name });
     const { name } = node ?? options;
     const members = membersWithout(cluster.name, all, name);
     const [api, record] = await Promise.all([
-      connectApi(members, call),
-      readRecord(members.controlPlane, call),
+      connectApi(members, run),
+      readRecord(members.controlPlane, run),
     ]);
 
     // A node whose container is already gone may still have its Node and its etcd member.
     const role = node?.role ?? roleInName(cluster.name, name);
     const object = node
-      ? await findNode(api, node, call)
-      : role
-        ? await readObject<NodeObject>(api, nodePath(name), call)
-        : undefined;
+      ? await findNode(api, node, run)
+      : role && (await getObject(api, { resource: "nodes", name }, run));
     if (!node && !object) throw nodeNotFound(cluster.name, all, name);
     const nodeName = object?.metadata.name ?? name;
     const config =
@@ -68,62 +59,32 @@ export function removeNode(
       mounts: config?.extraMounts ?? [],
       others: members.nodes,
     };
-    const refuseToLoseClaims = async (options: Cancel): Promise<void> => {
-      const claims = force ? [] : await claimsOnNode(api, leaving, options);
-      if (claims.length > 0) throw holdsVolumes(name, claims);
-    };
-    await refuseToLoseClaims(call);
-    const claims = force ? await claimsOnNode(api, leaving, call) : [];
-    const steps: Step[] = [
-      {
-        id: "drain",
-        title: `Draining node ${name}`,
-        skip: force || !node?.running || !object,
-        run: (context) => {
-          const body = { spec: { unschedulable: object?.spec?.unschedulable ?? null } };
-          const uncordon = { method: "PATCH", path: nodePath(nodeName), body } as const;
-          context.onRollback(
-            async () => canServeApi(await cluster.nodes()) && requestWithRetry(api, uncordon, {}),
-          );
-          return drain(members.controlPlane, nodeName, { ...context, timeoutMs: drainTimeoutMs });
-        },
-      },
+    const claims = await claimsOnNode(api, leaving, run);
+    if (!force) refuseToLose(claims, name);
+
+    run.watch([members.controlPlane]);
+    if (!force) {
+      if (node?.running && object)
+        await run.step(`Draining node ${name}`, (run) =>
+          drain(run, object, { members, api, timeoutMs: drainTimeoutMs }),
+        );
       // A claim may have been bound before the node was cordoned.
-      { id: "check-claims", run: refuseToLoseClaims },
-      {
-        id: "leave-etcd",
-        title: "Removing its etcd member",
-        skip: role !== "control-plane",
-        run: (context) => leaveEtcd({ members, record }, { ...node, name: nodeName }, context),
-      },
-      {
-        id: "delete-node",
-        title: `Deleting node ${name}`,
-        run: async (context) => {
-          const publishers = (await listPublishers(call)).filter(({ port }) => port.node === name);
-          await removeContainers(
-            provider,
-            publishers.map(({ container }) => container),
-            context,
-          );
-          for (const { port, note } of await listPrunedPorts(call))
-            if (port.node === name) await discardNote(provider, note, context);
-          // The container goes first, or its kubelet could register the Node again.
-          await (node
-            ? removeContainers(provider, [node.container], context)
-            : removeKindVolumes(provider, [{ name }], context));
-          // The claims go before their pods, so that a StatefulSet makes new ones.
-          for (const claim of claims) if (!claim.isAlsoElsewhere) await deleteClaim(api, claim, context);
-          await deleteNodeObject(api, nodeName, context);
-          await warnIfNothingSchedules(api, members, context);
-        },
-      },
-    ];
-    return {
-      steps,
-      oneAtATime: true,
-      mustKeepRunning: () => [members.controlPlane],
-    };
+      refuseToLose(await claimsOnNode(api, leaving, run), name);
+    }
+    if (role === "control-plane")
+      await run.step("Removing its etcd member", (run) =>
+        leaveEtcd({ members, record }, { ...node, name: nodeName }, run),
+      );
+    await run.step(`Deleting node ${name}`, async (run) => {
+      await run.hooks((hooks) => hooks.nodeRemoved?.(run, name));
+      // The container goes first, or its kubelet could register the Node again.
+      if (node) await removeContainers(provider, [node.container], run);
+      else await removeKindVolumes(provider, [{ name }], run);
+      // The claims go before their pods, so that a StatefulSet makes new ones.
+      for (const claim of claims) if (!claim.isAlsoElsewhere) await deleteClaim(run, api, claim);
+      await deleteNodeObject(api, nodeName, run);
+      await warnIfNothingSchedules(run, { members, api });
+    });
   });
 }
 
@@ -133,14 +94,12 @@ export function membersWithout(cluster: string, members: Members, name: string):
   const others = controlPlanes.filter((node) => node.name !== name);
   if (name === balancer?.name || others.length === 0) {
     const [code, what] =
-      others.length === 0 ? ["LAST_CONTROL_PLANE", "last control plane"] : ["NOT_A_NODE", "API balancer"];
-    throw new KindredError(
-      code,
-      `"${name}" is the ${what} of cluster "${cluster}", which cannot run without it`,
-      {
-        remedy: `To delete the whole cluster, run \`kindred delete cluster --name ${cluster}\`.`,
-      },
-    );
+      others.length === 0
+        ? (["LAST_CONTROL_PLANE", "last control plane"] as const)
+        : (["NOT_A_NODE", "API balancer"] as const);
+    const message = `"${name}" is the ${what} of cluster "${cluster}", which cannot run without it`;
+    const remedy = `To delete the whole cluster, run \`kindred delete cluster --name ${cluster}\`.`;
+    throw new KindredError(code, message, { remedy });
   }
   const keepsQuorum = others.filter(({ running }) => running).length * 2 > others.length;
   requireRunning(cluster, keepsQuorum ? [balancer] : others);
@@ -150,70 +109,61 @@ export function membersWithout(cluster: string, members: Members, name: string):
   );
 }
 
-function roleInName(cluster: string, name: string): string | undefined {
+function roleInName(cluster: string, name: string): NodeRole | undefined {
   if (!name.startsWith(`${cluster}-`)) return undefined;
-  return /^(control-plane|worker)\d*$/.exec(name.slice(cluster.length + 1))?.[1];
+  return /^(control-plane|worker)\d*$/.exec(name.slice(cluster.length + 1))?.[1] as NodeRole | undefined;
 }
 
-function holdsVolumes(node: string, claims: readonly ClaimOnNode[]): KindredError {
-  const lines = claims.map(({ namespace, name }) => `\n  ${namespace}/${name}`);
-  return new KindredError(
-    "NODE_HOLDS_VOLUMES",
-    `node "${node}" holds the data of these claims, so it was kept:${lines.join("")}`,
-    {
-      remedy: "Copy what you need and delete the claims, or pass --force to delete them with the node.",
-    },
-  );
+function refuseToLose(claims: readonly ClaimOnNode[], node: string): void {
+  if (claims.length === 0) return;
+  const lines = claims.map(({ namespace, name }) => `\n  ${namespace}/${name}`).join("");
+  const message = `node "${node}" holds the data of these claims, so it was kept:${lines}`;
+  const remedy = "Copy what you need and delete the claims, or pass --force to delete them with the node.";
+  throw new KindredError("NODE_HOLDS_VOLUMES", message, { remedy });
 }
 
-/** Their finalizers wait for a kubelet and a provisioner that can no longer reach the data. */
+/** The finalizers of a claim and its volume wait for a kubelet and a provisioner that can no longer reach the data. */
 async function deleteClaim(
+  work: Work,
   api: KubernetesApi,
   { namespace, name, volume }: ClaimOnNode,
-  context: StepContext,
 ): Promise<void> {
   for (const path of [
-    `/api/v1/namespaces/${namespace}/persistentvolumeclaims/${name}`,
-    `/api/v1/persistentvolumes/${volume}`,
+    pathOf({ resource: "persistentvolumeclaims", namespace, name }),
+    pathOf({ resource: "persistentvolumes", name: volume }),
   ]) {
-    await requestWithRetry(api, { method: "DELETE", path }, context);
-    await requestWithRetry(api, { method: "PATCH", path, body: { metadata: { finalizers: null } } }, context);
+    await requestWithRetry(api, { method: "DELETE", path }, work);
+    await requestWithRetry(api, { method: "PATCH", path, body: { metadata: { finalizers: null } } }, work);
   }
-  context.emit({ type: "info", message: `Deleted claim ${namespace}/${name}, whose data was on the node` });
+  work.emit({ type: "info", message: `Deleted claim ${namespace}/${name}, whose data was on the node` });
 }
 
+/** If the removal fails later, the Node is made as schedulable as it was. */
 async function drain(
-  through: Node,
-  name: string,
-  context: StepContext & { timeoutMs: number },
+  run: Run,
+  { metadata: { name }, spec }: NodeObject,
+  { members, api, timeoutMs }: LiveCluster & { readonly timeoutMs: number },
 ): Promise<void> {
+  const body = { spec: { unschedulable: spec?.unschedulable ?? null } };
+  const uncordon = { method: "PATCH", path: pathOf({ resource: "nodes", name }), body } as const;
+  run.onUndo(async (run) => canServeApi(await run.cluster.nodes()) && requestWithRetry(api, uncordon, run));
   const argv = [
     ...["kubectl", `--kubeconfig=${ADMIN_KUBECONFIG}`, "drain", name, "--force", "--ignore-daemonsets"],
-    ...["--delete-emptydir-data", `--timeout=${Math.max(Math.ceil(context.timeoutMs), 1)}ms`],
+    ...["--delete-emptydir-data", `--timeout=${Math.max(Math.ceil(timeoutMs), 1)}ms`],
   ];
-  await through.run({ argv }, context).catch((cause: unknown) => {
+  await members.controlPlane.run({ argv }, run).catch((cause: unknown) => {
     if (!hasCode(cause, "COMMAND_FAILED")) throw cause;
-    const lines = new Set(
-      messageOf(cause)
-        .split("\n")
-        .filter((line) => /^error/i.test(line)),
-    );
-    const reasons = lines.size > 0 ? [...lines].slice(0, 3).join("\n") : messageOf(cause);
-    throw new KindredError(
-      "DRAIN_FAILED",
-      `node "${name}" could not be drained, so it was kept:\n${reasons}`,
-      {
-        remedy: "Allow longer with --drain-timeout, or skip the drain with --force.",
-        cause,
-      },
-    );
+    const errors = [...new Set(messageOf(cause).match(/^error.*/gim))];
+    const reasons = errors.slice(0, 3).join("\n") || messageOf(cause);
+    const remedy = "Allow longer with --drain-timeout, or skip the drain with --force.";
+    const message = `node "${name}" could not be drained, so it was kept:\n${reasons}`;
+    throw new KindredError("DRAIN_FAILED", message, { remedy, cause });
   });
 }
 
 async function warnIfNothingSchedules(
-  api: KubernetesApi,
-  rest: Members,
-  { signal, emit }: StepContext,
+  { signal, emit }: Work,
+  { members: rest, api }: LiveCluster,
 ): Promise<void> {
   if (rest.nodes.length > rest.controlPlanes.length || rest.balancer) return;
   const object = await findNode(api, rest.controlPlane, { signal });

@@ -1,23 +1,17 @@
 import { KindredError } from "../../base/errors.ts";
 import type { ClusterAccess } from "../../contract/cluster.ts";
 import type { StopOptions } from "../../contract/operations.ts";
-import type { Scope } from "../context/context.ts";
-import { runPlan } from "../run/plan.ts";
-import { stopStep } from "../power/stop-nodes.ts";
-import { clusterNotFound } from "../cluster/discovery.ts";
-import { findMembers, listContainers, requireMember } from "../cluster/members.ts";
-import { prunedContainers } from "../cluster/notes.ts";
+import { findContainers, findMembers, requireMember } from "../cluster/members.ts";
+import type { Run, Scope } from "../context/context.ts";
+import type { NodeHandle } from "../node/handle.ts";
+import { type Stopping, stopNodes } from "../power/stop-nodes.ts";
+import { runOperation } from "../run/operation.ts";
 
 export async function stopCluster(cluster: ClusterAccess, scope: Scope, options: StopOptions): Promise<void> {
   const graceSeconds = graceSecondsOf(options);
-  await runPlan({ command: "stop cluster", scope, cluster, options }, async (call) => {
-    const containers = await listContainers(call.provider, cluster.name, call);
-    // A cluster whose containers were pruned is a stopped one.
-    if (containers.length === 0 && (await prunedContainers(call.provider, cluster.name, call)).length === 0)
-      throw await clusterNotFound(call.provider, cluster.name, call);
-    return {
-      steps: [stopStep(call, { title: "Stopping nodes", containers, graceSeconds, isWholeCluster: true })],
-    };
+  await runOperation({ command: "stop cluster", scope, cluster, options }, async (run) => {
+    const containers = await findContainers(run.provider, cluster.name, run);
+    await stop(run, containers, { title: "Stopping nodes", graceSeconds, isWholeCluster: true });
   });
 }
 
@@ -27,12 +21,21 @@ export async function stopOneNode(
   options: StopOptions & { readonly name: string },
 ): Promise<void> {
   const graceSeconds = graceSecondsOf(options);
-  await runPlan({ command: "stop node", scope, cluster, options }, async (call) => {
-    const members = await findMembers(call.provider, cluster.name, call);
-    const node = await requireMember(cluster.name, members, { ...call, name: options.name });
-    const title = `Stopping node ${node.name}`;
-    return { steps: [stopStep(call, { title, containers: [node], graceSeconds, isWholeCluster: false })] };
+  await runOperation({ command: "stop node", scope, cluster, options }, async (run) => {
+    const members = await findMembers(run.provider, cluster.name, run);
+    const node = await requireMember(cluster.name, members, { signal: run.signal, name: options.name });
+    await stop(run, [node], { title: `Stopping node ${node.name}`, graceSeconds, isWholeCluster: false });
   });
+}
+
+/** With no node running there is no step to show, but helpers and addons may still have to stop. */
+function stop(
+  run: Run,
+  containers: readonly NodeHandle[],
+  { title, ...how }: Stopping & { readonly title: string },
+): Promise<void> {
+  if (!containers.some(({ container }) => container.running)) return stopNodes(run, containers, how);
+  return run.step(title, (run) => stopNodes(run, containers, how));
 }
 
 function graceSecondsOf({ graceMs }: StopOptions): number | undefined {

@@ -8,6 +8,8 @@ import type { Config } from "../../contract/config.ts";
 import { networkName } from "../../contract/names.ts";
 import type { Provider } from "../../contract/provider/index.ts";
 import { type ActiveAddon, activeAddons } from "../../plan/addons.ts";
+import { readRecord } from "../cluster/record.ts";
+import type { Condition } from "../kubernetes/readiness.ts";
 import { Context, type Hooks, type Scope } from "./context.ts";
 
 const REMEDY = "Install the package that provides it; in the library, pass it in `addons`.";
@@ -20,6 +22,12 @@ export const addonHooks: Hooks = {
       warnOfMissingAddons(run, record.config);
       return forEachAddon(run, record, (addon, given) => addon.start?.(given));
     });
+  },
+
+  async rewinding(run, { controlPlane }) {
+    if (!run.scope.addons.some((addon) => addon.rewinding !== undefined)) return;
+    const record = await readRecord(controlPlane, run);
+    if (record) await forEachAddon(run, record, (addon, given) => addon.rewinding?.(given));
   },
 
   clusterStopping(context, record) {
@@ -73,6 +81,18 @@ export async function forEachAddon(
       context.emit({ type: "warning", message: `Could not ${couldNot} ${addon.key}: ${messageOf(error)}` });
     }
   }
+}
+
+/** The addons' part of `--ready`. */
+export function addonsReady(context: Context, record: ClusterRecord): Condition[] {
+  return activeAddons(context.scope.addons, record.config)
+    .filter(({ addon }) => addon.ready !== undefined)
+    .map(({ addon, settings }) => {
+      const wait = async (signal: AbortSignal): Promise<undefined> => {
+        await addon.ready?.(contextForAddon(context.until(signal), record, { settings }));
+      };
+      return Object.assign(wait, { awaits: `the addon "${addon.key}"` });
+    });
 }
 
 /** Reports where the addons answer. */

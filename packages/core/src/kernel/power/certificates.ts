@@ -1,7 +1,7 @@
 // kubeadm's certificates last a year, and its CAs ten. So an old cluster or snapshot can always be given new ones.
 import type { Cancel } from "../../base/cancel.ts";
 import { isDueForRenewal } from "../../base/certificate-age.ts";
-import type { Reporting } from "../../base/events.ts";
+import type { Work } from "../../base/work.ts";
 import { parseAdminKubeconfig } from "../kubeconfig/admin.ts";
 import type { NodeHandle } from "../node/handle.ts";
 import { KUBEADM_CONFIG } from "../node/prepared.ts";
@@ -11,21 +11,17 @@ import renewControlPlane from "./scripts/renew-control-plane.sh";
 const KUBELET_CERTIFICATE = "/var/lib/kubelet/pki/kubelet-client-current.pem";
 
 /** Renews a booted node's certificates that have under 30 days left. `signer` is a control plane that runs. */
-export async function renewCertificates(
-  node: NodeHandle,
-  signer: NodeHandle,
-  options: Reporting,
-): Promise<void> {
-  const listing = await node.run({ argv: ["bash", "-c", listCertificates] }, options);
+export async function renewCertificates(work: Work, node: NodeHandle, signer: NodeHandle): Promise<void> {
+  const listing = await node.run({ argv: ["bash", "-c", listCertificates] }, work);
   const due = listing.split("\n").flatMap((line) => {
     const [file = "", encoded = ""] = line.split(" ");
     return isDueForRenewal(Buffer.from(encoded, "base64")) ? [file] : [];
   });
   if (due.length === 0) return;
-  options.emit({ type: "info", message: `Renewing the certificates of node "${node.name}" ...` });
-  if (due.includes(KUBELET_CERTIFICATE)) await renewKubelet(node, signer, options);
+  work.emit({ type: "info", message: `Renewing the certificates of node "${node.name}" ...` });
+  if (due.includes(KUBELET_CERTIFICATE)) await renewKubelet(node, signer, work);
   if (due.some((file) => file !== KUBELET_CERTIFICATE))
-    await node.run({ argv: ["bash", "-c", renewControlPlane] }, options);
+    await node.run({ argv: ["bash", "-c", renewControlPlane] }, work);
 }
 
 /** A kubelet renews its own certificate, but only while the old one is valid. */

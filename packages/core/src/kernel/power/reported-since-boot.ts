@@ -1,77 +1,87 @@
+// After a boot, what the API says of a node dates from its former run, until its programs report again.
 import type { Cancel } from "../../base/cancel.ts";
 import { ignoring } from "../../base/errors.ts";
-import type { KubernetesApi } from "../../contract/cluster.ts";
-import { findNode, readObject } from "../kubernetes/nodes.ts";
+import type { KubernetesApi, Node } from "../../contract/cluster.ts";
+import { reverseQuery } from "../kubernetes/dns-probe.ts";
+import { findNode } from "../kubernetes/nodes.ts";
+import { getObject, listObjects, pathOf } from "../kubernetes/objects.ts";
 import type { Condition } from "../kubernetes/readiness.ts";
 import type { NodeHandle } from "../node/handle.ts";
-
-// What the API says of a node dates from before its last start until its kubelet reports again.
-
-interface Pod {
-  readonly metadata: { name: string; namespace: string; labels?: Record<string, string> };
-  readonly status?: { containerStatuses?: { state?: { running?: { startedAt?: string } } }[] };
-}
-
-interface Lease {
-  readonly metadata: { readonly resourceVersion: string };
-  readonly spec: { readonly renewTime?: string };
-}
+import tryServices from "./scripts/try-services.sh";
 
 const LEADERS = ["kube-controller-manager", "kube-scheduler"];
+/** An exit status of try-services.sh. */
+const DNS_FAILED = 53;
 
 /** Both times are by the engine's clock. The API's are cut to whole seconds. */
-export function isSince(time: string | undefined, { container }: NodeHandle): boolean {
+function isSinceBoot(time: string | undefined, { container }: NodeHandle): boolean {
   const started = Math.floor(Date.parse(container.startedAt ?? "") / 1000) * 1000;
   return time !== undefined && !(Date.parse(time) < started);
 }
 
-export function kubeletReported(api: KubernetesApi, boot: NodeHandle): Condition {
+export function kubeletReported(api: KubernetesApi, node: NodeHandle): Condition {
   return async (signal) => {
-    const ready = (await findNode(api, boot, { signal }))?.status?.conditions?.find(
-      ({ type }) => type === "Ready",
-    );
-    return isSince(ready?.lastHeartbeatTime, boot) ? undefined : `node ${boot.name} to report`;
+    const conditions = (await findNode(api, node, { signal }))?.status?.conditions;
+    const ready = conditions?.find(({ type }) => type === "Ready");
+    return isSinceBoot(ready?.lastHeartbeatTime, node) ? undefined : `node ${node.name} to report`;
   };
 }
 
-/** No pod still claims a container from before the start, and the control plane's own run again. */
-export function podsReported(api: KubernetesApi, boot: NodeHandle): Condition {
+/** No pod's status still shows a container from before the boot, and the control plane's own run again. */
+export function podsReported(api: KubernetesApi, node: NodeHandle): Condition {
   return async (signal) => {
-    const name = (await findNode(api, boot, { signal }))?.metadata.name ?? boot.name;
-    const path = `/api/v1/pods?fieldSelector=spec.nodeName%3D${name},status.phase%3DRunning`;
-    const { items } = (await api.request({ path }, { signal })) as { items: Pod[] };
-    const pending = items.find(({ metadata, status }) => {
+    const name = (await findNode(api, node, { signal }))?.metadata.name ?? node.name;
+    const fieldSelector = `spec.nodeName=${name},status.phase=Running`;
+    const pods = await listObjects(api, { resource: "pods", fieldSelector }, { signal });
+    const pending = pods.find(({ metadata, status }) => {
       const isVital =
         metadata.namespace === "kube-system" && LEADERS.includes(metadata.labels?.["component"] ?? "");
       return status?.containerStatuses?.some(({ state }) =>
-        state?.running ? !isSince(state.running.startedAt, boot) : isVital,
+        state?.running ? !isSinceBoot(state.running.startedAt, node) : isVital,
       );
     });
     return pending && `pod ${pending.metadata.namespace}/${pending.metadata.name} to restart`;
   };
 }
 
-/** Spares the scheduler and the controllers from waiting out the leases of their former selves. */
+/**
+ * One answer proves little after a start. A node may still send other queries to CoreDNS's former addresses,
+ * and an API server that has moved stays listed at its former one for some seconds.
+ */
+export function servicesSettled(api: KubernetesApi, node: Node): Condition {
+  return async (signal) => {
+    const addressOf = async (namespace: string, name: string): Promise<string | undefined> =>
+      (await getObject(api, { resource: "services", namespace, name }, { signal }))?.spec.clusterIP;
+    const [dns, apiService] = await Promise.all([
+      addressOf("kube-system", "kube-dns"),
+      addressOf("default", "kubernetes"),
+    ]);
+    if (!dns || !apiService) return undefined;
+    // Only a reply's first byte is read, which repeats the query's, and bash cannot read a zero.
+    const query = reverseQuery(dns).fill("k", 0, 1);
+    const escaped = query.toString("hex").replaceAll(/../g, "\\x$&");
+    const argv = ["bash", "-c", tryServices, "try-services.sh", dns, escaped, apiService];
+    const { exitCode } = await node.exec({ argv }, { signal });
+    if (exitCode === 0) return undefined;
+    return `${exitCode === DNS_FAILED ? "DNS" : "the API's Service"} to answer every time on ${node.name}`;
+  };
+}
+
+/** Deletes the leases that the scheduler and the controller manager held before the boot. */
 export async function releaseDeadLeases(
   api: KubernetesApi,
   controlPlanes: readonly NodeHandle[],
   options: Cancel,
 ): Promise<void> {
   for (const name of LEADERS) {
-    const path = `/apis/coordination.k8s.io/v1/namespaces/kube-system/leases/${name}`;
-    const lease = await readObject<Lease>(api, path, options);
+    const target = { resource: "leases", namespace: "kube-system", name } as const;
+    const lease = await getObject(api, target, options);
     // Only a lease last renewed before every control plane's start is sure to have no holder.
-    if (!lease || controlPlanes.some((boot) => isSince(lease.spec.renewTime, boot))) continue;
-    await deleteUnlessRenewed(api, { path, resourceVersion: lease.metadata.resourceVersion }, options);
+    if (!lease || controlPlanes.some((node) => isSinceBoot(lease.spec.renewTime, node))) continue;
+    // A lease that has changed since it was read has a holder after all.
+    const body = { preconditions: { resourceVersion: lease.metadata.resourceVersion } };
+    await api
+      .request({ method: "DELETE", path: pathOf(target), body }, options)
+      .catch(ignoring("NOT_FOUND", "CONFLICT"));
   }
-}
-
-/** A lease that has changed since it was read has a holder after all. */
-export async function deleteUnlessRenewed(
-  api: KubernetesApi,
-  { path, resourceVersion }: { readonly path: string; readonly resourceVersion: string },
-  options: Cancel,
-): Promise<void> {
-  const body = { preconditions: { resourceVersion } };
-  await api.request({ method: "DELETE", path, body }, options).catch(ignoring("NOT_FOUND", "CONFLICT"));
 }

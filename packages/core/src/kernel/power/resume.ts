@@ -1,184 +1,129 @@
-import { mapConcurrently } from "../../base/concurrency.ts";
-import type { Step, StepContext } from "../../base/steps/runner.ts";
+// From nodes that have booted again to a working cluster. A start, a restore and a repeated create all end here.
+import type { Cancel } from "../../base/cancel.ts";
 import type { ClusterRecord } from "../../contract/cluster.ts";
 import type { ReadyOptions } from "../../contract/operations.ts";
-import { announceEndpoints } from "../context/addons.ts";
+import type { Provider } from "../../contract/provider/index.ts";
+import { refitFlags } from "../../plan/kubeadm/reservation.ts";
+import { ownSettings } from "../../plan/own-settings.ts";
+import type { Members } from "../cluster/members.ts";
 import { readRecord } from "../cluster/record.ts";
+import { addonsReady, announceAddons } from "../context/addons.ts";
+import type { Context, LiveCluster, Run } from "../context/context.ts";
 import { connectApi } from "../kubernetes/api.ts";
-import { nameHostInDns } from "../../features/host-name/dns.ts";
-import {
-  addonsReady,
-  apiReady,
-  type Condition,
-  readyStep,
-  readyTimeout,
-  usable,
-  waitFor,
-} from "../kubernetes/readiness.ts";
-import type { NodeHandle } from "../node/handle.ts";
-import { nameHost } from "../../features/host-name/nodes.ts";
-import type { Call, LiveCluster } from "../run/call.ts";
-import { confirmPortsStep } from "../provision/confirm-ports.ts";
+import { apiReady, readyTimeout, usable, waitFor, waitUntilReady } from "../kubernetes/readiness.ts";
+import { KUBELET_FLAGS, type NodeHandle } from "../node/handle.ts";
+import { confirmPorts } from "../provision/confirm-ports.ts";
 import { protectCluster } from "../remake/protect.ts";
 import { bridgeApiService, findServiceSubnet } from "../speedups/service-bridge.ts";
 import { renewCertificates } from "./certificates.ts";
-import { resumePorts } from "../../features/ports/reopen.ts";
-import { kubeletReported, podsReported, releaseDeadLeases } from "./reported-since-boot.ts";
-import { refitReservation } from "./reservation.ts";
-import { servicesSettled } from "./services-settled.ts";
-import { releaseSimulatedNodes } from "./simulated-nodes.ts";
+import { kubeletReported, podsReported, releaseDeadLeases, servicesSettled } from "./reported-since-boot.ts";
+import { waitForControlPlanes } from "./wait-control-planes.ts";
 
 export const BOOTS_AT_ONCE = 16;
 /** By then the leases have run out by themselves. */
-const LEASE_PATIENCE_MS = 15_000;
+const LEASE_LIMIT_MS = 15_000;
 
-/** A cluster that is coming back, after a start or a restore. The caller's step `nodes` sets its members. */
-export interface Resume extends Call, LiveCluster, ReadyOptions {
+export interface ResumeOptions extends ReadyOptions {
+  /** kind's `--wait`. */
+  readonly waitMs?: number | undefined;
   /** The names of nodes that never stopped. */
-  readonly stillRunning: readonly string[];
+  readonly stillRunning?: readonly string[];
+  /** Runs beside the rest, once every certificate is valid. */
+  readonly onRenewed?: (run: Run) => Promise<void>;
 }
 
-/** From booted nodes to a working cluster. */
-export function resumeSteps(resume: Resume): Step[] {
-  const { members, api } = resume;
-  // It stays absent if kind made the cluster.
-  let record: ClusterRecord | undefined;
-  let hostAddress: string | undefined;
-  const conditions = (): Condition[] => {
-    const { nodes } = members.value;
-    return [
-      ...nodes.flatMap((node) => [kubeletReported(api.value, node), podsReported(api.value, node)]),
-      ...usable(api.value, nodes),
-      ...nodes.map((node) => servicesSettled(api.value, node)),
-      ...(record ? addonsReady({ ...resume, record }) : []),
-    ];
-  };
-  const isPlain = (): boolean => record?.config.extensions.plain ?? false;
-  return [
-    // Only now, since not every engine can read a stopped container's files.
-    {
-      id: "record",
-      needs: ["nodes"],
-      run: async (context) => (record = await readRecord(members.value.controlPlane, context)),
-    },
-    {
-      id: "certificates",
-      needs: ["nodes"],
-      run(context) {
-        const { nodes, controlPlane } = members.value;
-        const renew = (node: NodeHandle, signal: AbortSignal): Promise<void> =>
-          renewCertificates(node, controlPlane, { ...context, signal });
-        return mapConcurrently(nodes, renew, { signal: context.signal, limit: BOOTS_AT_ONCE });
-      },
-    },
-    {
-      id: "fit-to-host",
-      needs: ["record"],
-      run: async (context) => (hostAddress = record && (await fitToHost(resume, record, context))),
-    },
-    {
-      id: "protect",
-      needs: ["certificates", "fit-to-host"],
-      run: (context) => record && protectCluster({ ...resume, ...context }, members.value, record),
-    },
-    {
-      id: "bridge",
-      needs: ["record"],
-      skip: isPlain,
-      optional: true,
-      run: (context) => bridgeNodes(resume, record, context),
-    },
-    {
-      id: "api",
-      title: "Waiting for the API server",
-      needs: ["certificates"],
-      async run(context) {
-        api.value = await connectApi(members.value, { ...context, isStarting: true });
-        await waitFor([apiReady(api.value)], { ...context, timeoutMs: readyTimeout(resume) });
-      },
-    },
-    {
-      id: "release-leases",
-      needs: ["api", "record"],
-      skip: isPlain,
-      optional: true,
-      // Several control planes answer unevenly while etcd elects its leader.
-      run: (context) => {
-        const release = (signal: AbortSignal): Promise<undefined> =>
-          releaseDeadLeases(api.value, members.value.controlPlanes, { signal }).then(() => undefined);
-        return waitFor([release], { ...context, timeoutMs: LEASE_PATIENCE_MS });
-      },
-    },
-    {
-      id: "release-simulated-nodes",
-      needs: ["release-leases"],
-      skip: isPlain,
-      optional: true,
-      run: (context) => releaseSimulatedNodes(api.value, members.value.nodes, context),
-    },
-    {
-      id: "name-host-in-dns",
-      needs: ["api", "fit-to-host"],
-      run(context) {
-        const rename = async (signal: AbortSignal): Promise<undefined> => {
-          if (hostAddress) await nameHostInDns(api.value, hostAddress, { signal, onlyIfNamed: true });
-        };
-        return waitFor([rename], { ...context, timeoutMs: readyTimeout(resume) });
-      },
-    },
-    {
-      id: "addons",
-      needs: ["api", "record"],
-      run: ({ signal }) =>
-        resume.run.hooks(
-          (hooks) =>
-            record &&
-            hooks.apiStarted?.(resume.run.until(signal), { members: members.value, api: api.value }, record),
-        ),
-    },
-    // This late, so that a port that has been taken keeps nothing else from starting.
-    {
-      id: "ports",
-      needs: ["addons", "protect", "name-host-in-dns", "release-simulated-nodes"],
-      run: (context) => resumePorts({ ...resume, ...context }, members.value.nodes),
-    },
-    { ...confirmPortsStep(resume), needs: ["ports"] },
-    { ...readyStep(resume, conditions), needs: ["api", "addons"] },
-    {
-      id: "endpoints",
-      needs: ["addons"],
-      run: (context) => record && announceEndpoints({ ...resume, ...context, record }),
-    },
-  ];
+export function resumeCluster(run: Run, members: Members, options: ResumeOptions): Promise<LiveCluster> {
+  const { nodes, controlPlane } = members;
+  return run.together(async (run) => {
+    const renewed = run.start((run) =>
+      run.map(nodes, (node, run) => renewCertificates(run, node, controlPlane), { limit: BOOTS_AT_ONCE }),
+    );
+    // The record is read only now, since not every engine can read a stopped container's files.
+    const record = await readRecord(controlPlane, run);
+    const isPlain = record?.config.extensions.plain ?? false;
+    const fitted = run.start((run) => record && fitToHost(run, nodes, record));
+    const booted = nodes.filter(({ name }) => !options.stillRunning?.includes(name));
+    if (!isPlain)
+      void run.start((run) => run.optional("bridge", (run) => bridgeNodes(run, booted, { members, record })));
+
+    await renewed;
+    if (options.onRenewed) void run.start(options.onRenewed);
+    const saved = run.start(async (run) => {
+      await fitted;
+      if (record) await protectCluster(run, members, record);
+    });
+    const live = await run.step("Waiting for the API server", async ({ signal, progress }) => {
+      const api = await connectApi(members, { signal, isStarting: true });
+      await waitFor([apiReady(api)], { signal, progress, timeoutMs: readyTimeout(options) });
+      return { members, api };
+    });
+
+    void run.start((run) => waitForControlPlanes(run, live, options.waitMs));
+    const released = run.start((run) => (isPlain ? undefined : releaseLeases(run, live)));
+    if (record) {
+      await fitted;
+      await run.map(await run.scope.features(), async (hooks, run) => hooks.apiStarted?.(run, live, record));
+      void run.start((run) => announceAddons(run, record));
+    }
+    void run.start((run) =>
+      waitUntilReady(run, options, [
+        ...nodes.flatMap((node) => [kubeletReported(live.api, node), podsReported(live.api, node)]),
+        ...usable(live.api, nodes),
+        ...nodes.map((node) => servicesSettled(live.api, node)),
+        ...(record ? addonsReady(run, record) : []),
+      ]),
+    );
+
+    await Promise.all([saved, released]);
+    await run.hooks((hooks) => hooks.startEnding?.(run, nodes));
+    return confirmPorts(run, live);
+  });
 }
 
-/** The host may have another size or address than when the nodes last ran. Resolves with its address. */
-async function fitToHost(
-  { provider, members }: Resume,
-  { config }: ClusterRecord,
-  { signal }: StepContext,
-): Promise<string | undefined> {
-  const setting = { networking: config.cluster.networking, engine: await provider.info({ signal }) };
-  const fit = async (node: NodeHandle, signal: AbortSignal): Promise<string | undefined> => {
-    await refitReservation(provider, node, { signal });
-    return nameHost(node, setting, { signal });
-  };
-  return (await mapConcurrently(members.value.nodes, fit, { signal, limit: BOOTS_AT_ONCE }))[0];
+/** The host may have another size or address than when the nodes last ran. */
+export async function fitToHost(
+  run: Run,
+  nodes: readonly NodeHandle[],
+  record: ClusterRecord,
+): Promise<void> {
+  await run.map(nodes, (node, run) => refitReservation(run.provider, node, run), { limit: BOOTS_AT_ONCE });
+  await run.hooks((hooks) => hooks.nodesStarted?.(run, { nodes, record }));
+}
+
+/** A limited node's allocatable goes by the machine's size. */
+async function refitReservation(provider: Provider, node: NodeHandle, options: Cancel): Promise<void> {
+  const { limits } = ownSettings(node.container.labels);
+  if (!limits) return;
+  const flags = String(await node.readFile(KUBELET_FLAGS, options));
+  const content = refitFlags(flags, { limits, machine: await provider.info(options) });
+  if (content === flags) return;
+  await node.writeFiles([{ path: KUBELET_FLAGS, content }], options);
+  await node.run({ argv: ["systemctl", "restart", "--no-block", "kubelet"] }, options);
 }
 
 async function bridgeNodes(
-  resume: Resume,
-  record: ClusterRecord | undefined,
-  { signal }: StepContext,
+  context: Context,
+  nodes: readonly NodeHandle[],
+  { members, record }: { readonly members: Members; readonly record: ClusterRecord | undefined },
 ): Promise<void> {
-  const members = resume.members.value;
   const serviceSubnet =
     record?.config.cluster.networking.serviceSubnet ??
-    (await findServiceSubnet(members.controlPlane, { signal }));
+    (await findServiceSubnet(members.controlPlane, context));
   if (serviceSubnet === undefined) return;
-  await mapConcurrently(
-    members.nodes.filter(({ name }) => !resume.stillRunning.includes(name)),
-    (node, signal) => bridgeApiService(node, { members, serviceSubnet }, { signal }),
-    { signal, limit: BOOTS_AT_ONCE },
+  await context.map(nodes, (node, context) => bridgeApiService(node, { members, serviceSubnet }, context), {
+    limit: BOOTS_AT_ONCE,
+  });
+}
+
+/** Spares the control plane's programs, and then the addons', from waiting out the leases of their former selves. */
+async function releaseLeases(context: Context, { members, api }: LiveCluster): Promise<void> {
+  // Several control planes answer unevenly while etcd elects its leader, so a failure is tried again.
+  const release = (signal: AbortSignal): Promise<undefined> =>
+    releaseDeadLeases(api, members.controlPlanes, { signal }).then(() => undefined);
+  await context.optional("release-leases", ({ signal }) =>
+    waitFor([release], { signal, timeoutMs: LEASE_LIMIT_MS }),
   );
+  const { scope, cluster, provider, signal, emit } = context;
+  for (const addon of scope.addons)
+    await context.optional(addon.key, () => addon.speedUpStart?.({ cluster, provider, api, signal, emit }));
 }

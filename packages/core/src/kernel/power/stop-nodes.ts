@@ -1,90 +1,72 @@
-import { messageOf } from "../../base/errors.ts";
-import { mapConcurrently } from "../../base/concurrency.ts";
-import type { Step, StepContext } from "../../base/steps/runner.ts";
 import { within } from "../../base/wait.ts";
+import { messageOf } from "../../base/errors.ts";
 import { OWNER_LABEL } from "../../contract/names.ts";
-import type { ContainerSummary } from "../../contract/provider/index.ts";
 import { notesAmong } from "../cluster/notes.ts";
 import { recordIfReadable } from "../cluster/record.ts";
+import type { Context, Run } from "../context/context.ts";
 import type { NodeHandle } from "../node/handle.ts";
-import { type EmptiedNode, endPods, PATIENCE_MS, prepareToStop } from "../node/shutdown.ts";
-import type { Call } from "../run/call.ts";
-import { listPublishers } from "../../features/ports/publishers.ts";
+import { endPods, PATIENCE_MS, prepareToStop } from "../node/shutdown.ts";
+import { listHelpers } from "../provision/openings.ts";
 import { noteHelpers, saveNodeFiles } from "../remake/protect.ts";
 
 /** What systemd has for its own shutdown, once the pods that need time have gone. */
 const SHUTDOWN_SECONDS = 3;
 
 export interface Stopping {
-  readonly containers: readonly NodeHandle[];
   /** Takes the place of each pod's own grace period. */
   readonly graceSeconds?: number | undefined;
-  /** The addons and added ports stop too. */
+  /** The addons and the features' helpers stop too. */
   readonly isWholeCluster: boolean;
-  readonly title: string;
 }
 
 /** Pods go first, on all nodes, so that they have the API, DNS and each other while they exit. */
-export function stopStep(call: Call, { containers, graceSeconds, isWholeCluster, title }: Stopping): Step {
-  const { provider, cluster } = call;
+export async function stopNodes(
+  run: Run,
+  containers: readonly NodeHandle[],
+  { graceSeconds, isWholeCluster }: Stopping,
+): Promise<void> {
+  const { provider, cluster } = run;
   const running = containers.filter(({ container }) => container.running);
-  return {
-    id: "stop-nodes",
-    title: running.length > 0 ? title : undefined,
-    async run(context) {
-      const [emptied, record, publishers, volumes] = await Promise.all([
-        mapConcurrently(
-          running,
-          (node, signal) => endPods(provider, node, { ...context, signal, graceSeconds }),
-          context,
-        ),
-        isWholeCluster
-          ? within(PATIENCE_MS, (signal) => recordIfReadable(containers, { signal }), context)
-          : undefined,
-        isWholeCluster ? listPublishers({ ...call, ...context }) : [],
-        provider.volumes.list({ [OWNER_LABEL]: cluster.name }, context),
-      ]);
-      if (record)
-        await call.run.hooks((hooks) => hooks.clusterStopping?.(call.run.until(context.signal), record));
+  const [emptied, record, helpers, volumes] = await run.all(
+    (run) =>
+      run.map(running, (node, { signal, emit, progress }) =>
+        endPods(provider, node, { signal, emit, progress, onRollback: run.onUndo, graceSeconds }),
+      ),
+    (run) =>
+      isWholeCluster
+        ? within(PATIENCE_MS, (signal) => recordIfReadable(containers, { signal }), run)
+        : undefined,
+    (run) => (isWholeCluster ? listHelpers(run) : []),
+    (run) => provider.volumes.list({ [OWNER_LABEL]: cluster.name }, run),
+  );
+  if (record) await run.hooks((hooks) => hooks.clusterStopping?.(run, record));
 
-      // No node stops unless all have saved their memory. One that already has its note saves its other files itself.
-      const hasNote = ({ id }: ContainerSummary): boolean =>
-        notesAmong(volumes).some((note) => note.id === id);
-      const prepare = async (each: EmptiedNode, signal: AbortSignal): Promise<void> => {
-        const hasSaved = await prepareToStop(each, { signal });
-        if (hasSaved || !hasNote(each.node.container))
-          await saveNodeFiles(provider, cluster.name, each.node, { signal, record }).catch(
-            warnOfPrune(context),
-          );
-      };
-      await mapConcurrently(
-        emptied.filter(({ answers }) => answers),
-        prepare,
-        context,
-      );
+  // No node stops unless all have saved their memory. One that already has its note saves its other files itself.
+  const notes = notesAmong(volumes);
+  const hasNote = ({ container }: NodeHandle): boolean => notes.some(({ id }) => id === container.id);
+  const answering = emptied.filter(({ answers }) => answers);
+  await run.map(answering, async (each, run) => {
+    const hasSavedMemory = await prepareToStop(each, run);
+    if (hasSavedMemory || !hasNote(each.node))
+      await saveNodeFiles(run, each.node, record).catch(warnOfPrune(run));
+  });
+  const balancer = containers.find(({ role }) => role === "external-load-balancer");
+  if (record && !containers.every(hasNote)) await noteHelpers(run, balancer).catch(warnOfPrune(run));
 
-      const balancer = containers.find(({ role }) => role === "external-load-balancer");
-      if (record && !containers.every(({ container }) => hasNote(container)))
-        await noteHelpers({ ...call, ...context }, balancer).catch(warnOfPrune(context));
-
-      const stops = [
-        ...publishers.map(({ container }) => ({ id: container.id, graceSeconds: 0 })),
-        ...running.map((each) => ({
-          id: each.container.id,
-          graceSeconds: each === balancer ? 0 : SHUTDOWN_SECONDS,
-        })),
-      ];
-      await mapConcurrently(
-        stops,
-        ({ id, graceSeconds }, signal) => provider.containers.stop(id, { signal, graceSeconds }),
-        context,
-      );
-    },
-  };
+  const stops = [
+    ...helpers.map(({ container }) => ({ id: container.id, graceSeconds: 0 })),
+    ...running.map((each) => ({
+      id: each.container.id,
+      graceSeconds: each === balancer ? 0 : SHUTDOWN_SECONDS,
+    })),
+  ];
+  await run.map(stops, ({ id, graceSeconds }, { signal }) =>
+    provider.containers.stop(id, { signal, graceSeconds }),
+  );
 }
 
 /** A stop must work on a full disk too. */
-function warnOfPrune({ signal, emit }: StepContext): (error: unknown) => void {
+function warnOfPrune({ signal, emit }: Context): (error: unknown) => void {
   return (error) => {
     signal.throwIfAborted();
     const message = `The cluster might not survive a prune of stopped containers: ${messageOf(error)}`;

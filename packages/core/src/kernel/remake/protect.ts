@@ -1,24 +1,21 @@
 // What lets a container be made again: its note on the engine and, for a node, a copy of its files in its volume.
-import type { Cancel } from "../../base/cancel.ts";
-import { mapConcurrently } from "../../base/concurrency.ts";
 import type { ClusterRecord, NodeFile } from "../../contract/cluster.ts";
 import type { NodeRole } from "../../contract/config.ts";
-import type { Provider } from "../../contract/provider/index.ts";
+import { configOfNode } from "../../plan/node-template.ts";
 import type { Members } from "../cluster/members.ts";
 import { noteContainer } from "../cluster/notes.ts";
 import { readRecord } from "../cluster/record.ts";
 import { isSetAside } from "../cluster/set-aside.ts";
+import type { Context } from "../context/context.ts";
 import type { NodeHandle } from "../node/handle.ts";
 import { sparingMounts } from "../node/user-mounts.ts";
-import { configOfNode } from "../../plan/node-template.ts";
-import type { Call } from "../run/call.ts";
-import { listPublishers } from "../../features/ports/publishers.ts";
+import { listHelpers } from "../provision/openings.ts";
 import { dropStaleNotes } from "../provision/teardown.ts";
 import saveFiles from "./scripts/save-files.sh";
 
 const SCRIPT = "/usr/local/lib/kindred/save-files.sh";
 const UNITS = "/usr/local/lib/systemd/system";
-const NODES_AT_ONCE = 16;
+const SAVES_AT_ONCE = 16;
 
 /** A node may stop without kindred, so it saves its own files: as it shuts down, and each minute in case it is killed. */
 const SAVER: readonly NodeFile[] = [
@@ -42,10 +39,9 @@ const SAVER: readonly NodeFile[] = [
 
 /** Lets a running node be made again as it is now. It does nothing to a node that kind made. */
 export async function saveNodeFiles(
-  provider: Provider,
-  cluster: string,
+  { provider, cluster, signal }: Context,
   node: NodeHandle,
-  { signal, record: known }: Cancel & { readonly record?: ClusterRecord },
+  known?: ClusterRecord,
 ): Promise<void> {
   const record = known ?? (await readRecord(node, { signal }));
   if (!record) return;
@@ -58,33 +54,25 @@ export async function saveNodeFiles(
   );
   const save = 'bash "$0" / && systemctl start --no-block kindred-save.service';
   await node.run({ argv: ["sh", "-c", save, SCRIPT] }, { signal });
-  await noteContainer(provider, cluster, container);
+  await noteContainer(provider, cluster.name, container);
 }
 
-/** Does that for every container of a cluster that lacks none, and whose nodes all run. */
+/** Lets every container of a cluster be made again. The cluster must lack none, and its nodes must all run. */
 export async function protectCluster(
-  call: Pick<Call, "provider" | "cluster" | "signal">,
+  context: Context,
   { nodes, balancer }: Members,
   record: ClusterRecord,
 ): Promise<void> {
-  const { provider, cluster, signal } = call;
-  await mapConcurrently(
-    nodes,
-    (node, signal) => saveNodeFiles(provider, cluster.name, node, { signal, record }),
-    { signal, limit: NODES_AT_ONCE },
-  );
-  await noteHelpers(call, balancer);
-  await dropStaleNotes(provider, cluster.name, { signal });
+  await context.map(nodes, (node, context) => saveNodeFiles(context, node, record), { limit: SAVES_AT_ONCE });
+  await noteHelpers(context, balancer);
+  await dropStaleNotes(context.provider, context.cluster.name, context);
 }
 
-/** Lets a cluster's added ports and its API balancer be made again. They hold no data, and need not run. */
-export async function noteHelpers(
-  call: Pick<Call, "provider" | "cluster" | "signal">,
-  balancer: NodeHandle | undefined,
-): Promise<void> {
-  const { provider, cluster, signal } = call;
-  const ids = (await listPublishers(call)).map(({ container }) => container.id);
-  const publishers = ids.length > 0 ? await provider.containers.inspect(ids, { signal }) : [];
-  for (const container of [...(balancer ? [balancer.container] : []), ...publishers])
+/** Lets the features' helpers and the API balancer be made again. They hold no data, and need not run. */
+export async function noteHelpers(context: Context, balancer: NodeHandle | undefined): Promise<void> {
+  const { provider, cluster } = context;
+  const ids = (await listHelpers(context)).map(({ container }) => container.id);
+  const helpers = ids.length > 0 ? await provider.containers.inspect(ids, context) : [];
+  for (const container of [...(balancer ? [balancer.container] : []), ...helpers])
     if (!isSetAside(container)) await noteContainer(provider, cluster.name, container);
 }

@@ -7,9 +7,9 @@ import type { EngineInfo } from "../../../contract/provider/index.ts";
 import type { Call } from "../../../kernel/run/call.ts";
 import { putBackReplaced, removeReplaced } from "../../../kernel/run/replaced.ts";
 import { runPlan } from "../../../kernel/run/plan.ts";
-import { listPublishers } from "../../ports/publishers.ts";
-import { remakeSteps } from "../../../kernel/remake/cluster.ts";
-import { stopStep } from "../../../kernel/power/stop-nodes.ts";
+import { listHelpers } from "../../../kernel/provision/openings.ts";
+import { remakePruned } from "../../../kernel/remake/cluster.ts";
+import { stopNodes } from "../../../kernel/power/stop-nodes.ts";
 import { discardNote, removeAddons, removeContainers } from "../../../kernel/provision/teardown.ts";
 import { publishedEndpoint } from "../../../kernel/cluster/credentials.ts";
 import { listContainers } from "../../../kernel/cluster/members.ts";
@@ -43,14 +43,14 @@ export async function remakeIfPruned({
   const findPruned = (): Promise<Note[]> => prunedContainers(provider, cluster.name, { signal });
   if (!(await findPruned()).some(({ volume }) => volume)) return;
   await runPlan({ command: "start cluster", scope, cluster, options: { signal, onEvent } }, async (call) => ({
-    steps: remakeSteps(call, await findPruned()),
+    steps: [{ id: "remake", run: async () => remakePruned(call.run, await findPruned()) }],
   }));
 }
 
 export async function findReplaced(call: Call): Promise<Replaced | undefined> {
   const [containers, publishers] = await Promise.all([
     listContainers(call.provider, call.cluster.name, call),
-    listPublishers(call),
+    listHelpers(call.run),
   ]);
   if (containers.length === 0) return undefined;
   if (!call.provider.containers.rename) {
@@ -68,7 +68,7 @@ export async function findReplaced(call: Call): Promise<Replaced | undefined> {
     pruned: await prunedContainers(call.provider, call.cluster.name, call),
     ports: [
       ...containers.flatMap(({ container }) => (container.running ? container.ports : [])),
-      ...publishers.flatMap(({ container, port }) => (container.running ? [port] : [])),
+      ...publishers.flatMap(({ container, port }) => (container.running && port ? [port] : [])),
     ],
     apiPort: publishedEndpoint(front?.container.ports ?? [])?.port,
   };
@@ -77,15 +77,14 @@ export async function findReplaced(call: Call): Promise<Replaced | undefined> {
 /** Stops the old cluster as `stop cluster` does, and frees its containers' names. */
 export function setAsideStep(call: Call, { containers }: Replaced, onBack: () => void): Step {
   const { provider, cluster } = call;
-  const stop = stopStep(call, { title: "Setting the old cluster aside", containers, isWholeCluster: true });
   return {
     id: "set-aside",
-    title: stop.title,
+    title: "Setting the old cluster aside",
     async run(context) {
       context.onRollback(() => putBackReplaced(call.run, call.callId).then(onBack));
-      await stop.run?.(context);
+      await stopNodes(call.run.until(context.signal), containers, { isWholeCluster: true });
       const old = [
-        ...(await listPublishers(call)),
+        ...(await listHelpers(call.run)),
         ...(await listContainers(provider, cluster.name, context)),
       ];
       // Not cancellable, or a container could get its new name after the undo.

@@ -13,10 +13,10 @@ import { provisionBalancer } from "../../../kernel/provision/balancer.ts";
 import { bootedContainers, newLiveCluster } from "../../../kernel/run/call.ts";
 import { runPlan } from "../../../kernel/run/plan.ts";
 import { asNameClash, imageSteps, planToFinish, waitStep } from "../../../kernel/commands/new-cluster.ts";
-import { createPublisher } from "../../ports/publishers.ts";
+
 import type { Placement } from "../../../kernel/provision/placement.ts";
 import { undoNewCluster } from "../../../kernel/provision/undo.ts";
-import { type Resume, resumeSteps } from "../../../kernel/power/resume.ts";
+import { type Resume, resumeSteps } from "../../../kernel/commands/old-steps.ts";
 import { membersOf } from "../../../kernel/cluster/members.ts";
 import { bootNode, type NodeHandle } from "../../../kernel/node/handle.ts";
 import { readArchive, verifyArchives } from "../store/archives.ts";
@@ -183,14 +183,8 @@ async function restoreNodes(restoration: Restoration, context: StepContext): Pro
   const balancer = needsBalancer(record.config.cluster.nodes)
     ? [await provisionBalancer(placement, { config: record.config, controlPlanes }, context)]
     : [];
-  for (const port of manifest.ports ?? []) {
-    const { image } = filled.find(({ name }) => name === port.node) ?? {};
-    if (image)
-      await createPublisher(
-        { ...placement, cluster, signal: context.signal },
-        { port, image, config: record.config },
-      );
-  }
+  const run = restoration.run.until(context.signal);
+  await run.hooks((hooks) => hooks.restore?.(run, { saved: manifest, nodes: filled, record, placement }));
   // Together, so that no node backs off while it waits for another. One that has moved was booted again, and is awake.
   const dormant = filled.filter((node) => manifest.nodes.some((saved) => isWhereItWas(node, saved)));
   await mapConcurrently(

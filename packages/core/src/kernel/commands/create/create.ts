@@ -7,7 +7,7 @@ import type { Scope } from "../../context/context.ts";
 import type { Call, Plan } from "../../run/call.ts";
 import { runPlan } from "../../run/plan.ts";
 import { imageSteps, planToFinish, waitStep } from "../new-cluster.ts";
-import { confirmPortsStep } from "../../provision/confirm-ports.ts";
+import { confirmPortsStep } from "../old-steps.ts";
 import { addonImagesStep, configImagesStep } from "../../provision/images.ts";
 import { protectCluster } from "../../remake/protect.ts";
 import { announceEndpoints } from "../../context/addons.ts";
@@ -120,7 +120,7 @@ function stepsOf(creation: Creation): Step[] {
     {
       id: "protect",
       run: (context) =>
-        protectCluster({ ...creation, ...context }, creation.members.value, setup.value.record),
+        protectCluster(creation.run.until(context.signal), creation.members.value, setup.value.record),
     },
     waitStep(creation, options.waitMs),
     readyStep(options, () => [

@@ -1,110 +1,164 @@
-import type { Cancel } from "../../../base/cancel.ts";
-import { hasCode, KindredError, messageOf } from "../../../base/errors.ts";
-import { mapConcurrently } from "../../../base/concurrency.ts";
-import { StepResult } from "../../../base/steps/result.ts";
-import type { Step, StepContext } from "../../../base/steps/runner.ts";
+import { hasCode, ignoring, KindredError, messageOf } from "../../../base/errors.ts";
 import type { ClusterAccess } from "../../../contract/cluster.ts";
-import type { StartOptions } from "../../../contract/operations.ts";
-import type { Scope } from "../../context/context.ts";
-import { bootedContainers, type Call, newLiveCluster } from "../../run/call.ts";
-import { runPlan } from "../../run/plan.ts";
-import { isOfBalancer, remakeBalancer, remakeSteps } from "../../remake/cluster.ts";
-import { BOOTS_AT_ONCE, type Resume, resumeSteps } from "../../power/resume.ts";
-import { apiEndpoint, publishedEndpoint } from "../../cluster/credentials.ts";
-import { findMembers, type Members, membersOf } from "../../cluster/members.ts";
+import type { KubeconfigOptions, StartOptions } from "../../../contract/operations.ts";
+import { apiEndpoint, clusterKubeconfig, publishedEndpoint, serverUrl } from "../../cluster/credentials.ts";
+import { clusterPruned } from "../../cluster/discovery.ts";
+import { findMembers, type Members, membersOf, requireMember } from "../../cluster/members.ts";
 import { type Note, prunedContainers } from "../../cluster/notes.ts";
+import { readRecord } from "../../cluster/record.ts";
+import { requireRunning } from "../../cluster/requirements.ts";
+import type { Context, Run, Scope } from "../../context/context.ts";
+import { refreshKubeconfigs } from "../../kubeconfig/files.ts";
+import { connectApi } from "../../kubernetes/api.ts";
+import { apiReady, readyTimeout, usable, waitFor } from "../../kubernetes/readiness.ts";
 import { reservedAddresses } from "../../network/address-label.ts";
 import { bootedNode, type NodeHandle } from "../../node/handle.ts";
 import { startContainer } from "../../node/start.ts";
-import { checkAddresses, dependsOnStartOrder, startInFormerOrder } from "./addresses.ts";
-import { refreshKubeconfig } from "./kubeconfig.ts";
-import { mendNetwork } from "./network.ts";
+import { renewCertificates } from "../../power/certificates.ts";
+import { kubeletReported, podsReported, servicesSettled } from "../../power/reported-since-boot.ts";
+import { BOOTS_AT_ONCE, fitToHost, resumeCluster } from "../../power/resume.ts";
+import { confirmChosenPorts } from "../../provision/confirm-ports.ts";
+import { isOfBalancer, remakeBalancer, remakePruned } from "../../remake/cluster.ts";
+import { saveNodeFiles } from "../../remake/protect.ts";
+import { runOperation } from "../../run/operation.ts";
+import { checkAddresses, dependsOnStartOrder, mendNetwork, startInFormerOrder } from "./network.ts";
 
 /** `check` may refuse the cluster. It runs under the lock, before anything is started. */
 export function startCluster(
   cluster: ClusterAccess,
   scope: Scope,
   options: StartOptions,
-  check?: (call: Call, members: Members) => Promise<void>,
+  check?: (run: Run, members: Members) => Promise<void>,
 ): Promise<void> {
-  const { ready, bootTimeoutMs } = options;
-  return runPlan({ command: "start cluster", scope, cluster, options }, async (call) => {
-    const { provider } = call;
-    const pruned = await prunedContainers(provider, cluster.name, call);
-    const stillRunning: string[] = [];
-    const resume: Resume = { ...call, ...newLiveCluster(), ready, stillRunning };
-    const before = new StepResult<Members>();
-    const steps: Step[] = [
-      ...remakeSteps(call, pruned),
-      {
-        id: "members",
-        needs: ["remake"],
-        async run({ signal }) {
-          const { containers, nodes } = await findMembers(provider, cluster.name, { signal });
-          // A balancer may be half made.
-          before.value = membersOf(cluster.name, pruned.some(isOfBalancer) ? nodes : containers);
-          stillRunning.push(...nodes.filter(({ container }) => container.running).map(({ name }) => name));
-          await check?.({ ...call, signal }, before.value);
-        },
-      },
-      {
-        id: "nodes",
-        title: "Starting nodes",
-        needs: ["members"],
-        run: (context) => startNodes(resume, before.value, { ...context, bootTimeoutMs, pruned }),
-      },
-      ...resumeSteps(resume),
-      {
-        id: "refresh-kubeconfig",
-        needs: ["certificates"],
-        run(context) {
-          const former =
-            publishedEndpoint(pruned.find(isOfBalancer)?.ports ?? []) ?? apiEndpoint(before.value);
-          const hasMoved = apiEndpoint(resume.members.value)?.port !== former?.port;
-          return refreshKubeconfig({ ...call, ...context }, resume.members.value, { ...options, hasMoved });
-        },
-      },
-    ];
-    return { steps, mustKeepRunning: () => bootedContainers(resume) };
+  return runOperation({ command: "start cluster", scope, cluster, options }, async (run) => {
+    const pruned = await prunedContainers(run.provider, cluster.name, run);
+    await remakePruned(run, pruned);
+    const prunedBalancer = pruned.find(isOfBalancer);
+    const found = await findMembers(run.provider, cluster.name, run);
+    // A pruned balancer's successor may be half made.
+    const before = prunedBalancer ? membersOf(cluster.name, found.nodes) : found;
+    await check?.(run, before);
+
+    const members = await run.step("Starting nodes", (run) =>
+      startMembers(run, before, { prunedBalancer, bootTimeoutMs: options.bootTimeoutMs }),
+    );
+    const formerPort = (publishedEndpoint(prunedBalancer?.ports ?? []) ?? apiEndpoint(before))?.port;
+    await resumeCluster(run, members, {
+      ready: options.ready,
+      stillRunning: before.nodes.filter(({ container }) => container.running).map(({ name }) => name),
+      onRenewed: (run) => refreshKubeconfig(run, members, { kubeconfig: options.kubeconfig, formerPort }),
+    });
   });
 }
 
-async function startNodes(
-  resume: Resume,
+async function startMembers(
+  run: Run,
   before: Members,
-  context: StepContext & Pick<StartOptions, "bootTimeoutMs"> & { readonly pruned: readonly Note[] },
-): Promise<void> {
-  const { provider, cluster } = resume;
-  const ordered = dependsOnStartOrder(before);
-  const { signal, pruned } = context;
-  const start = (node: NodeHandle, options: Cancel = { signal }): Promise<void> =>
-    startContainer(provider, node, options).catch(explainFailure(node));
-  await mendNetwork(resume, { members: before, starting: before.containers }, context);
-  if (ordered) await startInFormerOrder(provider, before, { signal, start });
-
-  const boot = async (node: NodeHandle, signal: AbortSignal): Promise<NodeHandle> => {
-    await start(node, { signal });
-    return bootedNode(provider, node.container.id, { signal, timeoutMs: context.bootTimeoutMs });
-  };
-  const booted = await mapConcurrently(before.containers, boot, { signal, limit: BOOTS_AT_ONCE });
-  const note = pruned.find(isOfBalancer);
-  if (note) {
-    const made = remakeBalancer(
-      { ...resume, signal },
-      { note, members: membersOf(cluster.name, booted) },
-      context,
+  {
+    prunedBalancer,
+    bootTimeoutMs,
+  }: Pick<StartOptions, "bootTimeoutMs"> & { readonly prunedBalancer: Note | undefined },
+): Promise<Members> {
+  const { name } = run.cluster;
+  await mendNetwork(run, before, before.containers);
+  if (dependsOnStartOrder(before)) await startInFormerOrder(run, before, (node) => start(run, node));
+  const booted = await run.map(before.containers, (node, run) => boot(run, node, bootTimeoutMs), {
+    limit: BOOTS_AT_ONCE,
+  });
+  if (prunedBalancer)
+    booted.push(
+      await remakeBalancer(run, prunedBalancer, membersOf(name, booted)).catch(
+        explainFailure(prunedBalancer),
+      ),
     );
-    booted.push(await made.catch(explainFailure(note)));
-  }
-  const members = (resume.members.value = membersOf(cluster.name, booted));
-  const hasMoved = booted.some(
+  run.watch(booted);
+
+  const members = membersOf(name, booted);
+  const mayHaveMoved = booted.some(
     ({ network, container }) => network.ipv4 !== reservedAddresses(container.labels)?.ipv4,
   );
-  if ((hasMoved || note) && members.controlPlanes.length > 1)
-    await checkAddresses(cluster.name, members, context);
+  if ((mayHaveMoved || prunedBalancer) && members.controlPlanes.length > 1)
+    await checkAddresses(run, members);
+  return members;
 }
 
-export function explainFailure({ name }: { readonly name: string }): (cause: unknown) => never {
+/** Without `ready` it does not wait for the API, which may need other nodes that are still stopped. */
+export function startOneNode(
+  cluster: ClusterAccess,
+  scope: Scope,
+  options: StartOptions & { readonly name: string },
+): Promise<void> {
+  return runOperation({ command: "start node", scope, cluster, options }, async (run) => {
+    const pruned = await prunedContainers(run.provider, cluster.name, run);
+    if (pruned.some(isOfBalancer)) throw clusterPruned(cluster.name);
+    await remakePruned(run, pruned);
+    const before = await findMembers(run.provider, cluster.name, run);
+    const stopped = await requireMember(cluster.name, before, { signal: run.signal, name: options.name });
+    const isAwaited = (options.ready ?? false) !== false;
+    if (isAwaited && stopped.role === "worker") requireRunning(cluster.name, [before.controlPlane]);
+
+    const node = await run.step(`Starting node ${stopped.name}`, async (run) => {
+      await mendNetwork(run, before, [stopped]);
+      const node = await boot(run, stopped, options.bootTimeoutMs);
+      run.watch([node]);
+      if (node.role !== "external-load-balancer")
+        await resumeNode(run, node, { before, kubeconfig: options.kubeconfig });
+      return node;
+    });
+    if (isAwaited)
+      await run.step("Waiting for the node and its DNS", (run) =>
+        waitForNode(run, node, readyTimeout(options)),
+      );
+  });
+}
+
+/** The part of `resumeCluster` that needs no API. */
+async function resumeNode(
+  run: Run,
+  node: NodeHandle,
+  { before, kubeconfig }: KubeconfigOptions & { readonly before: Members },
+): Promise<void> {
+  const signer = node.role === "worker" ? before.controlPlane : node;
+  if (signer.running) await renewCertificates(run, node, signer);
+  const record = await readRecord(node, run);
+  if (record) {
+    await fitToHost(run, [node], record);
+    await saveNodeFiles(run, node, record);
+  }
+  if (signer === node) {
+    const members = await findMembers(run.provider, run.cluster.name, run);
+    await refreshKubeconfig(run, members, { kubeconfig, formerPort: apiEndpoint(before)?.port });
+  }
+  await run.hooks((hooks) => hooks.startEnding?.(run, [node]));
+  await confirmChosenPorts(run, (port) => port.node === node.name);
+}
+
+async function waitForNode(
+  { provider, cluster, signal, progress }: Context,
+  node: NodeHandle,
+  timeoutMs: number,
+): Promise<void> {
+  const members = await findMembers(provider, cluster.name, { signal });
+  const api = await connectApi(members, { signal });
+  const own =
+    node.role === "external-load-balancer"
+      ? [apiReady(api)]
+      : [kubeletReported(api, node), podsReported(api, node), ...usable(api, [node])];
+  // The other nodes may still send queries to the former addresses of its pods.
+  const settled = members.nodes.filter(({ running }) => running).map((each) => servicesSettled(api, each));
+  await waitFor([...own, ...settled], { signal, progress, timeoutMs });
+}
+
+async function boot(context: Context, node: NodeHandle, timeoutMs: number | undefined): Promise<NodeHandle> {
+  await start(context, node);
+  return bootedNode(context.provider, node.container.id, { signal: context.signal, timeoutMs });
+}
+
+function start(context: Context, node: NodeHandle): Promise<void> {
+  return startContainer(context.provider, node, context).catch(explainFailure(node));
+}
+
+function explainFailure({ name }: { readonly name: string }): (cause: unknown) => never {
   return (cause) => {
     if (!hasCode(cause, "PORT_IN_USE", "ADDRESS_IN_USE")) throw cause;
     throw new KindredError(cause.code, `node "${name}" cannot start: ${messageOf(cause)}`, {
@@ -112,4 +166,24 @@ export function explainFailure({ name }: { readonly name: string }): (cause: unk
       cause,
     });
   };
+}
+
+/** Keeps the user's kubeconfig working when a start has renewed its certificate, or the engine has picked another port. */
+async function refreshKubeconfig(
+  { scope, cluster, signal, emit }: Context,
+  members: Members,
+  { kubeconfig, formerPort }: KubeconfigOptions & { readonly formerPort: number | undefined },
+): Promise<void> {
+  const endpoint = apiEndpoint(members);
+  if (kubeconfig === false || !endpoint) return;
+  const text = await clusterKubeconfig(cluster.name, members, { signal }).catch(ignoring("NOT_INITIALISED"));
+  if (text === undefined) return;
+  const hasMoved = endpoint.port !== formerPort;
+  const isFound = await refreshKubeconfigs(text, { path: kubeconfig, env: scope.env }, { signal, hasMoved });
+  if (isFound || !hasMoved) return;
+  emit({
+    type: "warning",
+    message: `The engine picks this cluster's API port at each start. It is now at ${serverUrl(endpoint)}.`,
+    remedy: `Update your kubeconfig with \`kindred export kubeconfig --name ${cluster.name}\`.`,
+  });
 }

@@ -1,10 +1,11 @@
+// The host ports of a cluster, and the containers that open them.
 import { API_PORT, OWNER_LABEL, SERVICE_LABEL } from "../../contract/names.ts";
 import type { PublishedPort } from "../../contract/ports.ts";
 import type { Container, ContainerSummary } from "../../contract/provider/index.ts";
-import type { Members } from "../../kernel/cluster/members.ts";
-import { isSetAside } from "../../kernel/cluster/set-aside.ts";
-import type { NodeHandle } from "../../kernel/node/handle.ts";
-import { listPublishers, type Owner } from "./publishers.ts";
+import type { Members } from "../cluster/members.ts";
+import { isSetAside } from "../cluster/set-aside.ts";
+import type { Context, Helper } from "../context/context.ts";
+import type { NodeHandle } from "../node/handle.ts";
 
 /** A host port, and the container that publishes it. */
 export interface Opening {
@@ -14,12 +15,16 @@ export interface Opening {
   readonly node?: NodeHandle;
 }
 
+export async function listHelpers(context: Context): Promise<Helper[]> {
+  return (await context.hooks((hooks) => hooks.helpers?.(context))).flat();
+}
+
 /** All of a cluster's host ports, sorted. One that the engine picks anew at each start is absent while stopped. */
 export async function listOpenings(
-  owner: Owner,
+  context: Context,
   { containers }: Pick<Members, "containers">,
 ): Promise<Opening[]> {
-  const [publishers, balancers] = await Promise.all([listPublishers(owner), listServiceContainers(owner)]);
+  const [helpers, balancers] = await context.all(listHelpers, listServiceContainers);
   const openings: Opening[] = [
     ...containers.flatMap((node) =>
       openingsOf(node.container, (port) => ({
@@ -27,7 +32,9 @@ export async function listOpenings(
         origin: port === API_PORT && node.role !== "worker" ? "api" : "config",
       })).map((opening) => ({ ...opening, node })),
     ),
-    ...publishers.map(({ port, container }): Opening => ({ port: { ...port, origin: "added" }, container })),
+    ...helpers.flatMap(({ port, container }): Opening[] =>
+      port ? [{ port: { ...port, origin: "added" }, container }] : [],
+    ),
     ...balancers.flatMap((container) =>
       openingsOf(container, () => ({
         node: "",
@@ -55,7 +62,7 @@ function openingsOf(
   });
 }
 
-async function listServiceContainers({ provider, cluster, signal }: Owner): Promise<Container[]> {
+async function listServiceContainers({ provider, cluster, signal }: Context): Promise<Container[]> {
   const listed = await provider.containers.list(
     { [OWNER_LABEL]: cluster.name, [SERVICE_LABEL]: "" },
     { signal },
