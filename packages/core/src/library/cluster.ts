@@ -2,7 +2,7 @@ import { hasCode } from "../base/errors.ts";
 import { type CallOptions, emitterOf } from "../base/events.ts";
 import type { Cluster } from "../contract/api.ts";
 import type { ClusterAccess } from "../contract/cluster.ts";
-import type { Scope } from "../kernel/context/context.ts";
+import { contextOf, type Scope } from "../kernel/context/context.ts";
 import type { Members } from "../kernel/cluster/members.ts";
 
 // Each operation imports its code on first use, so that a quick command stays quick.
@@ -12,19 +12,19 @@ export function clusterHandle(scope: Scope, name: string): Cluster {
   const cluster: Cluster = {
     ...access,
     loadImages: async (references, options = {}) =>
-      (await import("../kernel/commands/images/load.ts")).loadImages(access, scope, {
+      (await import("../kernel/commands/images.ts")).loadImages(access, scope, {
         ...options,
         references,
       }),
     loadImageArchive: async (archive, options = {}) =>
-      (await import("../kernel/commands/images/load.ts")).loadImageArchive(access, scope, {
+      (await import("../kernel/commands/images.ts")).loadImageArchive(access, scope, {
         ...options,
         archive,
       }),
     images: async (options = {}) =>
-      (await import("../kernel/commands/images/stored.ts")).listImages(access, options),
+      (await import("../kernel/commands/images.ts")).listImages(access, options),
     deleteImages: async (references, options = {}) =>
-      (await import("../kernel/commands/images/stored.ts")).deleteImages(access, scope, {
+      (await import("../kernel/commands/images.ts")).deleteImages(access, scope, {
         ...options,
         references,
       }),
@@ -81,7 +81,10 @@ export function clusterHandle(scope: Scope, name: string): Cluster {
     delete: async (options = {}) =>
       (await import("../kernel/commands/delete.ts")).deleteCluster(access, scope, options),
     exportLogs: async (directory, options = {}) =>
-      (await import("../kernel/logs/export.ts")).exportLogs(access, scope, { ...options, directory }),
+      (await import("../kernel/logs/export.ts")).exportLogs(
+        await contextOf(access, scope, options),
+        directory,
+      ),
     async exportKubeconfig(options = {}) {
       const { mergeKubeconfig } = await import("../kernel/kubeconfig/files.ts");
       const { withEngineRecord } = await import("../kernel/cluster/engine-record.ts");

@@ -3,7 +3,7 @@ import { addonWith, failureOf, NODE, WITH_ADDON, world } from "../world/world.ts
 
 const sent = vi.hoisted(() => []);
 vi.mock("../../src/kernel/images/send-images.ts", () => ({
-  sendImages: async (nodes, { references }) =>
+  sendImages: async (_, nodes, { references }) =>
     void sent.push(`${references} to ${nodes.map(({ name }) => name)}`),
 }));
 

@@ -8,7 +8,7 @@ import { readClaims, writeClaim } from "../../src/kernel/run/lock/claims.ts";
 import { failureOf, intercepted, NODE, world } from "../world/world.ts";
 
 vi.mock("../../src/kernel/images/send-images.ts", () => ({
-  sendImages: ([node], _, options) => node.run({ argv: ["ctr", "import"] }, options),
+  sendImages: (work, [node]) => node.run({ argv: ["ctr", "import"] }, work),
 }));
 
 /** Holds up commands that match, until it is opened or they are cancelled. */

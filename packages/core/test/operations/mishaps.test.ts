@@ -18,10 +18,10 @@ vi.mock("node:timers/promises", async (original) => {
   return { ...timers, setTimeout: (ms, ...rest) => timers.setTimeout(ms < 500 ? 1 : ms, ...rest) };
 });
 vi.mock("../../src/kernel/images/send-images.ts", () => ({
-  sendImages: ([node], _, options) => node.run({ argv: ["ctr", "import"] }, options),
+  sendImages: (work, [node]) => node.run({ argv: ["ctr", "import"] }, work),
 }));
 vi.mock("../../src/kernel/images/send-archive.ts", () => ({
-  sendArchive: ([node], _, options) => node.run({ argv: ["ctr", "import"] }, options),
+  sendArchive: (work, [node]) => node.run({ argv: ["ctr", "import"] }, work),
 }));
 vi.mock("../../src/features/checkpoints/etcd/client.ts", async () => {
   const { memoryEtcd } = await import("../world/etcd.ts");

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { expect, test } from "vitest";
 import { sharedImages } from "../../src/kernel/images/copy-images.ts";
-import { namesToRemove } from "../../src/kernel/commands/images/stored.ts";
+import { namesToRemove } from "../../src/kernel/commands/images.ts";
 import { resolveImageSource } from "../../src/plan/image-sources.ts";
 import { addonWith, WITH_ADDON, world } from "../world/world.ts";
 

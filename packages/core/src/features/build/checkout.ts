@@ -7,32 +7,33 @@ import { Readable } from "node:stream";
 import { buffer } from "node:stream/consumers";
 import { hasCode, KindredError, messageOf } from "../../base/errors.ts";
 import { findProgram } from "../../base/programs.ts";
-import type { StepContext } from "../../base/steps/runner.ts";
-import type { Scope } from "../../kernel/context/context.ts";
+import type { Work } from "../../base/work.ts";
+import type { Build } from "./request.ts";
 import { COMPONENTS, PROGRAMS, type ServerFiles } from "./server-files.ts";
 
 const LINES_KEPT = 200;
 const LINES_QUOTED = 25;
 
-type Options = StepContext & Pick<Scope, "env"> & { readonly arch: string };
-
 /** Runs Kubernetes' own build, which needs docker with buildx whichever engine makes the node image. */
-export async function buildCheckout(directory: string, options: Options): Promise<ServerFiles> {
-  const { arch } = options;
-  const status = await run([join(directory, "hack/print-workspace-status.sh")], directory, options);
+export async function buildCheckout(
+  work: Work,
+  { arch, env }: Build,
+  directory: string,
+): Promise<ServerFiles> {
+  const options = { cwd: directory, env };
+  const status = await run(work, [join(directory, "hack/print-workspace-status.sh")], options);
   const version = /^gitVersion (\S+)/m.exec(status.join("\n"))?.[1];
   if (version === undefined)
     throw failure(`hack/print-workspace-status.sh in ${directory} prints no gitVersion`);
+  const targets = PROGRAMS.map((name) => `cmd/${name}`).toSorted();
   const settings = [
-    `KUBE_EXTRA_WHAT=${PROGRAMS.map((name) => `cmd/${name}`)
-      .toSorted()
-      .join(" ")}`,
+    `KUBE_EXTRA_WHAT=${targets.join(" ")}`,
     "KUBE_VERBOSE=0",
     "KUBE_BUILD_HYPERKUBE=n",
     "KUBE_BUILD_CONFORMANCE=n",
     `KUBE_BUILD_PLATFORMS=linux/${arch}`,
   ];
-  await run(["make", "-C", directory, "quick-release-images", ...settings], directory, options);
+  await run(work, ["make", "-C", directory, "quick-release-images", ...settings], options);
 
   const outputs = [
     ...PROGRAMS.map((name) => [name, `dockerized/bin/linux/${arch}`] as const),
@@ -51,11 +52,11 @@ export async function buildCheckout(directory: string, options: Options): Promis
   return { label: directory, files: files(version) };
 }
 
-/** Resolves with the last lines that it printed. */
+/** Runs a program on this machine, and resolves with the last lines that it printed. */
 async function run(
+  { signal, progress, emit }: Work,
   [program = "", ...args]: readonly string[],
-  cwd: string,
-  { env, signal, progress, emit }: Options,
+  { cwd, env }: Pick<Build, "env"> & { readonly cwd: string },
 ): Promise<string[]> {
   const path = isAbsolute(program) ? program : findProgram(program, env);
   if (path === undefined) throw failure(`cannot run ${program}: it is not there`);

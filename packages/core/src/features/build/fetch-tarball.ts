@@ -1,7 +1,7 @@
 import { createHash, randomUUID } from "node:crypto";
 import { createWriteStream } from "node:fs";
 import { mkdir, readdir, rename, rm, stat, utimes } from "node:fs/promises";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import {
   download,
@@ -13,13 +13,14 @@ import {
 import { cacheDirectory } from "../../base/environment.ts";
 import { KindredError, messageOf } from "../../base/errors.ts";
 import { formatSize } from "../../base/sizes.ts";
-import type { StepContext } from "../../base/steps/runner.ts";
+import type { Work } from "../../base/work.ts";
 import { parseKubernetesVersion } from "../../plan/kubeadm/version.ts";
+import type { Build } from "./request.ts";
 import type { Source } from "./source.ts";
 
 const UPSTREAM = "https://dl.k8s.io";
 const TARBALLS_KEPT = 5;
-/** By then no build is writing or reading it. */
+/** No build is still writing or reading a file that is this old. */
 const ABANDONED_MS = 3_600_000;
 
 export interface Tarball {
@@ -30,13 +31,12 @@ export interface Tarball {
   readonly isTemporary?: boolean;
 }
 
-type Options = StepContext & DownloadOptions & { readonly arch: string; readonly mirror: string | undefined };
-
 /** Downloads a server tarball, unless the cache has it. */
-export async function fetchTarball(source: Source, options: Options): Promise<Tarball> {
-  const { url, version } = await locate(source, options);
+export async function fetchTarball(work: Work, build: Build, source: Source): Promise<Tarball> {
+  const options = { signal: work.signal, env: build.env };
+  const { url, version } = await locate(source, build, options);
   const label = withoutSecrets(url);
-  const directory = join(cacheDirectory(options.env), "kubernetes-v1");
+  const directory = join(cacheDirectory(build.env), "kubernetes-v1");
   // A version's tarball never changes, so it is found with no network.
   const published = version === undefined ? await publishedChecksum(url, options) : undefined;
   const key = version === undefined ? published : createHash("sha256").update(label).digest("hex");
@@ -45,42 +45,48 @@ export async function fetchTarball(source: Source, options: Options): Promise<Ta
 
   const checksum = version === undefined ? published : await publishedChecksum(url, options);
   const partial = join(directory, `${randomUUID()}.part`);
-  options.onRollback(() => rm(partial, { force: true }).catch(() => undefined));
-  const actual = await save(url, { directory, partial }, options).catch((error: unknown) => {
+  try {
+    const actual = await save(work, url, { path: partial, env: build.env });
+    if (checksum === undefined)
+      work.emit({ type: "warning", message: `${label} has no checksum beside it.` });
+    else if (checksum !== actual) {
+      throw new KindredError("CHECKSUM_MISMATCH", `${label} does not match its checksum`, {
+        remedy: "Try again. If it fails again, a proxy or the mirror is changing the file.",
+      });
+    }
+    if (!key) return { path: partial, label, isTemporary: true };
+    await rename(partial, path);
+  } catch (error) {
+    await rm(partial, { force: true }).catch(() => undefined);
     if (version === undefined || !isAbsent(error)) throw error;
     throw new KindredError(
       "UNKNOWN_VERSION",
-      `there is no Kubernetes ${version} for ${options.arch} at ${label}`,
+      `there is no Kubernetes ${version} for ${build.arch} at ${label}`,
       {
         remedy: "Check the version. https://kubernetes.io/releases lists them.",
       },
     );
-  });
-  if (checksum === undefined)
-    options.emit({ type: "warning", message: `${label} has no checksum beside it.` });
-  else if (checksum !== actual) {
-    throw new KindredError("CHECKSUM_MISMATCH", `${label} does not match its checksum`, {
-      remedy: "Try again. If it fails again, a proxy or the mirror is changing the file.",
-    });
   }
-  if (!key) return { path: partial, label, isTemporary: true };
-  await rename(partial, path);
   await prune(directory);
   return { path, label };
 }
 
-async function locate({ type, text }: Source, options: Options): Promise<{ url: string; version?: string }> {
+async function locate(
+  { type, text }: Source,
+  { mirror, arch }: Build,
+  options: DownloadOptions,
+): Promise<{ url: string; version?: string }> {
   if (type === "url") return { url: text };
-  const site = (options.mirror ?? UPSTREAM).replace(/\/+$/, "");
+  const site = (mirror ?? UPSTREAM).replace(/\/+$/, "");
   const isMarker = type === "ci" && !/^v\d+\.\d+\./.test(text);
   const version = isMarker
     ? parseKubernetesVersion(String(await download(`${site}/ci/${text}.txt`, options))).text
     : text;
   const folder = type === "ci" ? `ci/${version}` : version;
-  return { url: `${site}/${folder}/kubernetes-server-linux-${options.arch}.tar.gz`, version };
+  return { url: `${site}/${folder}/kubernetes-server-linux-${arch}.tar.gz`, version };
 }
 
-async function publishedChecksum(url: string, options: Options): Promise<string | undefined> {
+async function publishedChecksum(url: string, options: DownloadOptions): Promise<string | undefined> {
   const beside = new URL(url);
   beside.pathname += ".sha256";
   try {
@@ -99,27 +105,27 @@ async function publishedChecksum(url: string, options: Options): Promise<string 
 
 /** Resolves with the file's SHA-256. */
 async function save(
+  { signal, progress }: Work,
   url: string,
-  { directory, partial }: { readonly directory: string; readonly partial: string },
-  options: Options,
+  { path, env }: Pick<Build, "env"> & { readonly path: string },
 ): Promise<string> {
   const hash = createHash("sha256");
   async function* watched(): AsyncGenerator<Uint8Array> {
     let [received, total, shownAt] = [0, "", 0];
     const onSize = (bytes: number): void => void (total = ` of ${formatSize(bytes)}`);
-    for await (const chunk of downloadChunks(url, { ...options, onSize })) {
+    for await (const chunk of downloadChunks(url, { signal, env, onSize })) {
       hash.update(chunk);
       received += chunk.length;
       if (Date.now() - shownAt > 200) {
         shownAt = Date.now();
-        options.progress(formatSize(received) + total);
+        progress(formatSize(received) + total);
       }
       yield chunk;
     }
   }
   try {
-    await mkdir(directory, { recursive: true });
-    await pipeline(watched, createWriteStream(partial));
+    await mkdir(dirname(path), { recursive: true });
+    await pipeline(watched, createWriteStream(path));
   } catch (error) {
     if (!(error instanceof Error && "syscall" in error)) throw error;
     throw new KindredError("DOWNLOAD_FAILED", `cannot save the tarball: ${messageOf(error)}`, {

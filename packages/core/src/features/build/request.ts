@@ -3,6 +3,7 @@ import { KindredError } from "../../base/errors.ts";
 import { parseReference } from "../../base/image-reference.ts";
 import { quote, suggest } from "../../base/wording.ts";
 import type { BuildOptions } from "../../contract/images.ts";
+import type { PlatformOption, Provider } from "../../contract/provider/index.ts";
 import type { Scope } from "../../kernel/context/context.ts";
 import { requireReadable } from "../../kernel/images/send-archive.ts";
 import { readCertificates } from "../../kernel/node/trust.ts";
@@ -19,11 +20,13 @@ const ARCHITECTURE_ALIASES = new Map([
 ]);
 
 /** The options of a build, checked. */
-export interface Request {
+interface Request {
   /** Absent if the image to start from keeps its Kubernetes. */
   readonly source: Source | undefined;
   readonly image: string;
+  /** The image to start from. */
   readonly start: string;
+  /** That is a node image, and not a base image. */
   readonly startsFinished: boolean;
   readonly arch: string | undefined;
   readonly preloads: readonly string[];
@@ -31,8 +34,29 @@ export interface Request {
   readonly mirror: string | undefined;
 }
 
-/** Refuses all that can be refused with no engine and no network. */
-export async function checkRequest(options: BuildOptions, env: Scope["env"]): Promise<Request> {
+/** A request that an engine can carry out. `platform` is set only if the image is not for the engine's own. */
+export interface Build extends Request, PlatformOption, Pick<Scope, "env"> {
+  readonly provider: Provider;
+  readonly arch: string;
+}
+
+/** Refuses all that can be refused before any work begins. */
+export async function planBuild(scope: Scope, options: BuildOptions): Promise<Build> {
+  const request = await checkRequest(options, scope.env);
+  const provider = await scope.provider(options);
+  if (!provider.images.commit) {
+    throw new KindredError("UNSUPPORTED", `the provider ${provider.name} cannot make images`, {
+      remedy: "Update it, or build with another by --provider.",
+    });
+  }
+  const { architecture } = await provider.info({ signal: options.signal });
+  const { arch = architecture } = request;
+  const platform = arch === architecture ? undefined : `linux/${arch}`;
+  return { ...request, env: scope.env, provider, arch, platform };
+}
+
+/** These checks need no engine and no network. */
+async function checkRequest(options: BuildOptions, env: Scope["env"]): Promise<Request> {
   const { image = DEFAULT_IMAGE, from, baseImage, source, type, mirror, caCertificates = [] } = options;
   if (from !== undefined && baseImage !== undefined)
     throw invalid(

@@ -29,7 +29,7 @@ const ELF_MACHINES: Readonly<Record<number, string>> = {
 };
 export const ARCHITECTURES: readonly string[] = Object.values(ELF_MACHINES);
 
-/** It is read once, and nothing is unpacked on the host. */
+/** The tarball is read once, and nothing is unpacked on the host. */
 export function tarballFiles(path: string, label: string, { signal }: Cancel): ServerFiles {
   const invalid = (reason: string): KindredError =>
     invalidSource(`the tarball ${label} ${reason}`, "Download kubernetes-server-linux-ARCH.tar.gz again.");

@@ -21,7 +21,7 @@ import { requireAddons } from "../context/addons.ts";
 import { canServeApi, findMembers, type Members } from "../cluster/members.ts";
 import { type Note, prunedContainers } from "../cluster/notes.ts";
 import { requireRecord, requireRunning } from "../cluster/requirements.ts";
-import { checkNodeLimits } from "../host/limits.ts";
+import { checkNodeLimits } from "../host/preflight.ts";
 import { type ClusterApi, connectApi } from "../kubernetes/api.ts";
 import { runsKindnet } from "../kubernetes/pod-network.ts";
 import { readyStep, usable } from "../kubernetes/readiness.ts";
@@ -77,7 +77,7 @@ export async function addNode(cluster: ClusterAccess, scope: Scope, options: Add
       },
       {
         id: "check-limits",
-        run: (context) => checkNodeLimits(node.value, { ...context, nodeCount: members.nodes.length + 1 }),
+        run: ({ signal }) => checkNodeLimits(call.run.until(signal), node.value, members.nodes.length + 1),
       },
       {
         id: "name-host",
@@ -86,7 +86,7 @@ export async function addNode(cluster: ClusterAccess, scope: Scope, options: Add
       {
         id: "copy-images",
         title: "Copying the loaded images",
-        run: (context) => copySharedImages(others, node.value, context),
+        run: ({ signal }) => copySharedImages(call.run.until(signal), others, node.value),
       },
       addonImagesStep(addition, addition.record.config, () => [node.value]),
       {

@@ -41,8 +41,7 @@ export async function checkNewCluster(
   const existing = clusters.find(({ name }) => name === call.cluster.name);
   if (existing && !replaced) throw clusterExists(existing);
   checkLimitsFit(config, nodes, engine);
-  await preflight({
-    ...call,
+  await preflight(call.run, {
     config: { ...config, cluster: { ...config.cluster, nodes } },
     engine,
     holds: replaced,

@@ -1,9 +1,20 @@
+// The checks of the engine's machine that come with making nodes. `doctor` makes the same and more.
+import { KindredError } from "../../base/errors.ts";
 import type { Emit } from "../../base/events.ts";
+import type { Work } from "../../base/work.ts";
+import type { Node } from "../../contract/cluster.ts";
 import type { Config } from "../../contract/config.ts";
+import type { Check } from "../../contract/operations.ts";
 import type { EngineInfo, PortMapping } from "../../contract/provider/index.ts";
 import { checkCgroups } from "./cgroups.ts";
-import { emitWarnings, throwFailures } from "./check.ts";
-import { checkMemory } from "./memory.ts";
+import {
+  checkDisk,
+  checkInotify,
+  checkMemory,
+  HOST_FACTS_ARGV,
+  minimumInotify,
+  parseHostFacts,
+} from "./capacity.ts";
 import { checkPorts } from "./ports.ts";
 import { attachedNetworks } from "./routes.ts";
 import { routeClashes } from "./subnets.ts";
@@ -15,19 +26,13 @@ interface PreflightInput {
   readonly holds?: readonly Pick<PortMapping, "hostPort">[] | undefined;
   /** The key of the addon that needs each host port. */
   readonly addonKeys?: ReadonlyMap<number, string>;
-  readonly emit: Emit;
-  readonly signal: AbortSignal;
 }
 
 /** The checks that need no container. Rejects with `HOST_UNSUITABLE` or `PORT_IN_USE`, and warns of the rest. */
-export async function preflight({
-  config,
-  engine,
-  holds,
-  addonKeys,
-  emit,
-  signal,
-}: PreflightInput): Promise<void> {
+export async function preflight(
+  { emit, signal }: Work,
+  { config, engine, holds, addonKeys }: PreflightInput,
+): Promise<void> {
   const { cluster, extensions } = config;
   const cgroups = checkCgroups(engine);
   throwFailures("HOST_UNSUITABLE", [cgroups]);
@@ -39,4 +44,28 @@ export async function preflight({
   const subnets =
     subnet && engine.capabilities.publishesLocally ? routeClashes([subnet], attachedNetworks()) : [];
   emitWarnings([cgroups, ...ports, checkMemory(engine.memoryBytes, cluster.nodes), ...subnets], emit);
+}
+
+/** Warns of low limits on the engine's machine, as a booted node sees them. What it cannot read, it passes over. */
+export async function checkNodeLimits({ emit, signal }: Work, node: Node, nodeCount: number): Promise<void> {
+  const { stdout } = await node.exec({ argv: HOST_FACTS_ARGV }, { signal });
+  const facts = parseHostFacts(stdout);
+  // The nodes exist by now, so their own disk space is already spent.
+  emitWarnings([checkInotify(facts, nodeCount, minimumInotify(nodeCount)), checkDisk(facts, 0)], emit);
+}
+
+export function emitWarnings(checks: readonly Check[], emit: Emit): void {
+  for (const { status, message, remedy } of checks) {
+    if (status === "warning") emit({ type: "warning", message, ...(remedy && { remedy }) });
+  }
+}
+
+/** Rejects for all the failed checks at once, so that one attempt shows them all. */
+export function throwFailures(code: string, checks: readonly Check[]): void {
+  const failures = checks.filter(({ status }) => status === "failed");
+  if (failures.length === 0) return;
+  const remedies = new Set(failures.flatMap(({ remedy }) => remedy ?? []));
+  throw new KindredError(code, failures.map(({ message }) => message).join("\n"), {
+    remedy: [...remedies].join("\n"),
+  });
 }

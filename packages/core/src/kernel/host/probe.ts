@@ -2,7 +2,7 @@ import { randomBytes } from "node:crypto";
 import type { Cancel } from "../../base/cancel.ts";
 import { messageOf } from "../../base/errors.ts";
 import type { Provider } from "../../contract/provider/index.ts";
-import { HOST_FACTS_ARGV, type HostFacts, parseHostFacts } from "./host-facts.ts";
+import { HOST_FACTS_ARGV, type HostFacts, parseHostFacts } from "./capacity.ts";
 import { HOST_NETWORK_ARGV, type HostNetwork, parseHostNetwork } from "./routes.ts";
 
 export type Probe =

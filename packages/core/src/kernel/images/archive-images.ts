@@ -1,7 +1,6 @@
-import * as oci from "./oci.ts";
 import { lookupName, parseReference } from "../../base/image-reference.ts";
-import type { ArchiveContents } from "./archive-contents.ts";
-import { invalidArchive } from "./archive-files.ts";
+import { cleanPath, invalidArchive } from "./archive-files.ts";
+import * as oci from "./oci.ts";
 
 /** An image in an archive. It has a variant for each platform whose manifest and config the archive holds. */
 export interface ArchiveImage {
@@ -43,9 +42,9 @@ export function archiveImages(contents: ArchiveContents): ArchiveImage[] {
     }
     // The index keeps the original manifest, so the listing only adds what the index does not have.
     const id = oci.digestOf(variant.config);
-    const twins = indexed.filter(({ ids }) => ids.includes(id));
+    const same = indexed.find(({ ids }) => ids.includes(id));
     const extra = names.filter((name) => !indexed.some((image) => image.names.includes(name)));
-    if (twins[0]) return extra.length > 0 ? [{ ...twins[0], names: extra }] : [];
+    if (same) return extra.length > 0 ? [{ ...same, names: extra }] : [];
     return [{ names: extra, ids: [id], variants: [variant] }];
   });
 
@@ -122,4 +121,62 @@ function nodeNames(text: string): string[] {
   if (!reference) return [];
   const tagged = reference.tag && reference.digest ? [lookupName({ ...reference, digest: undefined })] : [];
   return [...tagged, lookupName(reference)];
+}
+
+/** Indexes, manifests and configs are held in memory. Real ones take a few kilobytes each. */
+const MAX_DOCUMENT_BYTES = 32 * 2 ** 20;
+const MAX_LINKS = 16;
+
+/** What has been seen of an archive: its JSON documents whole, and of its layers only their descriptors. */
+export class ArchiveContents {
+  readonly #digests = new Map<string, string>();
+  readonly #links = new Map<string, string>();
+  readonly #documents = new Map<string, Buffer>();
+  readonly #layers = new Map<string, oci.Descriptor>();
+  #documentBytes = 0;
+
+  async addDocument(path: string, content: AsyncIterable<Uint8Array>): Promise<void> {
+    const chunks: Buffer[] = [];
+    for await (const chunk of content) {
+      this.#documentBytes += chunk.length;
+      if (this.#documentBytes > MAX_DOCUMENT_BYTES) throw invalidArchive("holds over 32 MiB of JSON");
+      // A copy, so that the much larger buffer behind the chunk can be freed.
+      chunks.push(Buffer.from(chunk));
+    }
+    const document = Buffer.concat(chunks);
+    const digest = oci.digestOf(document);
+    this.#digests.set(path, digest);
+    this.#documents.set(digest, document);
+  }
+
+  addLayer(path: string, layer: oci.Descriptor): void {
+    this.#digests.set(path, layer.digest);
+    this.#layers.set(layer.digest, layer);
+  }
+
+  addLink(path: string, target: string): void {
+    this.#links.set(path, target);
+  }
+
+  document(digest: string): Buffer | undefined {
+    return this.#documents.get(digest);
+  }
+
+  layer(digest: string): oci.Descriptor | undefined {
+    return this.#layers.get(digest);
+  }
+
+  documentAt(path: string): Buffer | undefined {
+    return this.document(this.#digestAt(path));
+  }
+
+  layerAt(path: string): oci.Descriptor | undefined {
+    return this.layer(this.#digestAt(path));
+  }
+
+  #digestAt(path: string): string {
+    let resolved = cleanPath(path);
+    for (let hops = 0; hops < MAX_LINKS; hops++) resolved = this.#links.get(resolved) ?? resolved;
+    return this.#digests.get(resolved) ?? "";
+  }
 }

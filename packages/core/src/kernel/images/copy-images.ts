@@ -1,29 +1,22 @@
 import { PassThrough } from "node:stream";
-import type { Reporting } from "../../base/events.ts";
+import type { Work } from "../../base/work.ts";
 import type { Node } from "../../contract/cluster.ts";
 import type { Bytes } from "../../contract/provider/index.ts";
 import { invalidArchive } from "./archive-files.ts";
 import { CTR, type NodeStore, surveyStore, surveyStores } from "./node-store.ts";
 import { transfer } from "./transfer.ts";
 
-/** A node of another version has its own, and no use for these. */
+/** The control plane's images. A node of another version has its own. */
 const CONTROL_PLANE = /\/(kube-(apiserver|controller-manager|scheduler)(-\w+)?|etcd)[:@]/;
 
 /** Gives a new node each image that was loaded into all the others, under the names that they share. */
-export async function copySharedImages(
-  others: readonly Node[],
-  node: Node,
-  { signal, emit }: Reporting,
-): Promise<void> {
-  const [donors, store] = await Promise.all([
-    surveyStores(others, { signal }),
-    surveyStore(node, { signal }),
-  ]);
+export async function copySharedImages(work: Work, others: readonly Node[], node: Node): Promise<void> {
+  const [donors, store] = await Promise.all([surveyStores(others, work), surveyStore(node, work)]);
   const [donor] = donors;
   const shared = [...sharedImages(donors, store)];
   if (!donor || shared.length === 0) return;
   const oneNameEach = shared.flatMap(([, names]) => names.slice(0, 1));
-  await transfer({
+  await transfer(work, {
     stores: [store],
     open: (signal) => exportImages(donor, oneNameEach, signal),
     select: (exported) =>
@@ -33,8 +26,6 @@ export async function copySharedImages(
         if (!image) throw invalidArchive(`of node "${donor.node.name}" lacks ${label}`);
         return { label, names, image };
       }),
-    signal,
-    emit,
   });
 }
 

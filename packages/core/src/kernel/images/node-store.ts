@@ -1,7 +1,9 @@
+import { parse } from "smol-toml";
 import type { Cancel } from "../../base/cancel.ts";
+import { KindredError } from "../../base/errors.ts";
+import { getPath } from "../../base/records.ts";
 import type { Node } from "../../contract/cluster.ts";
 import survey from "./scripts/survey-store.sh";
-import { podSnapshotter } from "./snapshotter.ts";
 
 export const CTR = ["ctr", "--namespace=k8s.io"];
 
@@ -85,4 +87,21 @@ function parseListings(
 
 export function surveyStores(nodes: readonly Node[], options: Cancel): Promise<NodeStore[]> {
   return Promise.all(nodes.map((node) => surveyStore(node, options)));
+}
+
+const VERSION_2_KEY = ["plugins", "io.containerd.grpc.v1.cri", "containerd", "snapshotter"];
+const VERSION_3_KEY = ["plugins", "io.containerd.cri.v1.images", "snapshotter"];
+
+/** The snapshotter that pods use, from the output of `containerd config dump`. `ctr` does not look it up. */
+export function podSnapshotter(configDump: string): string {
+  const config = parse(configDump, { integersAsBigInt: "asNeeded" });
+  const keys = config.version === 2 ? [VERSION_2_KEY, VERSION_3_KEY] : [VERSION_3_KEY, VERSION_2_KEY];
+  const found = keys.map((key) => getPath(config, key)).find((value) => typeof value === "string");
+  // containerd takes an empty setting to mean its default.
+  if (found !== undefined) return found || "overlayfs";
+  throw new KindredError(
+    "UNSUPPORTED_NODE_IMAGE",
+    `The node's containerd config (version ${JSON.stringify(config.version)}) names no snapshotter in a known place`,
+    { remedy: "Update kindred, or create the cluster from an older node image." },
+  );
 }

@@ -1,8 +1,7 @@
 import { KindredError } from "../../base/errors.ts";
 import type { Emit } from "../../base/events.ts";
-import type { ArchiveContents } from "./archive-contents.ts";
+import type { ArchiveContents, Variant } from "./archive-images.ts";
 import { invalidArchive } from "./archive-files.ts";
-import type { Variant } from "./archive-images.ts";
 import type { NodeStore } from "./node-store.ts";
 
 /** Among the variants whose layers are all at hand: the node's own, or failing that any that may run. */
@@ -12,14 +11,14 @@ export function chooseVariant(
   contents: ArchiveContents,
   store: NodeStore,
 ): Variant {
-  const whole = variants.filter(({ layers }) =>
+  const complete = variants.filter(({ layers }) =>
     layers.every((digest) => contents.layer(digest) ?? store.blobs.has(digest)),
   );
   const chosen =
-    whole.find(({ platform }) => platform === store.platform) ??
-    whole.find(({ platform }) => platform.startsWith("linux/")) ??
-    whole.find(({ platform }) => isWasm(platform)) ??
-    whole[0];
+    complete.find(({ platform }) => platform === store.platform) ??
+    complete.find(({ platform }) => platform.startsWith("linux/")) ??
+    complete.find(({ platform }) => isWasm(platform)) ??
+    complete[0];
   if (!chosen) throw invalidArchive(`lacks some files of ${label} for ${store.platform}`);
   requireRunnable(label, chosen.platform, store.platform);
   return chosen;
@@ -42,7 +41,7 @@ export function requireRunnable(label: string, platform: string, nodePlatform: s
   );
 }
 
-/** Such an image is loaded all the same, since many engines run it under emulation. */
+/** An image for another platform is loaded all the same, since many engines run it under emulation. */
 export function warnIfForeign(label: string, platform: string, nodePlatform: string, emit: Emit): void {
   if (nodePlatform.endsWith(platform) || isWasm(platform)) return;
   emit({

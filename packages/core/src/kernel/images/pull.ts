@@ -3,12 +3,13 @@ import { hasCode, KindredError, messageOf } from "../../base/errors.ts";
 import type { Step } from "../../base/steps/runner.ts";
 import { sleep } from "../../base/wait.ts";
 import type { Provider, PullOptions } from "../../contract/provider/index.ts";
+import type { Context } from "../context/context.ts";
 
 /** How long after its first failure a pull is still tried again. */
-const PATIENCE_MS = 30_000;
+const RETRY_LIMIT_MS = 30_000;
 const LONGEST_PAUSE_MS = 4000;
 /** Failures that waiting does not mend, in the words of the Go libraries that all engines share. */
-const LASTING = [
+const PERMANENT_FAILURES = [
   /invalid reference format|no such host|no match(ing manifest| for platform)|no image found in/i,
   // A bare "unknown:" is how docker reports a refusal that has no body.
   /(HTTP|status ?(code)?:?) 40[134]\b|\bunknown:\s*$/i,
@@ -23,6 +24,14 @@ export function ensureImageStep(provider: Provider, image: string, kind = "node 
   };
 }
 
+/** `pullImage` as a step that the user sees. */
+export function ensureImage(context: Context, image: string, kind = "node image"): Promise<void> {
+  const title = `Ensuring ${kind} (${image.replace(/@.*/, "")})`;
+  return context.step({ id: `image:${image}`, title }, ({ provider, signal, progress }) =>
+    pullImage(provider, image, { signal, onProgress: progress }),
+  );
+}
+
 /** Pulls an image unless the engine has it. Rejects with `PULL_FAILED`. */
 export async function pullImage(
   provider: Provider,
@@ -32,6 +41,7 @@ export async function pullImage(
   if (!(await provider.images.inspect(image, options))) await pullAnew(provider, image, options);
 }
 
+/** Pulls an image, and tries again after failures that may pass. */
 export async function pullAnew(
   provider: Provider,
   image: string,
@@ -44,11 +54,11 @@ export async function pullAnew(
       return;
     } catch (cause) {
       if (!hasCode(cause, "NOT_FOUND", "ENGINE_ERROR")) throw cause;
-      deadline ??= performance.now() + PATIENCE_MS;
+      deadline ??= performance.now() + RETRY_LIMIT_MS;
       // A registry that has answered "no" will answer so again.
       if (
         hasCode(cause, "NOT_FOUND") ||
-        LASTING.some((text) => text.test(messageOf(cause))) ||
+        PERMANENT_FAILURES.some((text) => text.test(messageOf(cause))) ||
         performance.now() >= deadline
       ) {
         throw new KindredError("PULL_FAILED", `could not pull image "${image}": ${messageOf(cause)}`, {

@@ -2,43 +2,41 @@ import { createReadStream } from "node:fs";
 import { access, constants, stat } from "node:fs/promises";
 import { Readable } from "node:stream";
 import { hasCode, KindredError, messageOf } from "../../base/errors.ts";
-import type { Emit, Reporting } from "../../base/events.ts";
+import type { Emit } from "../../base/events.ts";
 import { withoutLocalhost } from "../../base/image-reference.ts";
+import type { Work } from "../../base/work.ts";
 import type { Node } from "../../contract/cluster.ts";
 import type { Bytes } from "../../contract/provider/index.ts";
 import type { ArchiveImage } from "./archive-images.ts";
 import { type NodeStore, surveyStores } from "./node-store.ts";
 import { digestOf } from "./oci.ts";
-import { describeSent } from "./sent.ts";
-import { type Delivery, transfer } from "./transfer.ts";
+import { type Delivery, describeSent, transfer } from "./transfer.ts";
 
 export async function sendArchive(
+  work: Work,
   nodes: readonly Node[],
   archive: string | Uint8Array | Bytes,
-  options: Reporting,
 ): Promise<void> {
-  await sendArchiveTo(await surveyStores(nodes, options), archive, options);
+  await sendArchiveTo(work, await surveyStores(nodes, work), archive);
 }
 
 export async function sendArchiveTo(
+  work: Work,
   stores: readonly NodeStore[],
   archive: string | Uint8Array | Bytes,
-  { signal, emit }: Reporting,
 ): Promise<void> {
-  const sent = await transfer({
+  const sent = await transfer(work, {
     stores,
     open(signal) {
       if (typeof archive === "string") return createReadStream(archive, { highWaterMark: 2 ** 20, signal });
       return archive instanceof Uint8Array ? Readable.from([archive]) : archive;
     },
-    select: (images) => deliveries(images, emit),
-    signal,
-    emit,
+    select: (images) => deliveries(images, work.emit),
   });
-  for (const each of sent) emit({ type: "debug", level: 1, message: describeSent(each) });
+  for (const each of sent) work.emit({ type: "debug", level: 1, message: describeSent(each) });
 }
 
-/** It does not open the file, since a pipe can be opened only once. */
+/** Refuses an archive that cannot be read. It does not open the file, since a pipe can be opened only once. */
 export async function requireReadable(path: string): Promise<void> {
   const unreadable = (reason: string, remedy: string): KindredError =>
     new KindredError("ARCHIVE_UNREADABLE", `Cannot read the image archive "${path}": ${reason}`, { remedy });

@@ -1,15 +1,14 @@
 import { createHash } from "node:crypto";
 import { setMaxListeners } from "node:events";
-import type { Emit } from "../../base/events.ts";
+import { formatSize } from "../../base/sizes.ts";
+import type { Work } from "../../base/work.ts";
 import type { Bytes } from "../../contract/provider/index.ts";
-import { ArchiveContents } from "./archive-contents.ts";
+import { ArchiveContents, type ArchiveImage, archiveImages } from "./archive-images.ts";
 import { archiveFiles, type RegularFile } from "./archive-files.ts";
-import { type ArchiveImage, archiveImages } from "./archive-images.ts";
 import { type NamedVariant, NodeImport } from "./node-import.ts";
 import { CTR, type NodeStore, SOURCE_LABEL, surveyStore } from "./node-store.ts";
 import { digestOf, layerType } from "./oci.ts";
 import { chooseVariant, warnIfForeign } from "./platforms.ts";
-import type { Sent } from "./sent.ts";
 
 /** An image of the archive, and what to call it on the nodes. */
 export interface Delivery {
@@ -26,17 +25,15 @@ export interface Transfer {
   readonly stores: readonly NodeStore[];
   /** Called once the whole archive has been read, since most list their images last. */
   select(images: readonly ArchiveImage[]): readonly Delivery[];
-  readonly signal: AbortSignal | undefined;
-  readonly emit: Emit;
 }
 
 interface ImageOnNode extends Delivery, NamedVariant {}
 
 /** Reads an archive once, at the pace of the slowest node, and passes each layer to the nodes that lack it. */
-export async function transfer(job: Transfer): Promise<Sent[]> {
-  job.signal?.throwIfAborted();
+export async function transfer(work: Work, job: Transfer): Promise<Sent[]> {
+  work.signal.throwIfAborted();
   const failure = new AbortController();
-  const signal = AbortSignal.any([failure.signal, ...(job.signal ? [job.signal] : [])]);
+  const signal = AbortSignal.any([failure.signal, work.signal]);
   // Each node listens to it, and Node.js prints a warning beyond ten.
   setMaxListeners(Infinity, signal);
   const imports = job.stores.map((store) => new NodeImport(store, signal));
@@ -53,7 +50,7 @@ export async function transfer(job: Transfer): Promise<Sent[]> {
     for (const { target, placements } of plans) {
       if (![...placed.keys()].some(({ platform }) => platform === target.store.platform)) {
         for (const { label, variant } of placements)
-          warnIfForeign(label, variant.platform, target.store.platform, job.emit);
+          warnIfForeign(label, variant.platform, target.store.platform, work.emit);
       }
       placed.set(target.store, placements);
       target.finish(placements);
@@ -101,7 +98,7 @@ async function sendLayers(
   return contents;
 }
 
-/** A layer starts with a file name, which could begin with a bracket but hardly with one of these. */
+/** Tells JSON from a layer, whose first file name may begin with a bracket but hardly as JSON does. */
 function isDocument({ head, path }: RegularFile): boolean {
   return /^\s*(\{\s*("|\}|$)|\[\s*(\{|\]|$))/.test(head.toString("latin1")) || /(^|\/)VERSION$/.test(path);
 }
@@ -128,7 +125,7 @@ async function sendLayer(
   return known ?? `sha256:${hash.digest("hex")}`;
 }
 
-/** containerd names an image before it unpacks it, and the kubelet would take that name for a whole image. */
+/** Removes the names of images that were not unpacked. The kubelet would take them for complete images. */
 async function removeLeftovers(before: NodeStore, placements: readonly ImageOnNode[]): Promise<void> {
   const signal = AbortSignal.timeout(20_000);
   const { images } = await surveyStore(before.node, { signal });
@@ -142,12 +139,13 @@ async function removeLeftovers(before: NodeStore, placements: readonly ImageOnNo
   if (broken.length > 0) await before.node.run({ argv: [...CTR, "images", "rm", ...broken] }, { signal });
 }
 
-/** Some engines identify an image by its index, which is not sent. */
+/** Labels images with their IDs in the engine, which may be those of an index that is not sent. */
 async function recordSources(
-  { node }: NodeStore,
+  { node, staysPacked }: NodeStore,
   placements: readonly ImageOnNode[],
   signal: AbortSignal,
 ): Promise<void> {
+  if (staysPacked) return;
   for (const { sourceId, variant } of placements) {
     const manifest = digestOf(variant.manifest);
     if (!sourceId || sourceId === manifest || sourceId === digestOf(variant.config)) continue;
@@ -156,4 +154,16 @@ async function recordSources(
       { signal },
     );
   }
+}
+
+/** What one node lacked. */
+export interface Sent {
+  readonly node: string;
+  readonly layers: number;
+  readonly bytes: number;
+}
+
+export function describeSent({ node, layers, bytes }: Sent): string {
+  if (layers === 0) return `Sent no layers to node "${node}", which had them all`;
+  return `Sent ${layers} layer${layers === 1 ? "" : "s"} (${formatSize(bytes)}) to node "${node}"`;
 }

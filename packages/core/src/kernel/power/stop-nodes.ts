@@ -5,7 +5,7 @@ import { notesAmong } from "../cluster/notes.ts";
 import { recordIfReadable } from "../cluster/record.ts";
 import type { Context, Run } from "../context/context.ts";
 import type { NodeHandle } from "../node/handle.ts";
-import { endPods, PATIENCE_MS, prepareToStop } from "../node/shutdown.ts";
+import { endPods, ANSWER_LIMIT_MS, prepareToStop } from "./shutdown.ts";
 import { listHelpers } from "../provision/openings.ts";
 import { noteHelpers, saveNodeFiles } from "../remake/protect.ts";
 
@@ -28,13 +28,10 @@ export async function stopNodes(
   const { provider, cluster } = run;
   const running = containers.filter(({ container }) => container.running);
   const [emptied, record, helpers, volumes] = await run.all(
-    (run) =>
-      run.map(running, (node, { signal, emit, progress }) =>
-        endPods(provider, node, { signal, emit, progress, onRollback: run.onUndo, graceSeconds }),
-      ),
+    (run) => run.map(running, (node, run) => endPods(run, node, graceSeconds)),
     (run) =>
       isWholeCluster
-        ? within(PATIENCE_MS, (signal) => recordIfReadable(containers, { signal }), run)
+        ? within(ANSWER_LIMIT_MS, (signal) => recordIfReadable(containers, { signal }), run)
         : undefined,
     (run) => (isWholeCluster ? listHelpers(run) : []),
     (run) => provider.volumes.list({ [OWNER_LABEL]: cluster.name }, run),
@@ -46,7 +43,7 @@ export async function stopNodes(
   const hasNote = ({ container }: NodeHandle): boolean => notes.some(({ id }) => id === container.id);
   const answering = emptied.filter(({ answers }) => answers);
   await run.map(answering, async (each, run) => {
-    const hasSavedMemory = await prepareToStop(each, run);
+    const hasSavedMemory = await prepareToStop(run, each);
     if (hasSavedMemory || !hasNote(each.node))
       await saveNodeFiles(run, each.node, record).catch(warnOfPrune(run));
   });

@@ -1,4 +1,5 @@
 import type { Step } from "../../base/steps/runner.ts";
+import { Work } from "../../base/work.ts";
 import type { Node } from "../../contract/cluster.ts";
 import type { Config } from "../../contract/config.ts";
 import type { Provider } from "../../contract/provider/index.ts";
@@ -30,6 +31,10 @@ function loading(engine: Provider, sources: readonly string[], nodes: Nodes): Pi
   return {
     skip: sources.length === 0,
     run: async (context) =>
-      (await import("../images/provide.ts")).provideImages(nodes(), { engine, sources }, context),
+      (await import("../images/provide.ts")).provideImages(
+        new Work(context).reportingTo(context.progress),
+        nodes(),
+        { engine, sources },
+      ),
   };
 }

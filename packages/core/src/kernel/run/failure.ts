@@ -23,11 +23,11 @@ export async function nodesMadeBy(run: Run): Promise<ContainerSummary[]> {
 
 /** Saves the logs of nodes that are about to be removed. It never fails. */
 export async function keepLogsOfFailure(context: Context): Promise<void> {
-  const { cluster, scope, emit } = context;
+  const { cluster, emit } = context;
   try {
     const directory = await mkdtemp(join(tmpdir(), `kindred-${cluster.name}-logs-`));
     const save = (signal: AbortSignal): Promise<void> =>
-      exportLogs(cluster, scope, { directory, signal, skipUnbooted: true });
+      exportLogs(context.until(signal), directory, { afterFailure: true });
     await within(LOGS_TIMEOUT_MS, save, context).catch(ignoring("LOGS_INCOMPLETE"));
     emit({ type: "info", message: `The nodes' logs are in ${directory}` });
   } catch (error) {

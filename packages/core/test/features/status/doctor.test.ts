@@ -6,8 +6,7 @@ import { fakeProvider } from "../../../../provider-kit/src/testing/index.ts";
 import { describe, expect, onTestFinished, test } from "vitest";
 import type { Node } from "../../../src/contract/cluster.ts";
 import { loadConfig } from "../../../src/plan/config/load.ts";
-import { checkNodeLimits } from "../../../src/kernel/host/limits.ts";
-import { preflight } from "../../../src/kernel/host/preflight.ts";
+import { checkNodeLimits, preflight } from "../../../src/kernel/host/preflight.ts";
 import { attachedNetworks } from "../../../src/kernel/host/routes.ts";
 import { routeClashes } from "../../../src/kernel/host/subnets.ts";
 import {

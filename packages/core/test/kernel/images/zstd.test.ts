@@ -1,7 +1,7 @@
 import { buffer } from "node:stream/consumers";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { unzstd } from "../../../src/kernel/images/zstd.ts";
+import { unzstd } from "../../../src/kernel/images/archive-files.ts";
 
 const TEXT = Array.from({ length: 300_000 }, (_, n) => `line ${n % 50}\n`).join("");
 /** That text, through `zstd -19`. */

@@ -3,7 +3,7 @@ import { Readable } from "node:stream";
 import { buffer } from "node:stream/consumers";
 import { extract } from "tar-stream";
 import type { ClusterAccess, Node } from "../../../src/contract/cluster.ts";
-import { loadImageArchive, loadImages } from "../../../src/kernel/commands/images/load.ts";
+import { loadImageArchive, loadImages } from "../../../src/kernel/commands/images.ts";
 import { fakeProvider } from "../../../../provider-kit/src/testing/index.ts";
 import type { Bytes, Cancel, Command, Provider } from "../../../src/contract/provider/index.ts";
 import type { Scope } from "../../../src/kernel/context/context.ts";

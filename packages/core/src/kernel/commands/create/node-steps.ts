@@ -1,21 +1,22 @@
-import { hasCode } from "../../../base/errors.ts";
 import { mapConcurrently } from "../../../base/concurrency.ts";
+import { hasCode } from "../../../base/errors.ts";
 import type { Step, StepContext } from "../../../base/steps/runner.ts";
+import { Work } from "../../../base/work.ts";
 import { type NamedNode, nameNodes, needsBalancer, networkName } from "../../../contract/names.ts";
 import type { Network } from "../../../contract/provider/index.ts";
-import { provisionBalancer } from "../../provision/balancer.ts";
-import { asNameClash } from "../new-cluster.ts";
-import { createNode, prepareNode, startNode } from "../../provision/node.ts";
-import { removeCreated } from "../../provision/placement.ts";
-import { undoNewCluster } from "../../provision/undo.ts";
-import { checkNodeLimits } from "../../host/limits.ts";
-import { ensureNetwork, removeIfUnused } from "../../network/ensure.ts";
-import { newBootstrapToken } from "../../node/kubeadm.ts";
-import type { PreparedNode } from "../../node/prepared.ts";
 import { nodeSettings } from "../../../plan/addons.ts";
 import { namedHostPorts } from "../../../plan/containers.ts";
 import { loopbackProxies, planEnvironment } from "../../../plan/environment.ts";
 import { subnetOfFamily } from "../../../plan/subnets.ts";
+import { checkNodeLimits } from "../../host/preflight.ts";
+import { ensureNetwork, removeIfUnused } from "../../network/ensure.ts";
+import { newBootstrapToken } from "../../node/kubeadm.ts";
+import type { PreparedNode } from "../../node/prepared.ts";
+import { provisionBalancer } from "../../provision/balancer.ts";
+import { createNode, prepareNode, startNode } from "../../provision/node.ts";
+import { removeCreated } from "../../provision/placement.ts";
+import { undoNewCluster } from "../../provision/undo.ts";
+import { asNameClash } from "../new-cluster.ts";
 import { type Creation, membersSoFar } from "./creation.ts";
 
 const NODES_AT_ONCE = 8;
@@ -87,7 +88,7 @@ export function checkLimitsStep({ first, config, otherNodes }: Creation): Step {
   return {
     id: "check-limits",
     needs: ["prepare-first-node"],
-    run: (context) => checkNodeLimits(first.value.handle, { ...context, nodeCount }),
+    run: (context) => checkNodeLimits(new Work(context), first.value.handle, nodeCount),
   };
 }
 

@@ -1,9 +1,9 @@
 #!/bin/sh
 # Kills what has nothing to save and would hold up a node's shutdown.
-# Usage: end-lingerers.sh [PID...]
+# Usage: end-slow-processes.sh [PID...]
 
 systemctl stop --no-block kubelet
-# These two linger for many seconds for the sake of clients that are going down with them.
+# These two take many seconds to exit, for the sake of clients that are going down with them.
 pkill -KILL -x 'kube-apiserver|coredns'
 [ $# -eq 0 ] || kill -s KILL "$@"
 

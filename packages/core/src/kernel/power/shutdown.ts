@@ -1,17 +1,16 @@
 import * as z from "zod";
 import type { Cancel } from "../../base/cancel.ts";
 import { ignoring, KindredError } from "../../base/errors.ts";
-import { mapConcurrently } from "../../base/concurrency.ts";
-import type { StepContext } from "../../base/steps/runner.ts";
 import { within } from "../../base/wait.ts";
-import type { Provider } from "../../contract/provider/index.ts";
-import { nodeHandle, type NodeHandle } from "./handle.ts";
-import { etcdDataFolder, saveMemoryFiles } from "./memory-files.ts";
+import type { Work } from "../../base/work.ts";
+import type { Run } from "../context/context.ts";
+import { nodeHandle, type NodeHandle } from "../node/handle.ts";
+import { etcdDataFolder, saveMemoryFiles } from "../node/memory-files.ts";
 import endContainers from "./scripts/end-containers.sh";
-import endLingerers from "./scripts/end-lingerers.sh";
+import endSlowProcesses from "./scripts/end-slow-processes.sh";
 
 /** A node that takes longer to answer is stuck, and a stop is the cure for that. */
-export const PATIENCE_MS = 15_000;
+export const ANSWER_LIMIT_MS = 15_000;
 const DEFAULT_GRACE_SECONDS = 30;
 /** As `NAMESPACE/CONTAINER`. These serve the user's pods while they exit, and go down with the node. */
 const SYSTEM_CONTAINER =
@@ -35,32 +34,28 @@ export interface EmptiedNode {
   readonly idle: readonly string[];
 }
 
-/** `graceSeconds` takes the place of each pod's own grace period. */
-type ShutdownContext = StepContext & { readonly graceSeconds?: number | undefined };
-
-/** Gives each of the user's pods on a running node its grace period. It resolves as soon as they have gone. */
-export async function endPods(
-  provider: Provider,
-  node: NodeHandle,
-  context: ShutdownContext,
-): Promise<EmptiedNode> {
+/**
+ * Gives each of the user's pods on a running node its grace period, or else `graceSeconds`. It resolves as soon as
+ * they have gone.
+ */
+export async function endPods(run: Run, node: NodeHandle, graceSeconds?: number): Promise<EmptiedNode> {
   if (node.role === "external-load-balancer") return { node, answers: false, idle: [] };
-  if (node.container.paused) await provider.containers.unpause?.(node.container.id, context);
-  const containers = await within(PATIENCE_MS, (signal) => listUserContainers(node, { signal }), context);
+  if (node.container.paused) await run.provider.containers.unpause?.(node.container.id, run);
+  const containers = await within(ANSWER_LIMIT_MS, (signal) => listUserContainers(node, { signal }), run);
   if (!containers) {
-    await giveUpOn(nodeHandle(provider, node.container, { isBooting: true }), context);
+    await giveUpOn(run, nodeHandle(run.provider, node.container, { isBooting: true }), graceSeconds);
     return { node, answers: false, idle: [] };
   }
-  context.onRollback(() => callOffShutdown(node));
+  run.onUndo(() => callOffShutdown(node));
   if (containers.length === 0) return { node, answers: true, idle: [] };
 
-  const graceOf = (container: UserContainer): number => context.graceSeconds ?? container.graceSeconds;
+  const graceOf = (container: UserContainer): number => graceSeconds ?? container.graceSeconds;
   const longest = Math.max(...containers.map(graceOf));
-  context.progress(`pods on ${node.name} have up to ${longest}s to exit`);
+  run.progress(`pods on ${node.name} have up to ${longest}s to exit`);
   const periods = containers.map((container) => `${container.id}:${graceOf(container)}`);
   const argv = ["bash", "-c", endContainers, "end-containers", ...periods];
-  const timeoutMs = longest * 1000 + 4 * PATIENCE_MS;
-  const result = await within(timeoutMs, (signal) => node.exec({ argv }, { signal }), context);
+  const timeoutMs = longest * 1000 + 4 * ANSWER_LIMIT_MS;
+  const result = await within(timeoutMs, (signal) => node.exec({ argv }, { signal }), run);
   return { node, answers: true, idle: result?.stdout.match(/^\d+$/gm) ?? [] };
 }
 
@@ -81,41 +76,35 @@ async function listUserContainers(node: NodeHandle, options: Cancel): Promise<Us
 }
 
 /** A node that does not answer is stopped as it is, unless that would destroy the cluster's objects. */
-async function giveUpOn(node: NodeHandle, context: ShutdownContext): Promise<void> {
-  const folder = await within(PATIENCE_MS, (signal) => etcdDataFolder(node, { signal }), context).catch(
+async function giveUpOn(work: Work, node: NodeHandle, graceSeconds: number | undefined): Promise<void> {
+  const folder = await within(ANSWER_LIMIT_MS, (signal) => etcdDataFolder(node, { signal }), work).catch(
     ignoring("ENGINE_ERROR", "NOT_RUNNING"),
   );
-  if (context.graceSeconds !== 0 && /^\/(tmp|dev\/shm|(var\/)?run)(\/|$)/.test(folder ?? "")) {
+  if (graceSeconds !== 0 && /^\/(tmp|dev\/shm|(var\/)?run)(\/|$)/.test(folder ?? "")) {
     const message = `node "${node.name}" does not answer, so its etcd, which is in memory, cannot be saved`;
     throw new KindredError("NOT_READY", message, {
       remedy: "Try again. To stop it and lose that etcd's data, run `kindred stop` with --grace 0s.",
     });
   }
-  context.emit({
-    type: "warning",
-    message: `Node "${node.name}" does not answer, so it is stopped as it is.`,
-  });
+  work.emit({ type: "warning", message: `Node "${node.name}" does not answer, so it is stopped as it is.` });
 }
 
 /** Ends what would hold up a node's shutdown, and saves its files in memory. Tells whether there were any. */
-export async function prepareToStop({ node, idle }: EmptiedNode, options: Cancel): Promise<boolean> {
-  const argv = ["sh", "-c", endLingerers, "end-lingerers", ...idle];
-  const tasks = [
-    (signal: AbortSignal) => saveMemoryFiles(node, { signal, isStopping: true }),
-    (signal: AbortSignal) => within(PATIENCE_MS, (signal) => node.exec({ argv }, { signal }), { signal }),
-  ];
-  const results = await mapConcurrently(
-    tasks,
-    (task, signal): Promise<unknown> => task(signal),
-    options,
-  ).catch(ignoring("NOT_RUNNING"));
+export async function prepareToStop(work: Work, { node, idle }: EmptiedNode): Promise<boolean> {
+  const argv = ["sh", "-c", endSlowProcesses, "end-slow-processes", ...idle];
+  const results = await work
+    .all(
+      ({ signal }) => saveMemoryFiles(node, { signal, isStopping: true }),
+      (work) => within(ANSWER_LIMIT_MS, (signal) => node.exec({ argv }, { signal }), work),
+    )
+    .catch(ignoring("NOT_RUNNING"));
   return results?.[0] === true;
 }
 
 /** Lets a node go on after a stop that was cut short, if it still runs. It cannot be cancelled. */
 export async function callOffShutdown(node: NodeHandle): Promise<void> {
   const argv = ["systemctl", "start", "--no-block", "kubelet"];
-  await within(PATIENCE_MS, (signal) => node.exec({ argv }, { signal }), {}).catch(
+  await within(ANSWER_LIMIT_MS, (signal) => node.exec({ argv }, { signal }), {}).catch(
     ignoring("NOT_RUNNING", "NOT_FOUND", "NODE_DIED"),
   );
 }
