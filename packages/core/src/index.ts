@@ -3,8 +3,6 @@ export { hasCode, KindredError, type KindredErrorOptions } from "./base/errors.t
 export type { CallOptions, Emit, KindredEvent, StepEnded } from "./base/events.ts";
 export type * from "./contract/addon.ts";
 export type * from "./contract/addon-command-line.ts";
-export type * from "./contract/api.ts";
-export type * from "./contract/checkpoints.ts";
 export type {
   ApiRequest,
   ClusterAccess,
@@ -17,13 +15,11 @@ export type * from "./contract/config.ts";
 export type * from "./contract/images.ts";
 export { OWNER_LABEL, type ContainerRole } from "./contract/names.ts";
 export type * from "./contract/operations.ts";
-export type * from "./contract/ports.ts";
+export type { PublishedPort } from "./contract/ports.ts";
 export type * from "./contract/provider/contract.ts";
 export type * from "./contract/provider/containers.ts";
 export type * from "./contract/provider/engine.ts";
 export type * from "./contract/provider/resources.ts";
-export type * from "./contract/snapshot.ts";
-export type * from "./contract/status.ts";
 export type { BuiltInAddon, PluginOptions } from "./kernel/plugins/installation.ts";
 export { discoverAddons, type PluginStatus } from "./kernel/plugins/plugin.ts";
 export { listProviders, type ProviderStatus } from "./kernel/plugins/providers.ts";

@@ -1,5 +1,15 @@
 import type { CallOptions } from "../base/events.ts";
-import type { ConfigOptions, LoadOptions } from "./operations.ts";
+import type { Provider } from "./provider/contract.ts";
+
+export interface LoadOptions extends CallOptions {
+  /** The names of the nodes to load into. Defaults to all of them. */
+  readonly nodes?: readonly string[] | undefined;
+}
+
+export interface LoadImagesOptions extends LoadOptions {
+  /** The engine that holds the images: a provider, or the name of an installed one. Defaults to the cluster's. */
+  readonly from?: Provider | string | undefined;
+}
 
 /** One name of an image in a cluster's nodes. */
 export interface ImageInNodes {
@@ -11,56 +21,9 @@ export interface ImageInNodes {
   readonly nodes: readonly string[];
 }
 
-export interface NodeImageOperations {
-  /** The images in the nodes, sorted by name. */
-  images(options?: LoadOptions): Promise<ImageInNodes[]>;
-  /**
-   * Removes names from the nodes, and an image with its last tag. An ID removes all its names. Resolves with
-   * the references that some node had.
-   */
-  deleteImages(references: readonly string[], options?: LoadOptions): Promise<string[]>;
-}
-
-export type SourceType = "url" | "file" | "release" | "ci" | "source";
-
-export interface BuildOptions extends CallOptions {
-  /**
-   * Where Kubernetes comes from: a version, `ci/latest`, the URL or path of a server tarball, or a checkout.
-   * Without it and without `from`, a checkout is looked for in the working directory and in `GOPATH`.
-   */
-  readonly source?: string | undefined;
-  /** Defaults to what `source` looks like. */
-  readonly type?: SourceType | undefined;
-  /** The new image's name. Defaults to `kindest/node:latest`. */
-  readonly image?: string | undefined;
-  /** Defaults to the `kindest/base` of the newest kind that kindred knows. */
-  readonly baseImage?: string | undefined;
-  /** A finished node image to start from, in place of a base image. */
-  readonly from?: string | undefined;
-  /** Defaults to the engine's. Another needs emulation. */
-  readonly arch?: string | undefined;
-  /** Images, and paths of image archives, that every node will have. */
-  readonly preload?: readonly string[] | undefined;
-  /** Files of certificates that every node will trust. */
-  readonly caCertificates?: readonly string[] | undefined;
-  /** A URL that stands in for `https://dl.k8s.io`. */
-  readonly mirror?: string | undefined;
-}
-
-export interface BuiltImage {
-  readonly image: string;
-  readonly kubernetesVersion: string;
-}
-
 /** What a cluster needs in order to be created with no network. */
 export interface NeededImages {
   /** Beyond what every node image has. They suit `preload`. */
   readonly nodes: readonly string[];
   readonly engine: readonly string[];
-}
-
-export interface ImageLibrary {
-  /** Makes a node image in the engine. If that fails or is cancelled, nothing is left. */
-  buildNodeImage(options?: BuildOptions): Promise<BuiltImage>;
-  neededImages(options?: ConfigOptions & CallOptions): Promise<NeededImages>;
 }

@@ -1,9 +1,8 @@
-import type { Writable } from "node:stream";
+// What the kernel's commands take and give. A feature's own types are in its folder.
 import type { CallOptions } from "../base/events.ts";
-import type { Node } from "./cluster.ts";
 import type { NodeRole } from "./config.ts";
-import type { Bytes, Provider } from "./provider/index.ts";
-import type { Snapshot, UnreadableSnapshot } from "./snapshot.ts";
+import type { ContainerRole } from "./names.ts";
+import type { Limits } from "./provider/containers.ts";
 
 /** The outcome of looking at one thing that a cluster depends on. */
 export interface Check {
@@ -13,37 +12,6 @@ export interface Check {
   readonly status: "ok" | "warning" | "failed" | "skipped";
   readonly message: string;
   readonly remedy?: string;
-}
-
-export interface DoctorReport {
-  /** No check failed. There may still be warnings. */
-  readonly ok: boolean;
-  readonly checks: readonly Check[];
-}
-
-export interface DoctorOperations {
-  /**
-   * Checks that the engine's machine suits the cluster that the options describe and, if that cluster exists,
-   * that it works. It changes and pulls nothing.
-   */
-  doctor(options?: ConfigOptions & CallOptions): Promise<DoctorReport>;
-}
-
-export interface LoadOptions extends CallOptions {
-  /** The names of the nodes to load into. Defaults to all of them. */
-  readonly nodes?: readonly string[] | undefined;
-}
-
-export interface LoadImagesOptions extends LoadOptions {
-  /** The engine that holds the images: a provider, or the name of an installed one. Defaults to the cluster's. */
-  readonly from?: Provider | string | undefined;
-}
-
-export interface ImageOperations {
-  /** Copies images from an engine into the nodes. Layers that a node already has are not sent to it. */
-  loadImages(references: readonly string[], options?: LoadImagesOptions): Promise<void>;
-  /** Copies the images in a docker or OCI archive, plain, gzip or zstd, into the nodes. It is read once. */
-  loadImageArchive(archive: string | Uint8Array | Bytes, options?: LoadOptions): Promise<void>;
 }
 
 export interface AddNodeOptions extends CallOptions, ReadyOptions {
@@ -66,39 +34,6 @@ export interface RemoveNodeOptions extends CallOptions {
   readonly drainTimeoutMs?: number | undefined;
 }
 
-export interface ShellOptions extends CallOptions {
-  /** Defaults to the first control plane that runs. */
-  readonly node?: string | undefined;
-  /** A program and its arguments. Defaults to bash. */
-  readonly command?: readonly string[] | undefined;
-  readonly stdin?: Bytes | undefined;
-  /** Neither output is ended. With a terminal, all goes to `stdout`. */
-  readonly stdout: Writable;
-  readonly stderr: Writable;
-  /** Gives the command a terminal that follows this one's size. `process.stdout` fits. */
-  readonly terminal?: Terminal | undefined;
-}
-
-export interface Terminal {
-  readonly columns: number;
-  readonly rows: number;
-  on(event: "resize", listener: () => void): unknown;
-  off(event: "resize", listener: () => void): unknown;
-}
-
-export interface NodeOperations {
-  /** Adds a node under the next free name. If that fails or is cancelled, nothing of it is left. */
-  addNode(options?: AddNodeOptions): Promise<Node>;
-  /** Drains a node, and deletes its Node, container, volume and etcd member. Rejects with `NODE_HOLDS_VOLUMES`. */
-  removeNode(name: string, options?: RemoveNodeOptions): Promise<void>;
-  /** Stops one node with no drain, as a failure would. Stopping a stopped node succeeds. */
-  stopNode(name: string, options?: StopOptions): Promise<void>;
-  /** Resolves once the node has booted or, with `ready`, once it is Ready and its DNS answers. */
-  startNode(name: string, options?: StartOptions): Promise<void>;
-  /** Runs a command in a node, streaming its input and outputs, and resolves with its exit code. */
-  shell(options: ShellOptions): Promise<number>;
-}
-
 export interface StopOptions extends CallOptions {
   /** How long pods have to exit before they are killed. Defaults to each pod's own grace period. */
   readonly graceMs?: number | undefined;
@@ -107,32 +42,6 @@ export interface StopOptions extends CallOptions {
 export interface StartOptions extends CallOptions, ReadyOptions, KubeconfigOptions {
   /** How long a node may take to boot. */
   readonly bootTimeoutMs?: number | undefined;
-}
-
-export interface PowerOperations {
-  /** Stops the cluster's containers and keeps all its state. Stopping a stopped cluster succeeds. */
-  stop(options?: StopOptions): Promise<void>;
-  /**
-   * Starts whatever of the cluster is stopped or was pruned, and resolves once its API server answers. It renews
-   * certificates that have under 30 days left, also in the kubeconfig.
-   */
-  start(options?: StartOptions): Promise<void>;
-}
-
-export interface SnapshotOperations {
-  /**
-   * Saves the whole cluster, its keys included, in the user's data directory. The cluster is paused
-   * meanwhile. Restore it with `create({ fromSnapshot })`.
-   */
-  snapshot(name: string, options?: CallOptions): Promise<Snapshot>;
-}
-
-/** These need no engine. */
-export interface SnapshotLibrary {
-  /** Every snapshot in the user's data directory, sorted by name. */
-  snapshots(): Promise<(Snapshot | UnreadableSnapshot)[]>;
-  /** Tells whether there was one. Deleting an absent snapshot succeeds. */
-  deleteSnapshot(name: string): Promise<boolean>;
 }
 
 /** A config file, the contents of one, or a Cluster document as an object. */
@@ -166,4 +75,66 @@ export interface ReadyOptions {
    * ServiceAccount there. A number is the limit in milliseconds. Rejects with `NOT_READY`.
    */
   readonly ready?: boolean | number;
+}
+
+export interface CreateOptions extends ConfigOptions, KubeconfigOptions, ReadyOptions, CallOptions {
+  /** Picks the published image of this version, such as `1.34` or `v1.34.11`, in place of `image`. */
+  readonly kubernetesVersion?: string;
+  /** Restores this snapshot, under the name of the cluster that it was taken from. */
+  readonly fromSnapshot?: string;
+  /** With `fromSnapshot`, takes the place of a cluster of that name, which comes back if the restore fails. */
+  readonly replace?: boolean;
+  /** If the cluster exists, starts it if need be. Rejects with `CONFIG_DIFFERS` if it has another config. */
+  readonly ifMissing?: boolean;
+  /** Keeps the containers of a create that fails, for debugging. */
+  readonly retain?: boolean;
+  /** Waits up to this long for the control planes to be Ready, and only warns on expiry, as kind does. */
+  readonly waitMs?: number;
+  /** How long a node may take to boot. */
+  readonly bootTimeoutMs?: number;
+  /** Boots the nodes and writes their configuration, but does not run kubeadm. */
+  readonly stopBeforeKubernetes?: boolean;
+  /** Variables to set in every node. */
+  readonly nodeEnv?: Readonly<Record<string, string>>;
+}
+
+export interface ClusterSummary {
+  readonly name: string;
+  /** `partial` when only some of its containers run. A paused container does not count as running. */
+  readonly state: "running" | "stopped" | "partial";
+  /** The API server's URL, with `details`. */
+  readonly server?: string | undefined;
+  readonly nodes: readonly {
+    readonly name: string;
+    readonly role: ContainerRole;
+    /** False while it is paused. */
+    readonly running: boolean;
+    readonly paused?: true;
+    /** This and the rest come with `details`. */
+    readonly image?: string;
+    readonly ipv4?: string | undefined;
+    readonly ipv6?: string | undefined;
+    readonly limits?: Limits | undefined;
+  }[];
+}
+
+export interface RenderedConfig {
+  readonly nodes: readonly { readonly name: string; readonly kubeadm: readonly object[] }[];
+}
+
+export interface ExportedConfig {
+  /** A Cluster document, and an Extensions document if there is anything to put in it. */
+  readonly documents: readonly Readonly<Record<string, unknown>>[];
+  /** Passwords and tokens were replaced by `REDACTED`, and must be filled in before use. */
+  readonly redacted: boolean;
+}
+
+export interface PowerOperations {
+  /** Stops the cluster's containers and keeps all its state. Stopping a stopped cluster succeeds. */
+  stop(options?: StopOptions): Promise<void>;
+  /**
+   * Starts whatever of the cluster is stopped or was pruned, and resolves once its API server answers. It renews
+   * certificates that have under 30 days left, also in the kubeconfig.
+   */
+  start(options?: StartOptions): Promise<void>;
 }

@@ -1,9 +1,9 @@
 import { hasCode } from "../base/errors.ts";
 import { type CallOptions, emitterOf } from "../base/events.ts";
-import type { Cluster } from "../contract/api.ts";
 import type { ClusterAccess } from "../contract/cluster.ts";
 import { contextOf, type Scope } from "../kernel/context/context.ts";
 import type { Members } from "../kernel/cluster/members.ts";
+import type { Cluster } from "./api.ts";
 
 // Each operation imports its code on first use, so that a quick command stays quick.
 

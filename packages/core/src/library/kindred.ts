@@ -1,12 +1,12 @@
 import { KindredError } from "../base/errors.ts";
 import { emitterOf } from "../base/events.ts";
-import type { Cluster, Kindred, KindredOptions } from "../contract/api.ts";
 import { CALL_LABEL, CLUSTER_LABEL, DEFAULT_CLUSTER_NAME } from "../contract/names.ts";
 import type { KubeconfigOptions } from "../contract/operations.ts";
 import type { Scope } from "../kernel/context/context.ts";
 import { listClusters } from "../kernel/cluster/discovery.ts";
 import { chooseProvider } from "../kernel/plugins/providers.ts";
 import { withChosenImage } from "../plan/node-images.ts";
+import type { Cluster, Kindred, KindredOptions } from "./api.ts";
 import { clusterHandle } from "./cluster.ts";
 
 /** The library's entry. It prints nothing, never exits the process, and reads no `KIND_*` variable. */
@@ -16,7 +16,8 @@ export function createKindred(options: KindredOptions = {}): Kindred {
   const cluster = (name = DEFAULT_CLUSTER_NAME): Cluster => clusterHandle(scope, name);
 
   const kindred: Kindred = {
-    doctor: async (options = {}) => (await import("../features/status/doctor.ts")).doctor(scope, options, cluster),
+    doctor: async (options = {}) =>
+      (await import("../features/status/doctor.ts")).doctor(scope, options, cluster),
     snapshots: async () => (await import("../features/snapshots/store/store.ts")).listSnapshots(scope.env),
     deleteSnapshot: async (name) =>
       (await import("../features/snapshots/store/store.ts")).deleteSnapshot(scope.env, name),
@@ -40,7 +41,9 @@ export function createKindred(options: KindredOptions = {}): Kindred {
       }
       if (ifMissing)
         return inKubeconfig(
-          await (await import("../kernel/commands/create-if-missing.ts")).createIfMissing(kindred, scope, options),
+          await (
+            await import("../kernel/commands/create-if-missing.ts")
+          ).createIfMissing(kindred, scope, options),
           options,
         );
       const call = { ...options, callId: crypto.randomUUID() };

@@ -1,5 +1,5 @@
 import { KindredError } from "../base/errors.ts";
-import type { CreateOptions } from "../contract/api.ts";
+import type { CreateOptions } from "../contract/operations.ts";
 import { parseKubernetesVersion } from "./kubeadm/version.ts";
 
 /** The images that came with kind's releases, newest first. Tags get pushed again, so each has its digest. */

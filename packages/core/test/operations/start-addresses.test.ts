@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { startInFormerOrder } from "../../src/kernel/commands/start/addresses.ts";
+import { startInFormerOrder } from "../../src/kernel/commands/start/network.ts";
 
 test.each([
   ["balancer a b"],

@@ -4,7 +4,6 @@ import { hasCode, ignoring, KindredError } from "../../base/errors.ts";
 import { emitterOf } from "../../base/events.ts";
 import { Work } from "../../base/work.ts";
 import type { Node } from "../../contract/cluster.ts";
-import type { BuildOptions, BuiltImage } from "../../contract/images.ts";
 import type { Scope } from "../../kernel/context/context.ts";
 import { findImages } from "../../kernel/images/engine-images.ts";
 import { pullAnew } from "../../kernel/images/pull.ts";
@@ -20,6 +19,7 @@ import { fetchTarball } from "./fetch-tarball.ts";
 import { installKubernetes } from "./install-kubernetes.ts";
 import { type Build, planBuild } from "./request.ts";
 import { type ServerFiles, tarballFiles } from "./server-files.ts";
+import type { BuildOptions, BuiltImage } from "./types.ts";
 
 /** A build changes no cluster, and so needs no lock. */
 export async function buildNodeImage(scope: Scope, options: BuildOptions): Promise<BuiltImage> {

@@ -2,7 +2,6 @@ import { resolve } from "node:path";
 import { KindredError } from "../../base/errors.ts";
 import { parseReference } from "../../base/image-reference.ts";
 import { quote, suggest } from "../../base/wording.ts";
-import type { BuildOptions } from "../../contract/images.ts";
 import type { PlatformOption, Provider } from "../../contract/provider/index.ts";
 import type { Scope } from "../../kernel/context/context.ts";
 import { requireReadable } from "../../kernel/images/send-archive.ts";
@@ -10,6 +9,7 @@ import { readCertificates } from "../../kernel/node/trust.ts";
 import { IMAGE_SOURCE_EXPECTED, isArchivePath, resolveImageSource } from "../../plan/image-sources.ts";
 import { ARCHITECTURES } from "./server-files.ts";
 import { checkUrl, resolveSource, type Source } from "./source.ts";
+import type { BuildOptions } from "./types.ts";
 
 const DEFAULT_IMAGE = "kindest/node:latest";
 const DEFAULT_BASE_IMAGE = "docker.io/kindest/base:v20260820-69b56db7";

@@ -3,10 +3,10 @@ import { homedir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
 import { KindredError } from "../../base/errors.ts";
 import { quote, suggest } from "../../base/wording.ts";
-import type { BuildOptions, SourceType } from "../../contract/images.ts";
 import type { Scope } from "../../kernel/context/context.ts";
 import { whyUnreadable } from "../../plan/config/source.ts";
 import { parseKubernetesVersion } from "../../plan/kubeadm/version.ts";
+import type { BuildOptions, SourceType } from "./types.ts";
 
 /** Where Kubernetes comes from. `text` is a URL, an absolute path, a version or a CI marker such as `latest`. */
 export interface Source {

@@ -2,7 +2,6 @@
 import { KindredError } from "../../base/errors.ts";
 import type { CallOptions } from "../../base/events.ts";
 import { NODES_AT_ONCE, type Work } from "../../base/work.ts";
-import type { Checkpoint, CheckpointOptions, UnreadableCheckpoint } from "../../contract/checkpoints.ts";
 import type { ClusterAccess, Node } from "../../contract/cluster.ts";
 import { findMembers, type Members } from "../../kernel/cluster/members.ts";
 import { requireRunning } from "../../kernel/cluster/requirements.ts";
@@ -18,6 +17,7 @@ import { waitForRest } from "./rest.ts";
 import { restartGently, saveVolumes } from "./store/node-steps.ts";
 import * as store from "./store/store.ts";
 import { describeNode, localVolumes, nodeVolumesOf } from "./store/volumes.ts";
+import type { Checkpoint, CheckpointOptions, UnreadableCheckpoint } from "./types.ts";
 
 const DEFAULT_WAIT_MS = 120_000;
 /** A rewind decodes the objects of these folders. */

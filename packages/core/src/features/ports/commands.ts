@@ -5,7 +5,7 @@ import type { CallOptions } from "../../base/events.ts";
 import { addressAt, parseAddress } from "../../base/ip.ts";
 import { quote } from "../../base/wording.ts";
 import type { ClusterAccess } from "../../contract/cluster.ts";
-import type { AddedPort, AddPortOptions, PublishedPort } from "../../contract/ports.ts";
+import type { AddedPort, PublishedPort } from "../../contract/ports.ts";
 import type { EngineInfo } from "../../contract/provider/index.ts";
 import { findContainers, findMembers, requireMember } from "../../kernel/cluster/members.ts";
 import { noteContainer } from "../../kernel/cluster/notes.ts";
@@ -27,6 +27,7 @@ import {
   removePublisher,
   startPublisher,
 } from "./publishers.ts";
+import type { AddPortOptions } from "./types.ts";
 
 type Selection = Pick<AddPortOptions, "hostPort" | "protocol" | "address">;
 

@@ -8,7 +8,6 @@ import type { ClusterAccess, ClusterRecord } from "../../contract/cluster.ts";
 import type { NodeRole } from "../../contract/config.ts";
 import { CALL_LABEL, OWNER_LABEL } from "../../contract/names.ts";
 import type { Scope } from "../../kernel/context/context.ts";
-import type { Snapshot } from "../../contract/snapshot.ts";
 import { runPlan } from "../../kernel/run/plan.ts";
 
 import { ensureImageStep } from "../../kernel/images/pull.ts";
@@ -26,6 +25,7 @@ import { listImage, packChanges } from "./store/node-files.ts";
 import { checkNewSnapshotName, saveSnapshot, type StoredSnapshot, summarize } from "./store/store.ts";
 import { configOfNode } from "../../plan/node-template.ts";
 import { ownSettings } from "../../plan/own-settings.ts";
+import type { Snapshot } from "./types.ts";
 
 const NODES_AT_ONCE = 4;
 

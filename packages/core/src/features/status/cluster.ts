@@ -1,5 +1,4 @@
 import type { Check } from "../../contract/operations.ts";
-import type { ClusterStatus } from "../../contract/status.ts";
 import type { HookScope } from "../../kernel/context/addons.ts";
 import { checkRewind } from "../checkpoints/store/store.ts";
 import { findMembers, membersOf } from "../../kernel/cluster/members.ts";
@@ -10,6 +9,7 @@ import { lookAtKubernetes } from "./kubernetes.ts";
 import { checkNodes, lookAtNode } from "./nodes.ts";
 import { Patience } from "./patience.ts";
 import { lookAtPorts } from "./ports.ts";
+import type { ClusterStatus } from "./types.ts";
 
 /** Looks at every part at once, so that one that hangs holds up no other. */
 export async function clusterStatus(inspection: Omit<HookScope, "record">): Promise<ClusterStatus> {

@@ -4,7 +4,7 @@ import { type CallOptions, emitterOf } from "../../base/events.ts";
 import type { ClusterAccess } from "../../contract/cluster.ts";
 import type { Config } from "../../contract/config.ts";
 import { CLUSTER_LABEL, networkName } from "../../contract/names.ts";
-import type { Check, ConfigOptions, DoctorReport } from "../../contract/operations.ts";
+import type { Check, ConfigOptions } from "../../contract/operations.ts";
 import type { EngineInfo, Provider } from "../../contract/provider/index.ts";
 import type { Scope } from "../../kernel/context/context.ts";
 import { clusterStatus } from "./cluster.ts";
@@ -14,6 +14,7 @@ import { checkPorts } from "../../kernel/host/ports.ts";
 import { probeHost } from "../../kernel/host/probe.ts";
 import { checkIpv6, checkSubnets } from "../../kernel/host/subnets.ts";
 import { loadConfig } from "../../plan/config/load.ts";
+import type { DoctorReport } from "./types.ts";
 
 export async function doctor(
   scope: Scope,

@@ -1,10 +1,10 @@
 import type { Config } from "../../contract/config.ts";
 import type { Check } from "../../contract/operations.ts";
-import type { NodeStatus } from "../../contract/status.ts";
 import type { NodeHandle } from "../../kernel/node/handle.ts";
 import { measureUsage } from "../../kernel/node/usage.ts";
 import { ownSettings } from "../../plan/own-settings.ts";
 import type { Patience } from "./patience.ts";
+import type { NodeStatus } from "./types.ts";
 
 /** What can be told of a node without Kubernetes. */
 export async function lookAtNode(node: NodeHandle, patience: Patience): Promise<NodeStatus> {

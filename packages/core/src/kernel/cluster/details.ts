@@ -1,5 +1,5 @@
 import type { Cancel } from "../../base/cancel.ts";
-import type { ClusterSummary } from "../../contract/api.ts";
+import type { ClusterSummary } from "../../contract/operations.ts";
 import type { Provider } from "../../contract/provider/index.ts";
 import { ownSettings } from "../../plan/own-settings.ts";
 import { nodeHandle } from "../node/handle.ts";

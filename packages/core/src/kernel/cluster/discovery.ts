@@ -1,7 +1,7 @@
 import type { Cancel } from "../../base/cancel.ts";
 import { KindredError } from "../../base/errors.ts";
-import type { ClusterSummary } from "../../contract/api.ts";
 import { CLUSTER_LABEL, type ContainerRole, OWNER_LABEL, ROLE_LABEL } from "../../contract/names.ts";
+import type { ClusterSummary } from "../../contract/operations.ts";
 import type { ContainerSummary, Provider } from "../../contract/provider/index.ts";
 import { holdingsOf, isNodeVolume, prunedAmong } from "./notes.ts";
 import { isSetAside } from "./set-aside.ts";

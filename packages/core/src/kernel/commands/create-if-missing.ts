@@ -1,7 +1,6 @@
 import { hasCode, ignoring, KindredError } from "../../base/errors.ts";
-import type { Cluster, CreateOptions, Kindred } from "../../contract/api.ts";
 import type { Config } from "../../contract/config.ts";
-import type { ConfigSource } from "../../contract/operations.ts";
+import type { ConfigSource, CreateOptions } from "../../contract/operations.ts";
 import type { Context, Scope } from "../context/context.ts";
 import { currentConfig } from "./current-config.ts";
 import { refuseFailedCreate } from "../run/failure.ts";
@@ -9,6 +8,7 @@ import { startCluster } from "./start/start.ts";
 import type { Members } from "../cluster/members.ts";
 import { readRecord } from "../cluster/record.ts";
 import { openSnapshot } from "../../features/snapshots/store/store.ts";
+import type { Cluster, Kindred } from "../../library/api.ts";
 import { withAddonPorts } from "../../plan/addon-needs.ts";
 import { configDifferences } from "../../plan/config-differences.ts";
 import { loadConfig } from "../../plan/config/load.ts";

@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
 import type { CallOptions } from "../../base/events.ts";
 import type { ClusterAccess } from "../../contract/cluster.ts";
+import type { ExportedConfig } from "../../contract/operations.ts";
 import type { Scope } from "../context/context.ts";
-import type { ExportedConfig } from "../../contract/status.ts";
 import { currentConfig } from "./current-config.ts";
 import { hideSecrets } from "../logs/secrets.ts";
 import { requireAddons } from "../context/addons.ts";

@@ -1,9 +1,9 @@
 import { hasCode } from "../../base/errors.ts";
 import type { Step } from "../../base/steps/runner.ts";
 import { formatSeconds } from "../../base/wait.ts";
-import type { CreateOptions } from "../../contract/api.ts";
 import type { Config, NodeConfig } from "../../contract/config.ts";
 import { type NamedNode, nameNodes, needsBalancer } from "../../contract/names.ts";
+import type { CreateOptions } from "../../contract/operations.ts";
 import type { EngineInfo } from "../../contract/provider/index.ts";
 import { clusterExists, listClusters } from "../cluster/discovery.ts";
 import { listContainers, membersOf } from "../cluster/members.ts";

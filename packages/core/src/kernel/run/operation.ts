@@ -2,8 +2,8 @@ import { randomUUID } from "node:crypto";
 import { race, withChildSignal } from "../../base/concurrency.ts";
 import { hasCode, messageOf } from "../../base/errors.ts";
 import { type CallOptions, type Emit, withoutRepeatedWarnings } from "../../base/events.ts";
-import type { CreateOptions } from "../../contract/api.ts";
 import type { ClusterAccess } from "../../contract/cluster.ts";
+import type { CreateOptions } from "../../contract/operations.ts";
 import { Context, type LiveCluster, type Run, type Scope } from "../context/context.ts";
 import type { NodeHandle } from "../node/handle.ts";
 import {

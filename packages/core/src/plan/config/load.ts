@@ -10,13 +10,13 @@ import { checkHeader, CLUSTER_HEADER, type Documents, findDocuments } from "./fi
 import { Place, Problems } from "./problems.ts";
 import { decodeConfig, readConfigFile } from "./source.ts";
 
-export interface LoadOptions extends ConfigOptions {
+interface LoadConfigOptions extends ConfigOptions {
   readonly addons: readonly Addon[];
   readonly emit: Emit;
 }
 
 /** Reads and checks a config, and applies overrides and defaults. Rejects with one `INVALID_CONFIG` for all faults. */
-export async function loadConfig(options: LoadOptions): Promise<Config> {
+export async function loadConfig(options: LoadConfigOptions): Promise<Config> {
   const problems = await openSource(options.config);
   const documents = readDocuments(options, problems);
   const cluster = resolveCluster(new Place(problems, documents.cluster), options);

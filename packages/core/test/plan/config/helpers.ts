@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { Addon } from "../../../src/contract/addon.ts";
-import { loadConfig, type LoadOptions } from "../../../src/plan/config/load.ts";
+import type { LoadOptions } from "../../../src/contract/images.ts";
+import { loadConfig } from "../../../src/plan/config/load.ts";
 
 export const HEADER = "kind: Cluster\napiVersion: kind.x-k8s.io/v1alpha4\n";
 /** Lines 1 to 5 of a file. */

@@ -1,8 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { parseAllDocuments } from "yaml";
-import { serializeDocuments } from "../../../src/plan/kubeadm/plan.ts";
+// The helpers come first, as they replace the tuning in the modules below.
 import { flags, plan, V1BETA3, V1BETA4 } from "./helpers.ts";
+import { serializeDocuments } from "../../../src/plan/kubeadm/plan.ts";
 import { parseYaml } from "../../../src/plan/yaml/parse.ts";
 import { toJson } from "../../../src/plan/yaml/tree.ts";
 import { SEEDED } from "../config/helpers.ts";

@@ -6,12 +6,12 @@ import * as z from "zod";
 import type { Cancel } from "../../../base/cancel.ts";
 import { hasCode, ignoring, KindredError } from "../../../base/errors.ts";
 import { quote } from "../../../base/wording.ts";
-import type { Checkpoint, UnreadableCheckpoint } from "../../../contract/checkpoints.ts";
 import type { Node } from "../../../contract/cluster.ts";
 import type { Check } from "../../../contract/operations.ts";
 import type { Entry } from "../etcd/client.ts";
 import { encodeField, Message } from "../etcd/protobuf.ts";
 import type { NodeHandle } from "../../../kernel/node/handle.ts";
+import type { Checkpoint, UnreadableCheckpoint } from "../types.ts";
 
 // Every node has a checkpoint's manifest, and its own volumes' files. The first control plane also has the
 // objects. Its manifest is written last and removed first, so a checkpoint exists only when it is complete.

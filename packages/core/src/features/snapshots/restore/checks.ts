@@ -1,7 +1,7 @@
 import type { Cancel } from "../../../base/cancel.ts";
 import { KindredError } from "../../../base/errors.ts";
-import type { CreateOptions } from "../../../contract/api.ts";
 import { type NamedNode, networkName } from "../../../contract/names.ts";
+import type { CreateOptions } from "../../../contract/operations.ts";
 import type { EngineInfo, Provider } from "../../../contract/provider/index.ts";
 import type { Call } from "../../../kernel/run/call.ts";
 import { checkNewCluster } from "../../../kernel/commands/new-cluster.ts";

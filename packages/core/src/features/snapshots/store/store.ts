@@ -5,7 +5,7 @@ import { dataDirectory } from "../../../base/environment.ts";
 import { hasCode, ignoring, KindredError, messageOf } from "../../../base/errors.ts";
 import { processExists } from "../../../base/programs.ts";
 import type { Scope } from "../../../kernel/context/context.ts";
-import type { Snapshot, UnreadableSnapshot } from "../../../contract/snapshot.ts";
+import type { Snapshot, UnreadableSnapshot } from "../types.ts";
 import { damaged, type Manifest, parseManifest, serializeManifest } from "./manifest.ts";
 
 type Env = Scope["env"];

@@ -1,8 +1,8 @@
 import { hasCode, KindredError } from "../../../base/errors.ts";
 import { emitterOf } from "../../../base/events.ts";
 import { followedBy, type Step } from "../../../base/steps/runner.ts";
-import type { CreateOptions } from "../../../contract/api.ts";
 import type { ClusterAccess } from "../../../contract/cluster.ts";
+import type { CreateOptions } from "../../../contract/operations.ts";
 import type { Scope } from "../../context/context.ts";
 import type { Call, Plan } from "../../run/call.ts";
 import { runPlan } from "../../run/plan.ts";

@@ -1,9 +1,9 @@
 import { KindredError } from "../../../base/errors.ts";
 import { StepResult } from "../../../base/steps/result.ts";
-import type { CreateOptions } from "../../../contract/api.ts";
 import type { NodeFile } from "../../../contract/cluster.ts";
 import type { Config } from "../../../contract/config.ts";
 import { networkName } from "../../../contract/names.ts";
+import type { CreateOptions } from "../../../contract/operations.ts";
 import type { EngineInfo } from "../../../contract/provider/index.ts";
 import { type Call, type LiveCluster, newLiveCluster } from "../../run/call.ts";
 import { checkNewCluster } from "../new-cluster.ts";

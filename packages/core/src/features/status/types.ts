@@ -1,9 +1,9 @@
-import type { CallOptions } from "../base/events.ts";
-import type { AddonEndpoint } from "./addon.ts";
-import type { ContainerRole } from "./names.ts";
-import type { Check } from "./operations.ts";
-import type { PublishedPort } from "./ports.ts";
-import type { Limits } from "./provider/index.ts";
+import type { CallOptions } from "../../base/events.ts";
+import type { AddonEndpoint } from "../../contract/addon.ts";
+import type { ContainerRole } from "../../contract/names.ts";
+import type { Check, ConfigOptions } from "../../contract/operations.ts";
+import type { PublishedPort } from "../../contract/ports.ts";
+import type { Limits } from "../../contract/provider/containers.ts";
 
 export interface ClusterStatus {
   readonly name: string;
@@ -29,16 +29,21 @@ export interface NodeStatus {
   readonly limits?: Limits | undefined;
 }
 
-export interface ExportedConfig {
-  /** A Cluster document, and an Extensions document if there is anything to put in it. */
-  readonly documents: readonly Readonly<Record<string, unknown>>[];
-  /** Passwords and tokens were replaced by `REDACTED`, and must be filled in before use. */
-  readonly redacted: boolean;
+export interface DoctorReport {
+  /** No check failed. There may still be warnings. */
+  readonly ok: boolean;
+  readonly checks: readonly Check[];
 }
 
 export interface StatusOperations {
   /** Looks at each part of the cluster. It changes nothing, and gives up on a part after a few seconds. */
   status(options?: CallOptions): Promise<ClusterStatus>;
-  /** A config that makes the cluster as it is now, with its added nodes and ports. Rejects with `MADE_BY_KIND`. */
-  exportConfig(options?: CallOptions): Promise<ExportedConfig>;
+}
+
+export interface DoctorLibrary {
+  /**
+   * Checks that the engine's machine suits the cluster that the options describe and, if that cluster exists,
+   * that it works. It changes and pulls nothing.
+   */
+  doctor(options?: ConfigOptions & CallOptions): Promise<DoctorReport>;
 }

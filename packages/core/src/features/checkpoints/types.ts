@@ -1,4 +1,4 @@
-import type { CallOptions } from "../base/events.ts";
+import type { CallOptions } from "../../base/events.ts";
 
 /** A state of a running cluster that it can be rewound to. It is kept in the cluster's nodes. */
 export interface Checkpoint {
