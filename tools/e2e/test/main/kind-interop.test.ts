@@ -79,6 +79,16 @@ test("kind and kindred share a network, and each other's clusters", { timeout: 6
   const restricted = (await read("/etc/containerd/config.toml")).includes("restrict_oom_score_adj = true");
   expect(restricted).toBe((capabilities & (1n << 24n)) === 0n);
 
+  // The cluster outlives a prune of its container and its network.
+  await ours.kubectl(["create", "configmap", "precious", "--from-literal=text=kept"]);
+  await docker(["exec", "ours-control-plane", "sh", "-c", "echo kept | tee /etc/mine /var/mine"]);
+  await ours.kindred(["stop", "cluster"]);
+  await docker(["system", "prune", "--force"]);
+  expect((await engineContents()).containers).toEqual([]);
+  await ours.kindred(["start", "cluster"]);
+  expect(await ours.get("configmap", "precious")).toMatchObject({ data: { text: "kept" } });
+  expect([await read("/etc/mine"), await read("/var/mine")]).toEqual(["kept", "kept"]);
+
   // kind lists and deletes kindred's cluster.
   expect(lines(await kind(["get", "clusters"]))).toEqual(["ours"]);
   expect(lines(await kind(["get", "nodes", "--name", "ours"]))).toEqual(["ours-control-plane"]);
