@@ -1,5 +1,6 @@
 import { KindredError } from "../base/errors.ts";
 import { emitterOf } from "../base/events.ts";
+import type { Config } from "../contract/config.ts";
 import { CALL_LABEL, CLUSTER_LABEL, DEFAULT_CLUSTER_NAME } from "../contract/names.ts";
 import type { KubeconfigOptions } from "../contract/operations.ts";
 import type { Scope } from "../kernel/context/context.ts";
@@ -14,6 +15,10 @@ export function createKindred(options: KindredOptions = {}): Kindred {
   const scope = scopeOf(options);
   const { addons } = scope;
   const cluster = (name = DEFAULT_CLUSTER_NAME): Cluster => clusterHandle(scope, name);
+  const configOfSnapshot = async (name: string): Promise<Config> => {
+    const { openSnapshot } = await import("../features/snapshots/store/store.ts");
+    return (await openSnapshot(scope.env, name)).manifest.record.config;
+  };
 
   const kindred: Kindred = {
     doctor: async (options = {}) =>
@@ -39,13 +44,10 @@ export function createKindred(options: KindredOptions = {}): Kindred {
           : "needs --from-snapshot";
         throw new KindredError("INVALID_ARGUMENT", `--replace ${problem}`);
       }
-      if (ifMissing)
-        return inKubeconfig(
-          await (
-            await import("../kernel/commands/create-if-missing.ts")
-          ).createIfMissing(kindred, scope, options),
-          options,
-        );
+      if (ifMissing) {
+        const { createIfMissing } = await import("../kernel/commands/create-if-missing.ts");
+        return inKubeconfig(await createIfMissing({ ...kindred, configOfSnapshot }, scope, options), options);
+      }
       const call = { ...options, callId: crypto.randomUUID() };
       if (fromSnapshot !== undefined) {
         const { restoreCluster } = await import("../features/snapshots/restore/restore.ts");

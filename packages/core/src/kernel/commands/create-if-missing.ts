@@ -1,4 +1,6 @@
 import { hasCode, ignoring, KindredError } from "../../base/errors.ts";
+import type { CallOptions } from "../../base/events.ts";
+import type { ClusterAccess } from "../../contract/cluster.ts";
 import type { Config } from "../../contract/config.ts";
 import type { ConfigSource, CreateOptions } from "../../contract/operations.ts";
 import type { Context, Scope } from "../context/context.ts";
@@ -7,8 +9,6 @@ import { refuseFailedCreate } from "../run/failure.ts";
 import { startCluster } from "./start/start.ts";
 import type { Members } from "../cluster/members.ts";
 import { readRecord } from "../cluster/record.ts";
-import { openSnapshot } from "../../features/snapshots/store/store.ts";
-import type { Cluster, Kindred } from "../../library/api.ts";
 import { withAddonPorts } from "../../plan/addon-needs.ts";
 import { configDifferences } from "../../plan/config-differences.ts";
 import { loadConfig } from "../../plan/config/load.ts";
@@ -16,12 +16,23 @@ import { readConfigFile } from "../../plan/config/source.ts";
 
 const MOST_SHOWN = 10;
 
+interface Handle extends ClusterAccess {
+  exportKubeconfig(options: CallOptions & { readonly kubeconfig?: string | undefined }): Promise<void>;
+}
+
+/** What this command takes from the library, which alone knows every way to create a cluster. */
+interface Library<Cluster> {
+  create(options: CreateOptions): Promise<Cluster>;
+  cluster(name: string): Cluster;
+  configOfSnapshot(name: string): Promise<Config>;
+}
+
 /**
  * Creates the cluster, or else starts the one that exists if it has the same config. It waits for as long as another
  * call changes the cluster, and never deletes.
  */
-export async function createIfMissing(
-  kindred: Kindred,
+export async function createIfMissing<Cluster extends Handle>(
+  library: Library<Cluster>,
   scope: Scope,
   given: CreateOptions,
 ): Promise<Cluster> {
@@ -29,8 +40,8 @@ export async function createIfMissing(
   for (let hasVanished = false; ;) {
     try {
       // A create comes first in any case, as it clears or finishes what a killed one left.
-      const made = await kindred.create(options).catch(ignoring("CLUSTER_EXISTS"));
-      return made ?? (await useExisting(kindred, scope, options));
+      const made = await library.create(options).catch(ignoring("CLUSTER_EXISTS"));
+      return made ?? (await useExisting(library, scope, options));
     } catch (error) {
       if (hasCode(error, "CLUSTER_BUSY")) continue;
       // The create that it waited for may have been undone or killed.
@@ -47,13 +58,21 @@ async function readOnce(source: ConfigSource | undefined): Promise<ConfigSource 
     : source;
 }
 
-async function useExisting(kindred: Kindred, scope: Scope, options: CreateOptions): Promise<Cluster> {
+async function useExisting<Cluster extends Handle>(
+  library: Library<Cluster>,
+  scope: Scope,
+  options: CreateOptions,
+): Promise<Cluster> {
   const { signal, onEvent, ready, bootTimeoutMs, kubeconfig } = options;
-  const asked = await askedFor(scope, options);
-  const cluster = kindred.cluster(asked.cluster.name);
+  const { fromSnapshot } = options;
+  // The create has already given the config's warnings.
+  const asked = await (fromSnapshot === undefined
+    ? loadConfig({ ...options, addons: scope.addons, emit: () => undefined })
+    : library.configOfSnapshot(fromSnapshot));
+  const cluster = library.cluster(asked.cluster.name);
   const check = async (context: Context, members: Members): Promise<void> => {
     await refuseFailedCreate(context, members);
-    await requireSameConfig(context, members, { asked, isFromSnapshot: options.fromSnapshot !== undefined });
+    await requireSameConfig(context, members, { asked, isFromSnapshot: fromSnapshot !== undefined });
     const isRunning = members.containers.every(({ running }) => running);
     context.emit({
       type: "info",
@@ -89,13 +108,6 @@ async function requireSameConfig(
     ).length > 0
   )
     throw differs(cluster.name, differences);
-}
-
-async function askedFor(scope: Scope, options: CreateOptions): Promise<Config> {
-  if (options.fromSnapshot !== undefined)
-    return (await openSnapshot(scope.env, options.fromSnapshot)).manifest.record.config;
-  // The create has given the config's warnings.
-  return loadConfig({ ...options, addons: scope.addons, emit: () => undefined });
 }
 
 function differs(cluster: string, differences: readonly string[]): KindredError {
