@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 
-const SCRIPTS = join(import.meta.dirname, "../../src/lifecycle/remake/scripts");
+const SCRIPTS = join(import.meta.dirname, "../../../src/kernel/remake/scripts");
 
 /** A folder that stands for a node's root. It has the image's files, and a container was created after those. */
 async function nodeRoot() {

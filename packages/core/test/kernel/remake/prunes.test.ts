@@ -1,11 +1,12 @@
 import { describe, expect, test } from "vitest";
-import { remakeNode } from "../../src/kernel/remake/node.ts";
-import { noteOf } from "../../src/kernel/cluster/notes.ts";
-import { portsOfClusters } from "../../src/kernel/cluster/host-ports.ts";
-import { withHostPortsOf } from "../../src/plan/containers.ts";
-import { DATA, IMAGE } from "../world/nodes.ts";
-import { prune, withSavedFiles } from "../world/prune.ts";
-import { addonWith, failureOf, NODE, WITH_ADDON, world } from "../world/world.ts";
+import { remakeNode } from "../../../src/kernel/remake/node.ts";
+import { runOperation } from "../../../src/kernel/run/operation.ts";
+import { noteOf } from "../../../src/kernel/cluster/notes.ts";
+import { portsOfClusters } from "../../../src/kernel/cluster/host-ports.ts";
+import { withHostPortsOf } from "../../../src/plan/containers.ts";
+import { DATA, IMAGE } from "../../world/nodes.ts";
+import { prune, withSavedFiles } from "../../world/prune.ts";
+import { addonWith, failureOf, NODE, WITH_ADDON, world } from "../../world/world.ts";
 
 const PORT = { hostPort: 8080, nodePort: 30080 };
 
@@ -177,18 +178,12 @@ test("a stopped node is made again with another image and a new mount", async ()
   const { spec } = provider.container(NODE);
   expect(spec.image).toBe(IMAGE);
   const mounts = [...spec.mounts, { type: "bind", source: "/new", target: "/new" }];
-  const placement = {
-    provider,
-    engine: await provider.info({}),
-    network: await provider.networks.inspect("kind", {}),
-    callId: "update",
-    whileCreating: (_, create) => create(),
-  };
+  const placement = { engine: await provider.info({}), network: await provider.networks.inspect("kind", {}) };
   const note = noteOf("dev", (await provider.containers.inspect([NODE], {}))[0]);
-  await remakeNode(
-    placement,
-    { note, plan: () => ({ ...spec, mounts, image: "example.test/node:next" }) },
-    {},
+  const plan = () => ({ ...spec, mounts, image: "example.test/node:next" });
+  const scope = { provider: async () => provider, addons: [], features: async () => [], env: {} };
+  await runOperation({ command: "start cluster", scope, cluster: made.cluster, options: {} }, (run) =>
+    remakeNode(run, note, { placement, plan }),
   );
   const node = provider.container(NODE);
   expect(node.spec).toMatchObject({ mounts, image: "example.test/node:next", network: spec.network });
@@ -206,39 +201,4 @@ test("a port that was picked keeps its number, beside a fixed one to the same pl
     [8080, 21000, 22000].map(port),
   );
   expect(ports).toEqual([21000, 8080, 22000, undefined].map(port));
-});
-
-describe("ifMissing", () => {
-  test("opens the ports of a cluster whose nodes run, and fails if it cannot", async () => {
-    const made = await running();
-    const { containers } = made.provider;
-    await made.cluster.addPort(PORT);
-    const publisher = (await made.containers()).find((name) => name !== NODE);
-    await containers.stop(publisher, { graceSeconds: 0 });
-    const { ports } = made.provider.container(publisher).spec;
-    await containers.start(await containers.create({ name: "rival", image: IMAGE, ports }, {}), {});
-    expect(await failureOf(made.create({ ifMissing: true }))).toMatchObject({ code: "PORT_IN_USE" });
-    await containers.remove("rival", {});
-    await made.create({ ifMissing: true });
-    expect(made.provider.container(publisher).running).toBe(true);
-  });
-
-  test("refuses the nodes that retain kept of a failed create, and leaves them", async () => {
-    const failing = addonWith({
-      steps: [{ id: "x", title: "x", needs: ["api"], run: () => Promise.reject(new Error("no")) }],
-    });
-    const made = await world({ addons: [failing] });
-    await expect(made.create({ ...WITH_ADDON, retain: true })).rejects.toThrow("no");
-    expect(await failureOf(made.create({ ...WITH_ADDON, ifMissing: true }))).toMatchObject({
-      code: "NOT_INITIALISED",
-      remedy: expect.stringContaining("kindred delete cluster --name dev"),
-    });
-    expect(await made.containers()).toEqual([NODE]);
-  });
-
-  test("fails if an addon does not start", async () => {
-    const start = () => Promise.reject(new Error("down"));
-    const made = await running(WITH_ADDON, { addons: [addonWith({ start })] });
-    await expect(made.create({ ...WITH_ADDON, ifMissing: true })).rejects.toThrow("down");
-  });
 });

@@ -3,7 +3,7 @@ import {
   kubeletReported,
   podsReported,
   releaseDeadLeases,
-} from "../../src/kernel/power/reported-since-boot.ts";
+} from "../../../src/kernel/power/reported-since-boot.ts";
 
 const [BEFORE, START, AFTER] = [
   "2030-01-01T10:00:04Z",

@@ -1,12 +1,12 @@
 import { afterEach, expect, test, vi } from "vitest";
 import { parse } from "yaml";
-import { fakeProvider } from "../../../provider-kit/src/testing/index.ts";
-import { KindredError } from "../../src/base/errors.ts";
-import { failureOf, NODE, world } from "../world/world.ts";
+import { fakeProvider } from "../../../../provider-kit/src/testing/index.ts";
+import { KindredError } from "../../../src/base/errors.ts";
+import { failureOf, NODE, world } from "../../world/world.ts";
 
 /** The engine that each value of CONTEXT leads to. */
 const engines = vi.hoisted(() => new Map());
-vi.mock("../../src/kernel/plugins/providers.ts", async (original) => ({
+vi.mock("../../../src/kernel/plugins/providers.ts", async (original) => ({
   ...(await original()),
   chooseProvider: ({ env }) => engines.get(env.CONTEXT)(),
 }));

@@ -2,11 +2,11 @@
 import { once } from "node:events";
 import { createServer } from "node:net";
 import { expect, onTestFinished, test } from "vitest";
-import { sleep } from "../../src/base/wait.ts";
-import { checkPort } from "../../src/kernel/host/ports.ts";
-import { knock, tracePort } from "../../src/kernel/host/port-forwarding.ts";
-import { assignHostPorts } from "../../src/kernel/cluster/host-ports.ts";
-import { IMAGE, world } from "../world/world.ts";
+import { sleep } from "../../../src/base/wait.ts";
+import { checkPort } from "../../../src/kernel/host/ports.ts";
+import { knock, tracePort } from "../../../src/kernel/host/port-forwarding.ts";
+import { assignHostPorts } from "../../../src/kernel/cluster/host-ports.ts";
+import { IMAGE, world } from "../../world/world.ts";
 
 const address = "127.0.0.1";
 const IN_MACHINE = { kernel: "of a virtual machine", capabilities: { publishesLocally: true } };

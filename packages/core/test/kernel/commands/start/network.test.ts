@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { startInFormerOrder } from "../../src/kernel/commands/start/network.ts";
+import { startInFormerOrder } from "../../../../src/kernel/commands/start/network.ts";
 
 test.each([
   ["balancer a b"],
@@ -25,6 +25,6 @@ test.each([
   const start = async ({ name }) => void (held[held.indexOf(undefined)] = name);
 
   const members = { nodes: ["a", "b"].map(handle), balancer: handle("balancer") };
-  await startInFormerOrder({ containers }, members, { start });
+  await startInFormerOrder({ provider: { containers } }, members, start);
   expect([held.indexOf("a"), held.indexOf("b")]).toEqual([former.indexOf("a"), former.indexOf("b")]);
 });
