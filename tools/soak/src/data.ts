@@ -62,6 +62,7 @@ export class Data {
         input: text,
       }),
     ]);
+    await execa("kubectl", ["wait", "pvc", "--all", "--for=jsonpath={.status.phase}=Bound", "--timeout=3m"]);
   }
 
   checkHost(): void {
