@@ -4,21 +4,22 @@ import { hasCode, ignoring, KindredError } from "../../base/errors.ts";
 import { getPath, isList } from "../../base/records.ts";
 import { poll, sleep, withDeadline } from "../../base/wait.ts";
 import type { KubernetesApi, KubernetesObject } from "../../contract/cluster.ts";
+import { rootOf } from "./objects.ts";
 
 const DEFINITION = "CustomResourceDefinition";
 const SERVED_LIMIT_MS = 60_000;
 const POLL_MS = 50;
-const PATIENCE_MS = 180_000;
+const RETRY_LIMIT_MS = 180_000;
 const RETRY_MS = 250;
 
 const NO_KIND = "the API server has no kind";
 const WAITED =
   "kindred waited 3 minutes for a webhook or an operator. Create with --retain to look at their pods.";
 
-/** A webhook or a server that is starting, a ServiceAccount that is yet to be made, or etcd between leaders. */
-const PASSING =
+/** Refusals that pass: a webhook or a server that is starting, a ServiceAccount that is yet to be made, or etcd between leaders. */
+const TRANSIENT =
   /failed calling webhook|conversion webhook for .* failed|serviceaccount "default" not found|could not find the requested resource|etcdserver:|status (429|503)/;
-/** What an object that comes later in the same set may mend. */
+/** Refusals that an object later in the same set may mend. */
 const OUT_OF_ORDER = /serviceaccount ".*" not found|no PriorityClass with name|RuntimeClass ".*" not found/;
 const WORKLOADS = ["Pod", "Deployment", "StatefulSet", "DaemonSet", "ReplicaSet", "Job"];
 /** No operator adds a kind to these groups. */
@@ -71,13 +72,13 @@ export class Applier {
       ({ apiVersion, kind }) => apiVersion === "v1" && kind === "Namespace",
     );
     const first = new Set([...namespaces, ...definitions]);
-    const stored = await this.#applyPatiently([...first], options);
+    const stored = await this.#applyWithRetries([...first], options);
     for (const each of definitions) {
       await this.#awaitServed(each, getPath(stored.get(each), ["spec"]), options).catch((error: unknown) => {
         throw refusal(each, error);
       });
     }
-    await this.#applyPatiently(
+    await this.#applyWithRetries(
       manifests.filter((each) => !first.has(each)),
       options,
     );
@@ -87,13 +88,13 @@ export class Applier {
    * An object that the cluster cannot take yet is tried again after the rest, which may hold what it waits for.
    * Resolves with the stored form of each definition.
    */
-  async #applyPatiently(
+  async #applyWithRetries(
     manifests: readonly Manifest[],
     { signal, progress }: ApplyOptions,
   ): Promise<Map<Manifest, unknown>> {
     const stored = new Map<Manifest, unknown>();
     const mayHoldOperator = manifests.some(({ kind }) => WORKLOADS.includes(kind));
-    let deadline = performance.now() + PATIENCE_MS;
+    let deadline = performance.now() + RETRY_LIMIT_MS;
     for (let pending = manifests, round = 0; pending.length > 0; round++) {
       if (round > 0) await sleep(RETRY_MS, { signal });
       const waiting: Manifest[] = [];
@@ -108,12 +109,12 @@ export class Applier {
           else {
             const reply = await this.#applyOne(manifest, { signal });
             if (kind === DEFINITION) stored.set(manifest, reply);
-            deadline = performance.now() + PATIENCE_MS;
+            deadline = performance.now() + RETRY_LIMIT_MS;
           }
         } catch (error) {
           const { message = "" } = hasCode(error, "API_ERROR", "NOT_FOUND") ? error : {};
           const mayPass =
-            PASSING.test(message) ||
+            TRANSIENT.test(message) ||
             (round === 0 && OUT_OF_ORDER.test(message)) ||
             (message.startsWith(NO_KIND) && mayHoldOperator && !BUILT_IN.test(apiVersion));
           if (!mayPass) throw refusal(manifest, error);
@@ -209,8 +210,4 @@ function refusal(
 
 function subjectOf({ kind, metadata }: Header): string {
   return `${kind} "${metadata.name}"`;
-}
-
-function rootOf(apiVersion: string): string {
-  return apiVersion === "v1" ? "/api/v1" : `/apis/${encodeURI(apiVersion)}`;
 }

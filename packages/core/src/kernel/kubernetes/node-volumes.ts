@@ -3,40 +3,8 @@ import type { KubernetesApi } from "../../contract/cluster.ts";
 import type { ExtraMount } from "../../contract/config.ts";
 import type { NodeHandle } from "../node/handle.ts";
 import { liesInMount } from "../node/user-mounts.ts";
-import { readObject } from "./nodes.ts";
-
-interface Metadata {
-  readonly name: string;
-  readonly namespace?: string;
-  readonly labels?: Readonly<Record<string, string>>;
-  readonly ownerReferences?: readonly { readonly kind: string }[];
-}
-
-interface Requirement {
-  readonly key: string;
-  readonly operator: string;
-  readonly values?: readonly string[];
-}
-
-interface Volume {
-  readonly metadata: Metadata;
-  readonly spec: {
-    readonly hostPath?: { readonly path: string };
-    readonly local?: { readonly path: string };
-    readonly nodeAffinity?: {
-      readonly required?: {
-        readonly nodeSelectorTerms: readonly Partial<
-          Record<"matchExpressions" | "matchFields", Requirement[]>
-        >[];
-      };
-    };
-  };
-}
-
-interface Claim {
-  readonly metadata: Metadata;
-  readonly spec: { readonly volumeName?: string };
-}
+import { listObjects } from "./objects.ts";
+import type { Metadata, NodeRequirement, PersistentVolume } from "./types.ts";
 
 /** A claim whose data would go with a node. */
 export interface ClaimOnNode {
@@ -50,7 +18,7 @@ export interface ClaimOnNode {
 export interface LeavingNode {
   /** The name of its Node. */
   readonly name: string;
-  /** It is absent if the container is gone. */
+  /** Its container, unless that is gone. */
   readonly handle: NodeHandle | undefined;
   readonly mounts: readonly ExtraMount[];
   readonly others: readonly NodeHandle[];
@@ -61,16 +29,14 @@ export async function claimsOnNode(
   node: LeavingNode,
   options: Cancel,
 ): Promise<ClaimOnNode[]> {
-  const list = async <Item>(resource: string): Promise<Item[]> =>
-    (await readObject<{ items: Item[] }>(api, `/api/v1/${resource}`, options))?.items ?? [];
   // The claim of an ephemeral volume belongs to its pod, and is meant to go with it.
-  const claims = (await list<Claim>("persistentvolumeclaims")).filter(
+  const claims = (await listObjects(api, { resource: "persistentvolumeclaims" }, options)).filter(
     ({ metadata }) => !metadata.ownerReferences?.some(({ kind }) => kind === "Pod"),
   );
   if (claims.length === 0) return [];
   const [volumes, nodes] = await Promise.all([
-    list<Volume>("persistentvolumes"),
-    list<Pick<Volume, "metadata">>("nodes"),
+    listObjects(api, { resource: "persistentvolumes" }, options),
+    listObjects(api, { resource: "nodes" }, options),
   ]);
 
   const found: ClaimOnNode[] = [];
@@ -84,7 +50,7 @@ export async function claimsOnNode(
     if (!isPinned && (path === undefined || !(await mayHaveFiles([node.handle], path, options)))) continue;
     const isAlsoElsewhere = !isPinned && (await mayHaveFiles(node.others, path ?? "", options));
     found.push({
-      namespace: metadata.namespace ?? "",
+      namespace: metadata.namespace,
       name: metadata.name,
       volume: volume.metadata.name,
       isAlsoElsewhere,
@@ -93,8 +59,8 @@ export async function claimsOnNode(
   return found;
 }
 
-function allows({ spec }: Volume, { name, labels = {} }: Metadata): boolean {
-  const holds = ({ key, operator, values = [] }: Requirement): boolean => {
+function allows({ spec }: PersistentVolume, { name, labels = {} }: Metadata): boolean {
+  const holds = ({ key, operator, values = [] }: NodeRequirement): boolean => {
     const value = key === "metadata.name" ? name : labels[key];
     if (operator === "In" || operator === "NotIn")
       return (value !== undefined && values.includes(value)) === (operator === "In");
@@ -106,7 +72,7 @@ function allows({ spec }: Volume, { name, labels = {} }: Metadata): boolean {
   );
 }
 
-/** A node that is stopped cannot be asked, and so may have. */
+/** A node that is stopped cannot be asked, and so may have files. */
 async function mayHaveFiles(
   nodes: readonly (NodeHandle | undefined)[],
   path: string,

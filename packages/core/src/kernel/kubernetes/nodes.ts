@@ -2,22 +2,13 @@ import type { Cancel } from "../../base/cancel.ts";
 import { ignoring } from "../../base/errors.ts";
 import type { KubernetesApi } from "../../contract/cluster.ts";
 import type { NodeHandle } from "../node/handle.ts";
+import { getObject } from "./objects.ts";
+import type { Conditions, NodeObject } from "./types.ts";
 
 export const NOT_READY_TAINT = "node.kubernetes.io/not-ready";
 export const CONTROL_PLANE_TAINT = "node-role.kubernetes.io/control-plane";
 
-export interface NodeObject {
-  readonly metadata: { readonly name: string; readonly resourceVersion: string };
-  readonly spec?: {
-    readonly taints?: readonly { readonly key: string }[];
-    readonly podCIDRs?: readonly string[];
-    readonly providerID?: string;
-    readonly unschedulable?: boolean;
-  };
-  readonly status?: {
-    readonly conditions?: readonly { type: string; status: string; lastHeartbeatTime?: string }[];
-  };
-}
+export type { NodeObject };
 
 /** Resolves with `undefined` for an object that does not exist. */
 export async function readObject<T = object>(
@@ -28,10 +19,6 @@ export async function readObject<T = object>(
   return (await api.request({ path }, { signal }).catch(ignoring("NOT_FOUND"))) as T | undefined;
 }
 
-export function nodePath(name: string): string {
-  return `/api/v1/nodes/${name}`;
-}
-
 /** A container's Node, once it has registered. */
 export async function findNode(
   api: KubernetesApi,
@@ -39,13 +26,14 @@ export async function findNode(
   options: Cancel,
 ): Promise<NodeObject | undefined> {
   // Nearly every Node has its container's name, and asking the container costs an exec.
-  const object = await readObject<NodeObject>(api, nodePath(node.name), options);
+  const object = await getObject(api, { resource: "nodes", name: node.name }, options);
   if (object) return object;
   const name = await node.kubernetesName(options);
-  return name === node.name ? undefined : readObject<NodeObject>(api, nodePath(name), options);
+  return name === node.name ? undefined : getObject(api, { resource: "nodes", name }, options);
 }
 
-export function reportsReady({ status }: Pick<NodeObject, "status">): boolean {
+/** Whether a Node or a pod has the condition Ready. */
+export function reportsReady({ status }: { readonly status?: Conditions }): boolean {
   return status?.conditions?.find(({ type }) => type === "Ready")?.status === "True";
 }
 

@@ -1,19 +1,16 @@
 import type { Cancel } from "../../base/cancel.ts";
 import { mapConcurrently } from "../../base/concurrency.ts";
+import { NODES_AT_ONCE } from "../../base/work.ts";
 import type { KubernetesApi } from "../../contract/cluster.ts";
 import type { NodeHandle } from "../node/handle.ts";
-import { findNode, type NodeObject, readObject, reportsReady } from "./nodes.ts";
+import { findNode, reportsReady } from "./nodes.ts";
+import { getObject, listObjects } from "./objects.ts";
 
-const KINDNET = "/apis/apps/v1/namespaces/kube-system/daemonsets/kindnet";
-const KINDNET_PODS = "/api/v1/namespaces/kube-system/pods?labelSelector=app%3Dkindnet";
-const NODES_AT_ONCE = 8;
-
-interface PodList {
-  readonly items: readonly (Pick<NodeObject, "status"> & { readonly spec: { readonly nodeName?: string } })[];
-}
+const KINDNET = { resource: "daemonsets", namespace: "kube-system", name: "kindnet" } as const;
+const KINDNET_PODS = { resource: "pods", namespace: "kube-system", labelSelector: "app=kindnet" } as const;
 
 export async function runsKindnet(api: KubernetesApi, options: Cancel): Promise<boolean> {
-  return (await readObject(api, KINDNET, options)) !== undefined;
+  return (await getObject(api, KINDNET, options)) !== undefined;
 }
 
 /**
@@ -29,7 +26,7 @@ export async function podNetworkLacks(
   if (!(await runsKindnet(api, { signal }))) return undefined;
   const limits = { signal, limit: NODES_AT_ONCE };
   const objects = await mapConcurrently(nodes, (node, signal) => findNode(api, node, { signal }), limits);
-  const pods = (await readObject<PodList>(api, KINDNET_PODS, { signal }))?.items.filter(reportsReady) ?? [];
+  const pods = (await listObjects(api, KINDNET_PODS, { signal })).filter(reportsReady);
   const without = nodes.find(
     (_, index) => !pods.some(({ spec }) => spec.nodeName === objects[index]?.metadata.name),
   );

@@ -3,24 +3,31 @@ import { hasCode, KindredError, messageOf } from "../../base/errors.ts";
 import { mapConcurrently } from "../../base/concurrency.ts";
 import type { Step } from "../../base/steps/runner.ts";
 import { formatSeconds, poll, withDeadline } from "../../base/wait.ts";
-import type { Work } from "../../base/work.ts";
+import { NODES_AT_ONCE, type Work } from "../../base/work.ts";
 import type { KubernetesApi } from "../../contract/cluster.ts";
 import type { ReadyOptions } from "../../contract/operations.ts";
 import { activeAddons } from "../../plan/addons.ts";
 import { addonContext, type HookScope } from "../context/addons.ts";
 import type { NodeHandle } from "../node/handle.ts";
 import { dnsAnswers } from "./dns-probe.ts";
-import { findNode, hasTaint, NOT_READY_TAINT, readObject, reportsReady } from "./nodes.ts";
+import { findNode, hasTaint, NOT_READY_TAINT, reportsReady } from "./nodes.ts";
+import { getObject, listObjects } from "./objects.ts";
 import { podNetworkLacks } from "./pod-network.ts";
 
 const DEFAULT_READY_TIMEOUT_MS = 300_000;
 const POLL_MS = 150;
-const PROBES_AT_ONCE = 8;
+const DEFAULT_ACCOUNT = { resource: "serviceaccounts", namespace: "default", name: "default" } as const;
+const DNS = { resource: "services", namespace: "kube-system", name: "kube-dns" } as const;
+const DNS_SLICES = {
+  resource: "endpointslices",
+  namespace: "kube-system",
+  labelSelector: "kubernetes.io/service-name=kube-dns",
+} as const;
 
 /** Resolves with what it still waits for, or with `undefined` once it is met. */
 export interface Condition {
   (signal: AbortSignal): Promise<string | undefined>;
-  /** For one that does its own waiting, and so cannot tell meanwhile. */
+  /** What it waits for, if the condition does its own waiting and so cannot tell meanwhile. */
   readonly awaits?: string;
 }
 
@@ -90,7 +97,8 @@ export async function waitFor(conditions: readonly Condition[], options: WaitOpt
 export function usable(api: KubernetesApi, nodes: readonly NodeHandle[]): Condition[] {
   return [
     ...nodes.map((node) => nodeReady(api, node)),
-    defaultServiceAccount(api),
+    async (signal) =>
+      (await getObject(api, DEFAULT_ACCOUNT, { signal })) ? undefined : "the default ServiceAccount",
     dnsAnswering(api, nodes),
     (signal) => podNetworkLacks(api, nodes, signal),
   ];
@@ -121,39 +129,22 @@ export function nodeReady(api: KubernetesApi, node: NodeHandle): Condition {
   };
 }
 
-function defaultServiceAccount(api: KubernetesApi): Condition {
-  return async (signal) => {
-    const account = await readObject(api, "/api/v1/namespaces/default/serviceaccounts/default", { signal });
-    return account ? undefined : "the default ServiceAccount";
-  };
-}
-
-export interface ServiceObject {
-  readonly spec: { readonly clusterIP: string };
-}
-
-interface EndpointSliceList {
-  readonly items: readonly { readonly endpoints?: readonly { conditions?: { ready?: boolean } }[] | null }[];
-}
-
 export const DNS_SERVICE = "/api/v1/namespaces/kube-system/services/kube-dns";
-const DNS_ENDPOINTS =
-  "/apis/discovery.k8s.io/v1/namespaces/kube-system/endpointslices?labelSelector=kubernetes.io/service-name%3Dkube-dns";
 
 export function dnsAnswering(api: KubernetesApi, nodes: readonly NodeHandle[]): Condition {
   let waiting = nodes;
   return async (signal) => {
-    const dns = await readObject<ServiceObject>(api, DNS_SERVICE, { signal });
+    const dns = await getObject(api, DNS, { signal });
     // The user chose to skip CoreDNS.
     if (!dns) return undefined;
-    const slices = await readObject<EndpointSliceList>(api, DNS_ENDPOINTS, { signal });
-    const endpoints = slices?.items.flatMap((slice) => slice.endpoints ?? []) ?? [];
+    const slices = await listObjects(api, DNS_SLICES, { signal });
+    const endpoints = slices.flatMap((slice) => slice.endpoints ?? []);
     if (!endpoints.some(({ conditions }) => conditions?.ready)) return "a DNS pod to be Ready";
 
     const query = { server: dns.spec.clusterIP, about: dns.spec.clusterIP };
     const answers = await mapConcurrently(waiting, (node, signal) => dnsAnswers(node, query, { signal }), {
       signal,
-      limit: PROBES_AT_ONCE,
+      limit: NODES_AT_ONCE,
     });
     waiting = waiting.filter((_, index) => !answers[index]);
     return waiting[0] && `DNS to answer on ${waiting[0].name}`;

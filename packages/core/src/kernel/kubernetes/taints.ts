@@ -2,7 +2,8 @@ import type { Cancel } from "../../base/cancel.ts";
 import { ignoring } from "../../base/errors.ts";
 import type { KubernetesApi } from "../../contract/cluster.ts";
 import type { NodeHandle } from "../node/handle.ts";
-import { CONTROL_PLANE_TAINT, findNode, nodePath } from "./nodes.ts";
+import { CONTROL_PLANE_TAINT, findNode } from "./nodes.ts";
+import { patchObject } from "./objects.ts";
 import { readyTimeout, waitFor } from "./readiness.ts";
 
 /** A lone node must run ordinary pods, and back load balancers. */
@@ -14,11 +15,11 @@ export async function admitWorkloads(api: KubernetesApi, node: NodeHandle, optio
     if (!object) return unregistered;
     const { name, resourceVersion } = object.metadata;
     const taints = object.spec?.taints?.filter(({ key }) => key !== CONTROL_PLANE_TAINT);
-    const body = { metadata: { resourceVersion, labels }, spec: { taints } };
+    const patch = { metadata: { resourceVersion, labels }, spec: { taints } };
     // A conflict means that the kubelet or a controller changed the Node meanwhile.
-    const patched = await api
-      .request({ method: "PATCH", path: nodePath(name), body }, { signal })
-      .catch(ignoring("CONFLICT"));
+    const patched = await patchObject(api, { resource: "nodes", name, patch }, { signal }).catch(
+      ignoring("CONFLICT"),
+    );
     return patched === undefined ? unregistered : undefined;
   };
   await waitFor([tryOnce], { ...options, timeoutMs: readyTimeout({}) });

@@ -32,7 +32,7 @@ export interface HttpReply {
 export type Transport = (request: HttpRequest, options: Cancel) => Promise<HttpReply>;
 
 const CONNECT_TIMEOUT_MS = 3000;
-// As long as kubectl waits. A proxy or a relay may take a connection, and then neither answer nor end it.
+// kubectl gives a handshake as long. A proxy or a relay may take a connection, and then neither answer nor end it.
 const HANDSHAKE_TIMEOUT_MS = 10_000;
 const LAST_BYTES_MS = 1000;
 // Longer than the API server's own limit of a minute, so that its explanation arrives first.
@@ -43,7 +43,7 @@ function tlsOptions({ ca, certificate, key }: Credentials): ConnectionOptions {
   return { secureContext: createSecureContext({ ca, cert: certificate, key }), servername: "kubernetes" };
 }
 
-/** Through the published port. */
+/** Reaches the API server through its published port. */
 export function directTransport(endpoint: Endpoint, credentials: Credentials): Transport & Disposable {
   const agent = new Agent({ keepAlive: true, maxSockets: 64, ...tlsOptions(credentials) });
   const transport: Transport = (request, { signal }) => send(request, { ...endpoint, agent, signal });
@@ -61,7 +61,7 @@ export async function relayToApiServer(
   await relayToPort(node, { ...streams, port: API_PORT }, options);
 }
 
-/** The same, to any port on a node's loopback. */
+/** Carries one connection to any port on a node's loopback. */
 export async function relayToPort(
   node: Node,
   { port, ...streams }: Required<Pick<Command, "stdin" | "stdout">> & { readonly port: number },
@@ -70,7 +70,7 @@ export async function relayToPort(
   await node.exec({ argv: ["bash", "-c", RELAY, String(port)], ...streams }, options);
 }
 
-/** Through the engine, for when the published port is out of this machine's reach. */
+/** Reaches the API server through the engine, for when the published port is out of this machine's reach. */
 export function tunnelTransport(node: Node, credentials: Credentials): Transport {
   return async (request, { signal }) => {
     const [stdin, stdout] = [new PassThrough(), new PassThrough()];
