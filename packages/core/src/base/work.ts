@@ -120,6 +120,15 @@ export class Work {
     return result;
   }
 
+  /** As `start`, but the task begins only once all that it needs has ended. */
+  after<Result>(needs: readonly Promise<unknown>[], task: Task<this, Result>): Promise<Result> {
+    return this.start(async (work) => {
+      await Promise.all(needs);
+      work.signal.throwIfAborted();
+      return task(work);
+    });
+  }
+
   /** Ends once the task and all that it has started have ended, and rejects with the first failure among them. */
   together<Result>(task: Task<this, Result>): Promise<Result> {
     return withChildSignal(this, async (controller) => {
