@@ -1,5 +1,4 @@
 import { createKindred, hasCode, type Kindred, type Provider } from "@kindred/core";
-import { chooseProvider } from "@kindred/core/internal";
 import type { Cli, LibraryNeeds } from "./context.ts";
 
 export { listProviders } from "@kindred/core";
@@ -22,7 +21,9 @@ async function providerChoice(cli: Cli): Promise<Provider | string | undefined> 
   if (chosen !== undefined || !name) return chosen;
 
   try {
-    const choice = KNOWN_TO_KIND.includes(name) ? name : await chooseProvider({ name, env, ...cli.call });
+    const choice = KNOWN_TO_KIND.includes(name)
+      ? name
+      : await createKindred({ provider: name, env }).provider(cli.call);
     cli.info(`using ${name} due to ${KIND_VARIABLE}`);
     return choice;
   } catch (error) {

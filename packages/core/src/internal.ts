@@ -1,4 +1,5 @@
 // What kindred's own packages share with core, so that there is one of each. It may change in any release.
+// A bundler loads all of this with any part of it, so code that every command runs does not import it.
 export { ignoring, messageOf } from "./base/errors.ts";
 export { processExists } from "./base/programs.ts";
 export { decodeText } from "./base/text.ts";
