@@ -1,17 +1,16 @@
 import { randomUUID } from "node:crypto";
-import { PassThrough } from "node:stream";
-import { KindredError } from "../../base/errors.ts";
 import { withChildSignal } from "../../base/concurrency.ts";
+import { KindredError } from "../../base/errors.ts";
 import { within } from "../../base/wait.ts";
 import type { ClusterAccess, Node } from "../../contract/cluster.ts";
 import type { Bytes } from "../../contract/provider/index.ts";
-import type { Scope } from "../../kernel/context/context.ts";
 import { findMembers, requireMember } from "../../kernel/cluster/members.ts";
 import { requireRunning } from "../../kernel/cluster/requirements.ts";
-import type { ShellOptions, Terminal } from "./types.ts";
+import type { Scope } from "../../kernel/context/context.ts";
+import hangUp from "./scripts/hang-up.sh";
 import inTerminalScript from "./scripts/in-terminal.sh";
 import runCommand from "./scripts/run-command.sh";
-import watchCommand from "./scripts/watch-command.sh";
+import type { ShellOptions, Terminal } from "./types.ts";
 
 // All of this rides on plain execs, so it works alike on every provider, through a client or a socket.
 // In each script, $0 is a path of this call's own.
@@ -55,33 +54,21 @@ async function* afterOneLine(stdin: Bytes | undefined): Bytes {
   if (stdin) yield* stdin;
 }
 
-/** An engine lets a command run on when its caller has gone. A second exec ends it then, and carries its errors. */
-function withStreams({ node, command, stdin, stdout, stderr, path, signal }: Session): Promise<number> {
-  return withChildSignal({ signal }, async (running) => {
-    const lifeline = new PassThrough().on("error", () => undefined);
-    lifeline.write("\n");
-    const watching = new AbortController();
-    const watch = { argv: ["bash", "-c", watchCommand, path], stdin: lifeline, stdout: stderr };
-    const watched = node
-      .exec(watch, { signal: watching.signal })
-      .catch((error: unknown) => running.abort(error));
-    const watchEnded = (signal: AbortSignal): Promise<unknown> => {
-      signal.addEventListener("abort", () => watching.abort(signal.reason));
-      return watched;
-    };
-    try {
-      const argv = ["bash", "-c", runCommand, path, ...command];
-      const { exitCode } = await node.exec({ argv, stdin, stdout }, { signal: running.signal });
-      lifeline.end("ended\n");
-      await watchEnded(running.signal);
-      running.signal.throwIfAborted();
-      return exitCode;
-    } catch (error) {
-      lifeline.end();
-      await within(HANG_UP_MS, watchEnded, {});
-      throw error;
-    }
-  });
+async function withStreams({ node, command, stdin, stdout, stderr, path, signal }: Session): Promise<number> {
+  try {
+    const result = await node.exec(
+      { argv: ["bash", "-c", runCommand, path, ...command], stdin, stdout, stderr },
+      { signal },
+    );
+    // A provider that cannot stream errors gives them at the end.
+    if (result.stderr !== "") stderr.write(result.stderr);
+    return result.exitCode;
+  } catch (error) {
+    // An engine lets a command run on when its caller has gone.
+    const argv = ["bash", "-c", hangUp, path];
+    await within(HANG_UP_MS, (signal) => node.exec({ argv }, { signal }), {}).catch(() => undefined);
+    throw error;
+  }
 }
 
 async function inTerminal(session: Session, terminal: Terminal, type: string): Promise<number> {

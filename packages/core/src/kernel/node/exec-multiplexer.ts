@@ -35,14 +35,20 @@ export class ExecMultiplexer {
 
   /** `direct` is the engine's own exec, always in the same container. */
   async exec(direct: Execute, command: Command, options: Cancel): Promise<CommandResult> {
-    const { argv, stdin = "", stdout } = command;
+    const { argv, stdin = "", stdout, stderr } = command;
     const { signal } = options;
     signal?.throwIfAborted();
     this.#ended ??= this.#serve(direct);
     const deadline = (this.#patienceEnds ??= performance.now() + this.#patienceMs);
     while (!this.#listening && !this.#requests.writableEnded && performance.now() < deadline)
       await sleep(5, options);
-    if (!this.#listening || stdout || typeof stdin !== "string" || argv.some((word) => word.includes("\0")))
+    if (
+      !this.#listening ||
+      stdout ||
+      stderr ||
+      typeof stdin !== "string" ||
+      argv.some((word) => word.includes("\0"))
+    )
       return direct(command, options);
 
     const id = String(this.#sent++);

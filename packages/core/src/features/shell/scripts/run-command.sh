@@ -1,10 +1,12 @@
 #!/bin/bash
-# Runs a command with its errors sent to the pipe $0, since an exec streams only one output. An engine makes each
-# exec the leader of a session, so this process's ID stands for all that the command starts.
+# Runs a command, and meanwhile keeps the link $0 pointing at its session, for hang-up.sh. An engine makes each exec
+# the leader of a session, so this process's ID stands for all that the command starts.
+# Arguments: COMMAND... The first line of the input is not the command's.
 
+# Keeps bash's own remarks, such as "Killed", out of the command's errors.
+exec 3>&2 2>/dev/null
 read -r
-mkfifo -m 600 "$0" 2>/dev/null
-exec 2>"$0"
-rm "$0"
-echo $$ >&2
-exec env -- "$@"
+# This fails if the hang-up came first.
+ln -s $$ "$0" 2>&3 || exit
+trap 'rm -f "$0"' EXIT
+env -- "$@" 2>&3 3>&-
