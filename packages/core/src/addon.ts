@@ -8,5 +8,11 @@ export { poll, sleep, withDeadline, within } from "./base/wait.ts";
 export { pullImage } from "./kernel/images/pull.ts";
 export { apiAt } from "./kernel/kubernetes/api.ts";
 export { relayToApiServer } from "./kernel/kubernetes/transport.ts";
-export { forwardingRuleset } from "./kernel/router/forwarding.ts";
-export { type Chain, loadRuleset, routerSpec, type Ruleset, rulesetTable } from "./kernel/router/ruleset.ts";
+export {
+  forwardingRuleset,
+  type Chain,
+  loadRuleset,
+  routerSpec,
+  type Ruleset,
+  rulesetTable,
+} from "./kernel/router/ruleset.ts";

@@ -1,7 +1,7 @@
 // Balancers run the node image's nft, whose version varies with the image. LAB_KUBERNETES=1.29 has the oldest.
 import docker from "@kindred/provider-docker";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { forwardingRuleset } from "../../../../packages/core/src/kernel/router/forwarding.ts";
+import { forwardingRuleset } from "../../../../packages/core/src/kernel/router/ruleset.ts";
 import { PROTOCOLS } from "../../../../apps/ccm/src/balancer/literals.ts";
 import { routingRuleset } from "../../../../apps/ccm/src/balancer/routing.ts";
 import { NODE_IMAGE } from "../../src/index.ts";

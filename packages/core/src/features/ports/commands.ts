@@ -12,7 +12,7 @@ import { noteContainer } from "../../kernel/cluster/notes.ts";
 import { readRecord } from "../../kernel/cluster/record.ts";
 import { requireRunning } from "../../kernel/cluster/requirements.ts";
 import { type Context, contextOf, type Scope } from "../../kernel/context/context.ts";
-import { emitWarnings, throwFailures } from "../../kernel/host/preflight.ts";
+import { emitWarnings, throwFailures } from "../../kernel/host/checks.ts";
 import { describePort, forwardsPorts, whenClosed } from "../../kernel/host/port-forwarding.ts";
 import { checkPort } from "../../kernel/host/ports.ts";
 import { inspectContainer } from "../../kernel/node/handle.ts";

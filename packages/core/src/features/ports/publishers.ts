@@ -13,8 +13,7 @@ import type { Context, Run } from "../../kernel/context/context.ts";
 import { startContainer } from "../../kernel/node/start.ts";
 import { createContainer, type Placement } from "../../kernel/provision/containers.ts";
 import { discardNote, removeContainers } from "../../kernel/provision/teardown.ts";
-import { forwardingRuleset } from "../../kernel/router/forwarding.ts";
-import { loadRuleset, routerSpec } from "../../kernel/router/ruleset.ts";
+import { forwardingRuleset, loadRuleset, routerSpec } from "../../kernel/router/ruleset.ts";
 
 /** `ADDRESS/HOST_PORT/PROTOCOL/NODE/NODE_PORT`. Another format would take another label. */
 const PORT_LABEL = "io.kindred.port.v1";

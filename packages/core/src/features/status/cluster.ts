@@ -16,7 +16,7 @@ export async function clusterStatus(inspection: Omit<HookScope, "record">): Prom
   const { provider, cluster } = inspection;
   const listed = await findMembers(provider, cluster.name, inspection);
   // The first control plane is asked several things, and an exec for each would be most of the time.
-  const multiplexer = new ExecMultiplexer({ patienceMs: 700 });
+  const multiplexer = new ExecMultiplexer({ startWaitMs: 700 });
   const handles = listed.containers.map((node) =>
     nodeHandle(provider, node.container, {
       isJustListed: true,

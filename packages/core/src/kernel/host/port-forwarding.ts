@@ -39,7 +39,8 @@ const MOST_LOST_KNOCKS = 12;
 const LOOPBACK: Readonly<Record<string, string>> = { "": "127.0.0.1", "0.0.0.0": "127.0.0.1", "::": "::1" };
 
 /**
- * Knocks at a host port until its container counts the knock, and so tells where the port leads.
+ * Knocks at a host port until its container counts the knock, and so tells where the port leads. A knock is a
+ * connection or a datagram.
  * `run` runs a command in that container. One that has no iptables is believed as soon as the port opens.
  */
 export async function tracePort(

@@ -7,11 +7,12 @@ import type { ClusterConfig } from "../../contract/config.ts";
 import type { Check } from "../../contract/operations.ts";
 import type { EngineInfo, PortMapping } from "../../contract/provider/index.ts";
 import { type FixedPort, fixedPorts } from "../../plan/fixed-ports.ts";
+import { verdictsOf } from "./checks.ts";
 import { forwardsPorts, hangsUp, knock } from "./port-forwarding.ts";
 
-const id = "ports";
+const { ok, skipped, warning, failed } = verdictsOf("ports");
 /** How long a forwarder may still hold the port of a container that is gone. */
-const LINGERING_MS = 8000;
+const RELEASE_LIMIT_MS = 8000;
 
 /** Tries each host port that the config names, apart from those that the cluster itself `holds`. */
 export async function checkPorts(
@@ -26,9 +27,9 @@ export async function checkPorts(
     const key = addonKeys.get(fixed.port);
     return key === undefined ? fixed : { ...fixed, setting: `the ports of "${key}"` };
   });
-  if (ports.length === 0) return [{ id, status: "ok", message: "The config names no host ports" }];
+  if (ports.length === 0) return [ok("The config names no host ports")];
   if (!engine.capabilities.publishesLocally) {
-    return [{ id, status: "skipped", message: "The engine publishes ports on another machine" }];
+    return [skipped("The engine publishes ports on another machine")];
   }
   const problems: Check[] = [];
   // One at a time, or two of these binds could collide with each other.
@@ -37,9 +38,7 @@ export async function checkPorts(
     const problem = await checkPort(port, engine);
     if (problem) problems.push(problem);
   }
-  return problems.length > 0
-    ? problems
-    : [{ id, status: "ok", message: "No host port in the config is taken" }];
+  return problems.length > 0 ? problems : [ok("No host port in the config is taken")];
 }
 
 /** Resolves with what keeps the engine from opening a port, as far as this machine can tell. */
@@ -49,9 +48,9 @@ export async function checkPort(port: FixedPort, engine: EngineInfo): Promise<Ch
   const tcp = { address: port.address, hostPort: port.port, protocol: "tcp" } as const;
   const refusal = (): Promise<unknown> => bind(port).catch((error: unknown) => error);
   if (isForwarded) {
-    const lingers = async (): Promise<boolean> =>
+    const isStillHeld = async (): Promise<boolean> =>
       port.protocol === "TCP" ? hangsUp(tcp) : hasCode(await refusal(), "EADDRINUSE");
-    await pollFor(async () => !(await lingers()), { timeoutMs: LINGERING_MS, intervalMs: 200 });
+    await pollFor(async () => !(await isStillHeld()), { timeoutMs: RELEASE_LIMIT_MS, intervalMs: 200 });
   }
   const error = await refusal();
   // A port that is too low for this user gives EACCES even when it is taken. And macOS lets a bind to one
@@ -78,16 +77,16 @@ function explain(error: unknown, fixed: FixedPort, engine: EngineInfo): Check | 
   const name = `Host port ${port}/${protocol.toLowerCase()} on ${address}`;
   if (hasCode(error, "EADDRINUSE")) {
     const remedy = `Stop the program or cluster that holds port ${port}, or change ${setting}.`;
-    return { id, status: "failed", message: `${name} is already in use`, remedy };
+    return failed(`${name} is already in use`, remedy);
   }
   if (hasCode(error, "EADDRNOTAVAIL", "EAFNOSUPPORT")) {
     const remedy = `Change the address that goes with ${setting}.`;
-    return { id, status: "warning", message: `${name} is not on an address of this machine`, remedy };
+    return warning(`${name} is not on an address of this machine`, remedy);
   }
   // A rootful engine can open ports that this process cannot.
   if (hasCode(error, "EACCES") && engine.rootless) {
     const remedy = `Run "sudo sysctl net.ipv4.ip_unprivileged_port_start=${port}", or change ${setting}.`;
-    return { id, status: "warning", message: `${name} is too low for a rootless engine to open`, remedy };
+    return warning(`${name} is too low for a rootless engine to open`, remedy);
   }
   return undefined;
 }

@@ -1,12 +1,8 @@
 // The checks of the engine's machine that come with making nodes. `doctor` makes the same and more.
-import { KindredError } from "../../base/errors.ts";
-import type { Emit } from "../../base/events.ts";
 import type { Work } from "../../base/work.ts";
 import type { Node } from "../../contract/cluster.ts";
 import type { Config } from "../../contract/config.ts";
-import type { Check } from "../../contract/operations.ts";
 import type { EngineInfo, PortMapping } from "../../contract/provider/index.ts";
-import { checkCgroups } from "./cgroups.ts";
 import {
   checkDisk,
   checkInotify,
@@ -15,6 +11,8 @@ import {
   minimumInotify,
   parseHostFacts,
 } from "./capacity.ts";
+import { checkCgroups } from "./cgroups.ts";
+import { emitWarnings, throwFailures } from "./checks.ts";
 import { checkPorts } from "./ports.ts";
 import { attachedNetworks } from "./routes.ts";
 import { routeClashes } from "./subnets.ts";
@@ -52,20 +50,4 @@ export async function checkNodeLimits({ emit, signal }: Work, node: Node, nodeCo
   const facts = parseHostFacts(stdout);
   // The nodes exist by now, so their own disk space is already spent.
   emitWarnings([checkInotify(facts, nodeCount, minimumInotify(nodeCount)), checkDisk(facts, 0)], emit);
-}
-
-export function emitWarnings(checks: readonly Check[], emit: Emit): void {
-  for (const { status, message, remedy } of checks) {
-    if (status === "warning") emit({ type: "warning", message, ...(remedy && { remedy }) });
-  }
-}
-
-/** Rejects for all the failed checks at once, so that one attempt shows them all. */
-export function throwFailures(code: string, checks: readonly Check[]): void {
-  const failures = checks.filter(({ status }) => status === "failed");
-  if (failures.length === 0) return;
-  const remedies = new Set(failures.flatMap(({ remedy }) => remedy ?? []));
-  throw new KindredError(code, failures.map(({ message }) => message).join("\n"), {
-    remedy: [...remedies].join("\n"),
-  });
 }

@@ -2,9 +2,10 @@ import { overlaps, parseCidr } from "../../base/ip.ts";
 import type { Networking } from "../../contract/config.ts";
 import type { Check } from "../../contract/operations.ts";
 import type { Network } from "../../contract/provider/index.ts";
+import { verdictsOf } from "./checks.ts";
 import type { HostNetwork, Route } from "./routes.ts";
 
-const id = "subnets";
+const { ok, skipped, warning, failed } = verdictsOf("subnets");
 const MOVE_NETWORK = "set network.subnet, under a new network.name, in the config's Extensions document";
 
 /** Gives a warning for each route that a subnet of the nodes overlaps, apart from those of their own bridge. */
@@ -16,12 +17,12 @@ export function routeClashes(nodeSubnets: readonly string[], routes: readonly Ro
   return nodeSubnets.flatMap((subnet) =>
     others
       .filter(({ cidr }) => clash(subnet, cidr))
-      .map(({ cidr, device }) => ({
-        id,
-        status: "warning",
-        message: `The nodes' subnet ${subnet} overlaps the route to ${cidr} on ${device}, so one will hide the other`,
-        remedy: `To move the nodes to a free range, ${MOVE_NETWORK}.`,
-      })),
+      .map(({ cidr, device }) =>
+        warning(
+          `The nodes' subnet ${subnet} overlaps the route to ${cidr} on ${device}, so one will hide the other`,
+          `To move the nodes to a free range, ${MOVE_NETWORK}.`,
+        ),
+      ),
   );
 }
 
@@ -39,12 +40,10 @@ export function checkSubnets({ network, configuredSubnet, networking, routes }: 
   if (network && configuredSubnet && !subnets.some((subnet) => sameRange(subnet, configuredSubnet))) {
     const message = `Network "${network.name}" exists with ${subnets.join(", ")}, not ${configuredSubnet}`;
     const remedy = "Choose another network.name, drop network.subnet, or remove that network.";
-    return [{ id, status: "failed", message, remedy }];
+    return [failed(message, remedy)];
   }
   if (subnets.length === 0) {
-    return [
-      { id, status: "ok", message: "The network does not exist yet, and the engine will pick a free subnet" },
-    ];
+    return [ok("The network does not exist yet, and the engine will pick a free subnet")];
   }
 
   const clashes = [
@@ -53,44 +52,20 @@ export function checkSubnets({ network, configuredSubnet, networking, routes }: 
   ];
   const list = subnets.join(", ");
   if (!routes)
-    return [
-      ...clashes,
-      {
-        id,
-        status: "skipped",
-        message: `The routes of the engine's machine could not be compared with ${list}`,
-      },
-    ];
-  return clashes.length > 0
-    ? clashes
-    : [{ id, status: "ok", message: `No route, pod range or service range overlaps ${list}` }];
+    return [...clashes, skipped(`The routes of the engine's machine could not be compared with ${list}`)];
+  return clashes.length > 0 ? clashes : [ok(`No route, pod range or service range overlaps ${list}`)];
 }
 
 export function checkIpv6(ipFamily: Networking["ipFamily"], host: HostNetwork | undefined): Check[] {
   if (ipFamily === "ipv4") return [];
-  const id = "ipv6";
-  if (!host)
-    return [{ id, status: "skipped", message: "Whether the engine's machine has IPv6 could not be read" }];
-  if (host.ipv6 === "enabled") return [{ id, status: "ok", message: "The engine's machine has IPv6" }];
+  const { ok, skipped, warning, failed } = verdictsOf("ipv6");
+  if (!host) return [skipped("Whether the engine's machine has IPv6 could not be read")];
+  if (host.ipv6 === "enabled") return [ok("The engine's machine has IPv6")];
   const message = `IPv6 is ${host.ipv6} on the engine's machine, and ipFamily ${ipFamily} needs it`;
   // Some engines turn IPv6 on for their own bridges.
   return host.ipv6 === "disabled"
-    ? [
-        {
-          id,
-          status: "warning",
-          message,
-          remedy: 'Run "sudo sysctl net.ipv6.conf.all.disable_ipv6=0" there, or use ipFamily ipv4.',
-        },
-      ]
-    : [
-        {
-          id,
-          status: "failed",
-          message,
-          remedy: "Boot it without the kernel option ipv6.disable=1, or use ipFamily ipv4.",
-        },
-      ];
+    ? [warning(message, 'Run "sudo sysctl net.ipv6.conf.all.disable_ipv6=0" there, or use ipFamily ipv4.')]
+    : [failed(message, "Boot it without the kernel option ipv6.disable=1, or use ipFamily ipv4.")];
 }
 
 function rangeClashes(subnet: string, networking: SubnetFacts["networking"]): Check[] {
@@ -98,12 +73,12 @@ function rangeClashes(subnet: string, networking: SubnetFacts["networking"]): Ch
     networking[key]
       .split(",")
       .filter((range) => clash(subnet, range))
-      .map((range) => ({
-        id,
-        status: "warning",
-        message: `The nodes' subnet ${subnet} overlaps networking.${key} ${range}, so traffic will go astray`,
-        remedy: `Change networking.${key}, or ${MOVE_NETWORK}.`,
-      })),
+      .map((range) =>
+        warning(
+          `The nodes' subnet ${subnet} overlaps networking.${key} ${range}, so traffic will go astray`,
+          `Change networking.${key}, or ${MOVE_NETWORK}.`,
+        ),
+      ),
   );
 }
 

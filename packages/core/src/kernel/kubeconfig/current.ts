@@ -22,7 +22,7 @@ export async function readCurrentContext(
   return { name, cluster: entry?.context?.cluster };
 }
 
-/** It rejects for a file that leads kubectl to no cluster either. */
+/** Rejects for a file that kubectl could not use either. */
 async function read(file: string): Promise<z.infer<typeof schema> | undefined> {
   if (!(await stat(file)).isFile()) return undefined;
   return schema.parse(parseDocument(decodeText(await readFile(file)) ?? "").toJS());

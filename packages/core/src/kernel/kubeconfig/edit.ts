@@ -1,3 +1,5 @@
+import { KindredError } from "../../base/errors.ts";
+
 export const LISTS = ["clusters", "contexts", "users"] as const;
 export type ListName = (typeof LISTS)[number];
 
@@ -10,12 +12,15 @@ export interface Edit {
   readonly keepsContext?: boolean;
 }
 
-export function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
 /** The new `current-context`, or `undefined` to leave it. */
 export function nextContext(current: unknown, { name, entries, keepsContext }: Edit): string | undefined {
   if (entries) return keepsContext || current === name ? undefined : name;
   return current === name ? "" : undefined;
+}
+
+/** The error for a file that cannot be edited. `reason` must not quote the file, and there is no `cause`: parsers' messages can hold credentials. */
+export function unparsable(file: string, reason: string): KindredError {
+  return new KindredError("KUBECONFIG_INVALID", `The kubeconfig ${file} cannot be parsed: ${reason}`, {
+    remedy: "Repair the file or move it aside, or choose another with --kubeconfig.",
+  });
 }

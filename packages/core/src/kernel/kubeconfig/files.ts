@@ -1,18 +1,15 @@
 import { existsSync } from "node:fs";
 import { mkdir, open, readFile, rm, stat, writeFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
-import { ignoring } from "../../base/errors.ts";
+import { ignoring, KindredError } from "../../base/errors.ts";
 import { contextName } from "../../contract/names.ts";
 import { editThatAdds } from "./admin.ts";
 import { editContents, mentions } from "./contents.ts";
 import type { Edit } from "./edit.ts";
 import { type LockOptions, withLock } from "./lock.ts";
 import { candidateFiles, fileToWrite, type KubeconfigTarget } from "./paths.ts";
-import { explained } from "./problems.ts";
 import { refreshedEntries } from "./refresh.ts";
 import { destinationOf, replaceFile, temporaryBeside } from "./replace-file.ts";
-
-export type { KubeconfigTarget } from "./paths.ts";
 
 /** Refuses a file that a merge would fail on: unwritable, unparsable or left locked. It changes nothing. */
 export async function checkKubeconfig(target: KubeconfigTarget, options: LockOptions): Promise<void> {
@@ -133,14 +130,33 @@ async function probeCreation(missing: string): Promise<void> {
   }
 }
 
-/** Such as /dev/null, which has nothing to merge with and must never be replaced. */
+/** Whether the file is one such as /dev/null, which has nothing to merge with and must never be replaced. */
 async function isStream(file: string): Promise<boolean> {
   const stats = await stat(file).catch(ignoring("ENOENT"));
   return stats !== undefined && (stats.isCharacterDevice() || stats.isFIFO());
 }
 
+const REASONS: Readonly<Record<string, string>> = {
+  EACCES: "permission denied",
+  EPERM: "permission denied",
+  EROFS: "the file system is read-only",
+  ENOSPC: "the disk is full",
+  EDQUOT: "the disk quota is used up",
+  EISDIR: "it is a directory",
+  ENOTDIR: "part of its path is not a directory",
+  EEXIST: "part of its path is not a directory",
+  ENOENT: "its directory does not take new files",
+  ELOOP: "its symbolic links form a loop",
+};
+
+/** Runs `action`, and turns a failed system call into an error that names the file and a remedy. */
 async function explaining(file: string, action: () => Promise<void>): Promise<void> {
   await action().catch((error: unknown) => {
-    throw explained(file, error);
+    if (!(error instanceof Error && "syscall" in error && "code" in error)) throw error;
+    const reason = REASONS[String(error.code)] ?? error.message;
+    throw new KindredError("KUBECONFIG_UNWRITABLE", `The kubeconfig ${file} cannot be written: ${reason}`, {
+      remedy: "Make the file and its directory writable, or choose another with --kubeconfig.",
+      cause: error,
+    });
   });
 }

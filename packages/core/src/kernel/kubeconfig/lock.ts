@@ -5,11 +5,11 @@ import { hasCode, ignoring, KindredError } from "../../base/errors.ts";
 
 export interface LockOptions extends Cancel {
   /** How long one holder may keep the lock. */
-  readonly patienceMs?: number;
+  readonly holderLimitMs?: number;
 }
 
-const PATIENCE_MS = 10_000;
-/** A queue that keeps moving gets this many times the patience in all. */
+const HOLDER_LIMIT_MS = 10_000;
+/** A queue that keeps moving gets this many times that limit in all. */
 const QUEUE_FACTOR = 12;
 
 /** Runs `action` holding kubectl's lock: `FILE.lock`, created exclusively. It never breaks another's. */
@@ -24,7 +24,7 @@ export async function withLock<T>(file: string, options: LockOptions, action: ()
 }
 
 async function acquire(lock: string, file: string, options: LockOptions): Promise<boolean> {
-  const { signal, patienceMs = PATIENCE_MS } = options;
+  const { signal, holderLimitMs = HOLDER_LIMIT_MS } = options;
   const started = performance.now();
   let holder = { id: "", since: started };
   for (let attempt = 0; ; attempt++) {
@@ -43,7 +43,7 @@ async function acquire(lock: string, file: string, options: LockOptions): Promis
     const id = stats ? `${stats.ino}@${stats.ctimeMs}` : "";
     const now = performance.now();
     if (id !== holder.id) holder = { id, since: now };
-    if (now - holder.since > patienceMs || now - started > patienceMs * QUEUE_FACTOR) {
+    if (now - holder.since > holderLimitMs || now - started > holderLimitMs * QUEUE_FACTOR) {
       throw new KindredError("KUBECONFIG_LOCKED", `The kubeconfig ${file} is locked by another program`, {
         remedy: `If no kubectl, kind or kindred is running, delete ${lock}.`,
       });

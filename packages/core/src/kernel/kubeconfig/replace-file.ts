@@ -53,7 +53,7 @@ async function swap(file: string, contents: Buffer, old: Stats | undefined): Pro
 async function overwrite(file: string, contents: Buffer, old: Stats): Promise<void> {
   const handle = await open(file, "r+");
   try {
-    // The file grows first, so that a full disk is met while the old contents are whole.
+    // The file grows first, so that a full disk is met while the old contents are intact.
     await writeFrom(handle, contents, old.size).catch(async (error: unknown) => {
       await handle.truncate(old.size);
       throw error;

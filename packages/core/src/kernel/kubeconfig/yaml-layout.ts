@@ -1,17 +1,17 @@
 import {
+  type Document,
   isAlias,
   isMap,
   isNode,
   isScalar,
   isSeq,
+  type Node,
   parseAllDocuments,
   parseDocument,
   visit,
   YAMLMap,
 } from "yaml";
-import type { Document, Node } from "yaml";
-import { LISTS } from "./edit.ts";
-import { unparsable } from "./problems.ts";
+import { LISTS, unparsable } from "./edit.ts";
 
 /** A kubeconfig whose top level, lists and entries each start on lines of their own. */
 export interface BlockLayout {

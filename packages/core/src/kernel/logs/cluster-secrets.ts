@@ -1,15 +1,12 @@
 import { isUtf8 } from "node:buffer";
 import type { Cancel } from "../../base/cancel.ts";
 import type { KubernetesApi } from "../../contract/cluster.ts";
+import { pathOf } from "../kubernetes/objects.ts";
+import type { DataObject } from "../kubernetes/types.ts";
 import { secretsIn } from "./secrets.ts";
 
-interface Secret {
-  readonly type?: string;
-  readonly data?: Readonly<Record<string, string>>;
-}
-
 /** Helm keeps each release in a Secret, as an archive that may be large and that no pod reads. */
-const SECRETS = `/api/v1/secrets?fieldSelector=${encodeURIComponent("type!=helm.sh/release.v1")}`;
+const SECRETS = pathOf({ resource: "secrets", fieldSelector: "type!=helm.sh/release.v1" });
 /** Kubernetes' own Secrets also hold words such as a namespace's name, which logs are full of. */
 const ONLY_SECRET_KEY: Readonly<Record<string, string>> = {
   "bootstrap.kubernetes.io/token": "token-secret",
@@ -20,7 +17,8 @@ const TRIVIAL = /^\s*(true|false|\S{0,3})\s*$/i;
 
 /** The values of the cluster's Secrets, and the passwords inside them. */
 export async function clusterSecrets(api: KubernetesApi, options: Cancel): Promise<string[]> {
-  const { items } = (await api.request({ path: SECRETS }, options)) as { items: Secret[] };
+  // Not `listObjects`, for which a 404 would mean that there is nothing to hide.
+  const { items } = (await api.request({ path: SECRETS }, options)) as { items: DataObject[] };
   return items.flatMap(({ type = "", data = {} }) =>
     Object.entries(data)
       .filter(([key]) => key === (ONLY_SECRET_KEY[type] ?? key))

@@ -14,8 +14,8 @@ const MULTI_USER = /Reached target .*Multi-User System/;
 const CONTAINERD = /^(\S*\/)?containerd( |$)/;
 const LINES_KEPT = 15;
 const POLL_MS = 500;
-// containerd is the last service to start, so Multi-User follows it closely. While the console
-// still speaks, its word is worth waiting longer for.
+// containerd is the last service to start, so Multi-User follows it closely. If the console prints
+// anything, it is given longer to say so itself.
 const SETTLE_MS = { silentConsole: 1000, liveConsole: 10_000 };
 
 /** The boots known to be complete, so that each is waited for once. */

@@ -6,7 +6,7 @@ import type { Node } from "../../contract/cluster.ts";
 import { containerdFailed } from "./containerd.ts";
 import { lastErrors, restartCounts, serviceErrors, serviceLog } from "./services.ts";
 
-// A healthy node is nearly through by the first look, so the watch costs it little.
+// A healthy node has nearly finished by the first look, so the watch costs it little.
 const FIRST_LOOK_MS = 8000;
 const INTERVAL_MS = 4000;
 const SERVICE_RESTARTS = 4;

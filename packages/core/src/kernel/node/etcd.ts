@@ -29,13 +29,13 @@ export async function removeEtcdMember(
     return true;
   };
   // etcd refuses changes for some seconds after any member has connected.
-  const patiently = (signal: AbortSignal): Promise<boolean> =>
+  const unlessRefused = (signal: AbortSignal): Promise<boolean> =>
     attempt(signal).catch((error: unknown) => {
       if (!hasCode(error, "COMMAND_FAILED")) throw error;
       refusal = messageOf(error).split("Command Output:\n").at(-1) ?? refusal;
       return false;
     });
-  await withDeadline((signal) => poll(() => patiently(signal), { signal, intervalMs: 500 }), {
+  await withDeadline((signal) => poll(() => unlessRefused(signal), { signal, intervalMs: 500 }), {
     ...options,
     timeoutMs: REMOVAL_TIMEOUT_MS,
     expired: () =>

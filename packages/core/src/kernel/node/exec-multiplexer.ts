@@ -21,12 +21,12 @@ export class ExecMultiplexer {
   #ended: Promise<unknown> | undefined;
   #listening = false;
   #sent = 0;
-  readonly #patienceMs: number;
-  #patienceEnds: number | undefined;
+  readonly #startWaitMs: number;
+  #waitEnds: number | undefined;
 
-  /** For that long, the first commands wait for it to answer. */
-  constructor({ patienceMs = 0 } = {}) {
-    this.#patienceMs = patienceMs;
+  /** For `startWaitMs`, the first commands wait for the multiplexer to answer. */
+  constructor({ startWaitMs = 0 } = {}) {
+    this.#startWaitMs = startWaitMs;
   }
 
   get isListening(): boolean {
@@ -39,7 +39,7 @@ export class ExecMultiplexer {
     const { signal } = options;
     signal?.throwIfAborted();
     this.#ended ??= this.#serve(direct);
-    const deadline = (this.#patienceEnds ??= performance.now() + this.#patienceMs);
+    const deadline = (this.#waitEnds ??= performance.now() + this.#startWaitMs);
     while (!this.#listening && !this.#requests.writableEnded && performance.now() < deadline)
       await sleep(5, options);
     if (
@@ -76,7 +76,7 @@ export class ExecMultiplexer {
     createInterface(replies).on("line", (line) => this.#receive(line));
     const command = { argv: ["bash", "-c", serveCommands], stdin: this.#requests, stdout: replies };
     // An engine's client may start only once there is input.
-    if (this.#patienceMs > 0) this.#requests.write("3\0ignored\0\0true\0");
+    if (this.#startWaitMs > 0) this.#requests.write("3\0ignored\0\0true\0");
     const outcome = direct(command, { signal: this.#abandon.signal }).then((result) => ({
       ...result,
       exitCode: result.exitCode || 1,

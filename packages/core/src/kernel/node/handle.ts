@@ -37,8 +37,8 @@ export interface HandleOptions {
 
 export const KUBELET_FLAGS = "/var/lib/kubelet/kubeadm-flags.env";
 const OUTPUT_LINES_QUOTED = 25;
-/** A node that takes longer may never boot, and its files must still be within reach. */
-const FILE_BOOT_PATIENCE_MS = 4000;
+/** How long a file waits for the boot. A node may never boot, and its files must still be within reach. */
+const FILE_BOOT_LIMIT_MS = 4000;
 
 /** The only way in which core runs anything in a node, so that nothing can pass the boot gate. */
 export function nodeHandle(
@@ -80,7 +80,7 @@ export function nodeHandle(
 
   async function fileAccess({ signal }: Cancel): Promise<FileAccess> {
     if (isBooting || role === "external-load-balancer") return { provider, container };
-    const hasBooted = await passBootGate({ signal, timeoutMs: FILE_BOOT_PATIENCE_MS }).then(
+    const hasBooted = await passBootGate({ signal, timeoutMs: FILE_BOOT_LIMIT_MS }).then(
       () => true as const,
       ignoring("NOT_RUNNING", "BOOT_TIMEOUT", "NODE_DIED"),
     );

@@ -9,7 +9,7 @@ import type { NodeHandle } from "./handle.ts";
 import { KUBEADM_CONFIG } from "./prepared.ts";
 
 const TOKEN_ALPHABET = "abcdefghijklmnopqrstuvwxyz0123456789";
-/** kubeadm says these of every config in kind's shape, and they would bury the error. */
+/** kubeadm gives these warnings for every config in kind's shape, and they would bury the error. */
 const ROUTINE_WARNING = /^W\d{4} .*(deprecated API spec|Ignored configuration document).*\n?/gm;
 /** Finding no systemctl, kubeadm leaves the kubelet's service alone. */
 const KUBEADM_ALONE = [
@@ -18,7 +18,7 @@ const KUBEADM_ALONE = [
   'program=$(command -v "$0") && PATH=/none exec "$program" "$@"',
   "kubeadm",
 ];
-/** With admin.conf, so that every control plane hands out the same kind of client key. */
+/** The files that control planes share. admin.conf is one, so that every control plane hands out the same kind of client key. */
 const SHARED_FILES = /^(admin\.conf|pki\/((etcd\/|front-proxy-)?ca\.(crt|key)|sa\.(pub|key)))$/;
 
 export interface KubeadmOptions extends Reporting {

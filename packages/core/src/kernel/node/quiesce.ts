@@ -6,8 +6,9 @@ import type { ContainerSummary, Provider } from "../../contract/provider/index.t
 import { nodeHandle } from "./handle.ts";
 import haltAndThaw from "./scripts/halt-and-thaw.sh";
 
-const PATIENCE_MS = 3000;
-const NODES_AT_ONCE = 16;
+const TIME_LIMIT_MS = 3000;
+/** The work is light, and must fit in that time. */
+const QUIESCED_AT_ONCE = 16;
 
 /**
  * Makes nodes safe to kill. On cgroup v1, runc freezes a container for a moment as it starts it, and a
@@ -33,9 +34,9 @@ export async function quiesceNodes(
         nodeHandle(provider, node)
           .exec({ argv: ["sh", "-c", haltAndThaw] }, { signal })
           .catch(() => undefined),
-      { signal, limit: NODES_AT_ONCE },
+      { signal, limit: QUIESCED_AT_ONCE },
     );
   };
   // A node that never booted would keep it waiting, and runs no pods anyway.
-  await within(PATIENCE_MS, quiesce, options).catch(() => undefined);
+  await within(TIME_LIMIT_MS, quiesce, options).catch(() => undefined);
 }

@@ -46,6 +46,6 @@ export async function trustCertificates(
     path: `${LOCAL_CERTIFICATES}/kindred-${createHash("sha256").update(content).digest("hex").slice(0, 16)}.crt`,
     content,
   }));
-  const whole = { path: BUNDLE, content: `${bundle.trimEnd()}\n${added.join("")}` };
-  if (added.length > 0) await node.writeFiles([whole, ...copies], options);
+  const newBundle = { path: BUNDLE, content: `${bundle.trimEnd()}\n${added.join("")}` };
+  if (added.length > 0) await node.writeFiles([newBundle, ...copies], options);
 }

@@ -3,10 +3,11 @@ import type { Node, NodeFile } from "../../contract/cluster.ts";
 import type { ExtraMount } from "../../contract/config.ts";
 import overlayFiles from "./scripts/overlay-files.sh";
 
-const COVERS = "/usr/local/lib/kindred/covers";
-const SCRIPT = `${COVERS}/mount.sh`;
+/** Existing nodes have these paths, so they must not change. */
+const OVERLAYS = "/usr/local/lib/kindred/covers";
+const SCRIPT = `${OVERLAYS}/mount.sh`;
 
-/** Mounts last for one boot. Not in /etc, where users mount drop-ins of their own. */
+/** These files repeat the mounts at each boot. They are not in /etc, where users mount drop-ins of their own. */
 const AT_EACH_BOOT: readonly NodeFile[] = [
   { path: SCRIPT, content: overlayFiles },
   ...["containerd", "kubelet"].map((service) => ({
@@ -24,7 +25,7 @@ export function sparingMounts<Handle extends Node>(node: Handle, mounts: readonl
   const writeFiles: Node["writeFiles"] = async (files, options) => {
     if (!files.some(isMounted)) return node.writeFiles(files, options);
     const placed = files.map((file) =>
-      isMounted(file) ? { ...file, path: posix.join(COVERS, "files", file.path) } : file,
+      isMounted(file) ? { ...file, path: posix.join(OVERLAYS, "files", file.path) } : file,
     );
     await node.writeFiles([...placed, ...AT_EACH_BOOT], options);
     await node.run({ argv: ["bash", SCRIPT, "afresh"] }, options);

@@ -1,7 +1,13 @@
 // A router is an idle container on a cluster's network, whose kernel passes packets on by a ruleset.
 import type { Cancel } from "../../base/cancel.ts";
 import { KindredError } from "../../base/errors.ts";
-import type { ContainerSpec, ContainerSummary, Provider } from "../../contract/provider/index.ts";
+import { addressAt, parseAddress } from "../../base/ip.ts";
+import type {
+  ContainerSpec,
+  ContainerSummary,
+  PortMapping,
+  Provider,
+} from "../../contract/provider/index.ts";
 import script from "./scripts/router.sh";
 
 /** All that the kernel of a router is told. */
@@ -69,4 +75,35 @@ export async function loadRuleset(
           : "The engine's kernel needs nftables, with its hash expression, and policy routing.",
     },
   );
+}
+
+/** A ruleset that sends what arrives on the ports on to the address, as any other client on the network would. */
+export function forwardingRuleset(
+  address: string,
+  ports: readonly { readonly port: number; readonly protocol: PortMapping["protocol"] }[],
+): Ruleset {
+  // Nothing from a user or a Service may become syntax.
+  const target = parseAddress(address);
+  if (!target) throw new TypeError(`${JSON.stringify(address)} is not an address`);
+  const rules = ports.map(({ protocol, port }) => {
+    const match = `${protocol} dport ${port}`;
+    if (!/^(tcp|udp|sctp) dport \d+$/.test(match))
+      throw new TypeError(`${JSON.stringify(match)} is not a port`);
+    const header = target.family === 4 ? "ip" : "ip6";
+    return `meta nfproto ipv${target.family} ${match} dnat ${header} to ${addressAt(target)}`;
+  });
+  const table = rulesetTable([
+    { name: "inbound", hook: "type nat hook prerouting priority -100", rules },
+    // Rootless podman opens its connections from inside the container.
+    { name: "inside", hook: "type nat hook output priority -100", rules },
+    {
+      name: "outbound",
+      hook: "type nat hook postrouting priority 100",
+      rules: ["ct status dnat masquerade"],
+    },
+  ]);
+  const steps = ports.map(
+    ({ protocol, port }) => `forward ipv${target.family} ${addressAt(target)} ${protocol} ${port}`,
+  );
+  return { table, steps };
 }

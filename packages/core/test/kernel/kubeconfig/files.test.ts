@@ -74,7 +74,7 @@ test("writes through symbolic links, even dangling ones", async () => {
 
 test("takes one lock for a file in a linked directory", async () => {
   fs.symlinkSync(".", join(home, "link"));
-  await merge(join(home, "link/config"), { patienceMs: 50 });
+  await merge(join(home, "link/config"), { holderLimitMs: 50 });
   expect(names(file)).toEqual(["kind-dev"]);
 });
 
@@ -144,8 +144,8 @@ test("waits for another program's lock", async () => {
 test("gives up on a lock that stays, names it and leaves it", async () => {
   fs.writeFileSync(`${file}.lock`, "");
   const locked = { code: "KUBECONFIG_LOCKED", remedy: expect.stringContaining(`${file}.lock`) };
-  await expect(merge(file, { patienceMs: 50 })).rejects.toMatchObject(locked);
-  await expect(checkKubeconfig(at(file), { patienceMs: 50 })).rejects.toMatchObject(locked);
+  await expect(merge(file, { holderLimitMs: 50 })).rejects.toMatchObject(locked);
+  await expect(checkKubeconfig(at(file), { holderLimitMs: 50 })).rejects.toMatchObject(locked);
   await expect(merge(file, { signal: AbortSignal.timeout(50) })).rejects.toMatchObject({
     name: "TimeoutError",
   });
@@ -161,8 +161,8 @@ test("100 updates from separate processes lose nothing", { timeout: 180_000 }, a
     const [path, cluster] = process.argv.slice(2);
     process.stdout.write("loaded");
     process.stdin.resume().on("end", () => cluster.startsWith("old")
-      ? removeFromKubeconfigs(cluster, { path, env: {} }, { patienceMs: 60_000 })
-      : mergeKubeconfig(kubeconfigOf(cluster), { path, env: {} }, { patienceMs: 60_000 }));`;
+      ? removeFromKubeconfigs(cluster, { path, env: {} }, { holderLimitMs: 60_000 })
+      : mergeKubeconfig(kubeconfigOf(cluster), { path, env: {} }, { holderLimitMs: 60_000 }));`;
   const stdin = { contents, resolveDir: import.meta.dirname };
   await build({ stdin, bundle: true, minify: true, platform: "node", outfile: program });
   const numbered = (prefix: string, length: number) => Array.from({ length }, (_, n) => prefix + n);

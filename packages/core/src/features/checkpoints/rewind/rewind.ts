@@ -99,7 +99,7 @@ async function requireCurrent(cluster: string, { env }: Scope): Promise<void> {
 async function runningMembers(run: Run): Promise<Members> {
   const { containers } = await findMembers(run.provider, run.cluster.name, run);
   requireRunning(run.cluster.name, containers);
-  const multiplexers = containers.map(() => new ExecMultiplexer({ patienceMs: 700 }));
+  const multiplexers = containers.map(() => new ExecMultiplexer({ startWaitMs: 700 }));
   run.defer(() => Promise.all(multiplexers.map((each) => each.close())));
   const handles = containers.map(({ container }, index) =>
     nodeHandle(run.provider, container, { multiplexer: multiplexers[index] }),

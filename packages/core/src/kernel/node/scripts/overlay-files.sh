@@ -26,7 +26,7 @@ link_missing() {
   done
 }
 
-cover() {
+overlay() {
   local path=$1 holder originals
   if [[ $files$path -ef $path ]]; then return; fi
   while [[ ! -e $path ]]; do path=$(dirname "$path"); done
@@ -55,5 +55,5 @@ touch "$state/mounts"
 tac "$state/mounts" | xargs --no-run-if-empty --delimiter='\n' umount --lazy
 : >"$state/mounts"
 find "$merged" -lname "$state/*" -delete
-find "$files" -type f -printf '/%P\0' | sort --zero-terminated | while IFS= read -rd '' path; do cover "$path"; done
+find "$files" -type f -printf '/%P\0' | sort --zero-terminated | while IFS= read -rd '' path; do overlay "$path"; done
 touch "$state/done"

@@ -1,9 +1,9 @@
 import { resolve } from "node:path";
 import { expect, test } from "vitest";
-import { sharedImages } from "../../src/kernel/images/copy-images.ts";
-import { namesToRemove } from "../../src/kernel/commands/images.ts";
-import { resolveImageSource } from "../../src/plan/image-sources.ts";
-import { addonWith, WITH_ADDON, world } from "../world/world.ts";
+import { sharedImages } from "../../../src/kernel/images/copy-images.ts";
+import { namesToRemove } from "../../../src/kernel/commands/images.ts";
+import { resolveImageSource } from "../../../src/plan/image-sources.ts";
+import { addonWith, WITH_ADDON, world } from "../../world/world.ts";
 
 const id = `sha256:${"ab".repeat(32)}`;
 const pinned = `docker.io/library/app@sha256:${"cd".repeat(32)}`;

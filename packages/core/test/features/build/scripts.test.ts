@@ -1,8 +1,8 @@
 import { readdirSync } from "node:fs";
 import { expect } from "vitest";
-import start from "../../src/features/build/scripts/start-containerd.sh";
-import stop from "../../src/features/build/scripts/stop-containerd.sh";
-import { onLinux, scratchFolder } from "../scratch-folder.ts";
+import start from "../../../src/features/build/scripts/start-containerd.sh";
+import stop from "../../../src/features/build/scripts/stop-containerd.sh";
+import { onLinux, scratchFolder } from "../../scratch-folder.ts";
 
 const imageWith = (containerd) =>
   scratchFolder({

@@ -5,8 +5,8 @@ import { existsSync, readdirSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { checkArchitecture } from "../../src/features/build/server-files.ts";
-import { world } from "../world/world.ts";
+import { checkArchitecture } from "../../../src/features/build/server-files.ts";
+import { world } from "../../world/world.ts";
 
 test.each([
   [{ source: "v1.34" }, "INVALID_VERSION", "not a full Kubernetes version"],
