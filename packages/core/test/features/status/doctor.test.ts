@@ -70,7 +70,7 @@ async function runPreflight(info: Partial<EngineInfo>, object: Record<string, un
   const events: KindredEvent[] = [];
   const emit = (event: KindredEvent) => events.push(event);
   const config = await loadConfig({ config: { object }, addons: [], emit });
-  await preflight({ config, engine: await fakeProvider({ info }).info({}), emit, signal });
+  await preflight({ emit, signal }, { config, engine: await fakeProvider({ info }).info({}) });
   return events;
 }
 
@@ -146,7 +146,7 @@ describe("in the first node", () => {
   async function warnings(stdout: string, nodeCount: number) {
     const events: KindredEvent[] = [];
     const node = { exec: async () => ({ exitCode: 0, stdout, stderr: "" }) } as unknown as Node;
-    await checkNodeLimits(node, { nodeCount, emit: (event) => events.push(event), signal });
+    await checkNodeLimits({ emit: (event) => events.push(event), signal }, node, nodeCount);
     return events;
   }
 
