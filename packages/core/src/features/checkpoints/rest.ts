@@ -2,18 +2,23 @@ import { KindredError } from "../../base/errors.ts";
 import { formatSeconds, sleep } from "../../base/wait.ts";
 import type { Work } from "../../base/work.ts";
 import type { Etcd, KeyState } from "./etcd/client.ts";
-import { bodyOf, isIn, isProtobuf, placeOf, REGISTRY } from "./etcd/objects.ts";
+import { bodyOf, isIn, isProtobuf, OBJECT, placeOf, REGISTRY } from "./etcd/objects.ts";
 import { type StoredPod, podOf } from "./etcd/pods.ts";
+import type { Message } from "./etcd/protobuf.ts";
 import { describeKeys, expires, isCronJobRun, isLeftAlone } from "./keys.ts";
 
 const QUIET_MS = 400;
 /** A pod that no kubelet has got after this much quiet is Pending for good. A CronJob's run gets as long to end. */
 const LONG_QUIET_MS = 5000;
-/** A kubelet tries a failed pull or container again within this time, at first. */
+/** Within this time a kubelet first retries a failed pull or container, and a claim gets another try at a volume. */
 const RETRY_MS = 20_000;
 
 const EVENT = { object: 2, reason: 3 };
 const OBJECT_UID = 4;
+const CLAIM_SPEC = { volumeName: 3, className: 5 };
+const VOLUME_CLASS_NAME = 6;
+const CLASS_BINDING_MODE = 7;
+const PHASE = 1;
 /** The Events of a pod whose status says only that its containers are being created. */
 const SETUP_FAILURES = ["FailedMount", "FailedMapVolume", "FailedAttachVolume", "FailedCreatePodSandBox"];
 
@@ -62,6 +67,7 @@ export async function waitForRest(work: Work, resting: Resting): Promise<void> {
       const isScheduled = isIn("cronjobs", key) || isCronJobRun(key, all);
       by[state !== "rest" && isScheduled ? "waiting" : state].push(key);
     }
+    by.failing.push(...(await findClaimsAboutToBind(work, etcd, all)));
     const now = performance.now();
     if (by.busy.length > 0) quietSince = now;
     const awaited = [
@@ -110,6 +116,39 @@ async function findFailedSetUps(
     else uids.delete(uid);
   }
   return uids;
+}
+
+/**
+ * The keys of Pending claims for which a volume is free. The controller may miss a volume that came with its claim, and
+ * then looks again only after 15 seconds. It would bind a claim that was saved meanwhile after every rewind.
+ */
+async function findClaimsAboutToBind(work: Work, etcd: Etcd, all: ReadonlySet<string>): Promise<string[]> {
+  const readAll = async (folder: string): Promise<{ key: string; body: Message }[]> => {
+    const objects = [];
+    for await (const { key, value } of etcd.read(
+      [...all].filter((key) => isIn(folder, key)),
+      work,
+    ))
+      if (isProtobuf(value)) objects.push({ key, body: bodyOf(value) });
+    return objects;
+  };
+  const isUnbound = ({ body }: { body: Message }): boolean =>
+    ["Pending", "Available"].includes(body.message(OBJECT.status).text(PHASE));
+  const free = (await readAll("persistentvolumes")).filter(isUnbound);
+  if (free.length === 0) return [];
+  const waitingForPods = (await readAll("storageclasses"))
+    .filter(({ body }) => body.text(CLASS_BINDING_MODE) === "WaitForFirstConsumer")
+    .map(({ key }) => placeOf(key).name);
+  const claims = (await readAll("persistentvolumeclaims")).filter(isUnbound).filter(({ body }) => {
+    const spec = body.message(OBJECT.spec);
+    const [volumeName, className] = [spec.text(CLAIM_SPEC.volumeName), spec.text(CLAIM_SPEC.className)];
+    if (volumeName) return free.some(({ key }) => placeOf(key).name === volumeName);
+    const isOfClass = free.some(
+      ({ body }) => body.message(OBJECT.spec).text(VOLUME_CLASS_NAME) === className,
+    );
+    return isOfClass && !waitingForPods.includes(className);
+  });
+  return claims.map(({ key }) => key);
 }
 
 function notAtRest(keys: readonly string[], waitMs: number): KindredError {
