@@ -3,8 +3,7 @@ import type { Cancel } from "../../base/cancel.ts";
 import { parseAddress } from "../../base/ip.ts";
 import { NODES_AT_ONCE } from "../../base/work.ts";
 import type { Node, NodeFile } from "../../contract/cluster.ts";
-import type { Networking, NodeConfig } from "../../contract/config.ts";
-import type { EngineInfo } from "../../contract/provider/index.ts";
+import type { NodeConfig } from "../../contract/config.ts";
 import type { NodesEvent, Run } from "../../kernel/context/context.ts";
 import { liesInMount } from "../../kernel/node/user-mounts.ts";
 import nameHostScript from "./scripts/name-host.sh";
@@ -31,25 +30,16 @@ export function hostNameFiles({ extraMounts }: NodeConfig): readonly NodeFile[] 
   return liesInMount("/etc/hosts", extraMounts) ? [] : FILES;
 }
 
+/** Has each node that holds those files look for the host now, and again whenever its hosts file changes. */
 export async function nameHostInNodes(run: Run, { nodes, record }: NodesEvent): Promise<void> {
   if (!record) return;
-  const setting = { networking: record.config.cluster.networking, engine: await run.provider.info(run) };
-  await run.map(nodes, (node, run) => nameHost(node, setting, run), { limit: NODES_AT_ONCE });
-}
-
-/** Names the host in a node that has those files, and resolves with the host's address if it found one. */
-export async function nameHost(
-  node: Node,
-  { networking, engine }: { readonly networking: Networking; readonly engine: EngineInfo },
-  options: Cancel,
-): Promise<string | undefined> {
-  const family = networking.ipFamily === "ipv6" ? 6 : 4;
+  const engine = await run.provider.info(run);
+  const family = record.config.cluster.networking.ipFamily === "ipv6" ? 6 : 4;
   // A rootless engine's gateway is inside its own network namespace.
   const given = engine.rootless && engine.capabilities.publishesLocally ? ownAddress(family) : undefined;
-  const run = '[ -e "$0" ] && systemctl start --no-block kindred-host.path && exec bash "$0" "$@"';
-  const argv = ["sh", "-c", run, SCRIPT, String(family), ...(given ? [given] : [])];
-  const address = (await node.exec({ argv }, options)).stdout.trim();
-  return parseAddress(address) && address;
+  const script = '[ -e "$0" ] && systemctl start --no-block kindred-host.path && exec bash "$0" "$@"';
+  const argv = ["sh", "-c", script, SCRIPT, String(family), ...(given ? [given] : [])];
+  await run.map(nodes, (node, run) => node.exec({ argv }, run), { limit: NODES_AT_ONCE });
 }
 
 /** The address that a running node has for the host, if it has one. */

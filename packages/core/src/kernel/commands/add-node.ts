@@ -1,131 +1,102 @@
 import { ignoring, KindredError } from "../../base/errors.ts";
-import { StepResult } from "../../base/steps/result.ts";
-import type { Step, StepContext } from "../../base/steps/runner.ts";
 import type { ClusterAccess, Node } from "../../contract/cluster.ts";
 import type { NodeRole } from "../../contract/config.ts";
 import { type NamedNode, networkName } from "../../contract/names.ts";
 import type { AddNodeOptions } from "../../contract/operations.ts";
-import type { Scope } from "../context/context.ts";
-import type { Call } from "../run/call.ts";
-import { runPlan } from "../run/plan.ts";
-import { copySharedImages } from "../images/copy-images.ts";
-import { discardNodes } from "../membership/discard.ts";
-import { issueToken, revokeToken } from "../membership/join-token.ts";
-import { balanceOver, deleteNodeObject } from "../membership/membership.ts";
-import { addonImagesStep } from "../provision/images.ts";
-import { createNode, prepareNode, type Provisioning, startNode } from "../provision/node.ts";
-import { ensureImageStep } from "../images/pull.ts";
-import { saveNodeFiles } from "../remake/protect.ts";
-import { connectPods } from "../speedups/pod-network.ts";
-import { requireAddons } from "../context/addons.ts";
-import { canServeApi, findMembers, type Members } from "../cluster/members.ts";
-import { type Note, prunedContainers } from "../cluster/notes.ts";
-import { requireRecord, requireRunning } from "../cluster/requirements.ts";
-import { checkNodeLimits } from "../host/preflight.ts";
-import { type ClusterApi, connectApi } from "../kubernetes/api.ts";
-import { runsKindnet } from "../kubernetes/pod-network.ts";
-import { readyStep, usable } from "../kubernetes/readiness.ts";
-import { removeEtcdMember } from "../node/etcd.ts";
-import type { NodeHandle } from "../node/handle.ts";
-import { nameHost } from "../../features/host-name/nodes.ts";
-import { joinControlPlane, joinWorker, newBootstrapToken } from "../node/kubeadm.ts";
 import { namedHostPorts } from "../../plan/containers.ts";
-import { type OwnSettings, readOwnSettings } from "../../plan/own-settings.ts";
 import { checkLimitsFit } from "../../plan/node-limits.ts";
 import { configOfNode, nextFreeName } from "../../plan/node-template.ts";
+import { type OwnSettings, readOwnSettings } from "../../plan/own-settings.ts";
 import { checkPodRanges } from "../../plan/pod-ranges.ts";
+import { canServeApi, findMembers } from "../cluster/members.ts";
+import { prunedContainers } from "../cluster/notes.ts";
+import { requireRecord, requireRunning } from "../cluster/requirements.ts";
+import { requireAddons } from "../context/addons.ts";
+import type { LiveCluster, Run, Scope } from "../context/context.ts";
+import { checkNodeLimits } from "../host/preflight.ts";
+import { copySharedImages } from "../images/copy-images.ts";
+import { ensureImage } from "../images/pull.ts";
+import { connectApi } from "../kubernetes/api.ts";
+import { runsKindnet } from "../kubernetes/pod-network.ts";
+import { readyTimeout, usable, waitFor } from "../kubernetes/readiness.ts";
+import { issueToken, joinRunningCluster, revokeToken } from "../membership/join.ts";
+import { discardNodes } from "../membership/membership.ts";
+import type { NodeHandle } from "../node/handle.ts";
+import { newBootstrapToken } from "../node/kubeadm.ts";
+import {
+  announceNodes,
+  createNode,
+  loadAddonImages,
+  type NodeSetup,
+  prepareNode,
+  startNode,
+} from "../provision/node.ts";
+import { saveNodeFiles } from "../remake/protect.ts";
+import { runOperation } from "../run/operation.ts";
+import { connectPods } from "../speedups/pod-network.ts";
 
 const LONGEST_HOST_NAME = 63;
 
-interface Addition extends Call, Provisioning {
+interface NodePlan extends LiveCluster {
+  readonly setup: NodeSetup;
   readonly role: NodeRole;
   readonly own: OwnSettings;
-  readonly members: Members;
-  /** Their names are taken, since a start brings them back. */
-  readonly pruned: readonly Note[];
-  readonly api: ClusterApi;
+  /** Those of pruned nodes are among them, since a start brings those back. */
+  readonly takenNames: readonly string[];
 }
 
 export async function addNode(cluster: ClusterAccess, scope: Scope, options: AddNodeOptions): Promise<Node> {
-  const { role = "worker" } = options;
+  const { role = "worker", bootTimeoutMs } = options;
   if (!["worker", "control-plane"].includes(role)) {
     throw new KindredError("INVALID_ARGUMENT", `a node's role is worker or control-plane, not "${role}"`);
   }
   const own = readOwnSettings(options, role);
-  const node = new StepResult<NodeHandle>();
-  await runPlan({ command: "create node", scope, cluster, options }, async (call) => {
-    const addition = await checkBeforehand(call, { ...options, role, own });
-    checkLimitsFit(addition.record.config, [nextNode(addition, new Set())], addition.engine);
-    const { api, token, members } = addition;
-    const { cluster, extensions } = addition.record.config;
+  return runOperation({ command: "create node", scope, cluster, options }, async (run) => {
+    const plan = await planNode(run, { role, own, bootTimeoutMs });
+    const { members, api, setup } = plan;
+    const { record, token } = setup;
+    const { config } = record;
     const others = members.nodes.filter(({ running }) => running);
-    const steps: Step[] = [
-      ensureImageStep(call.provider, nextNode(addition, new Set()).image),
-      {
-        id: "token",
-        run: (context) => {
-          context.onRollback(
-            async () => canServeApi(await call.cluster.nodes()) && revokeToken(api, token, {}),
-          );
-          return issueToken(api, token, context);
-        },
-      },
-      {
-        id: "prepare-node",
-        title: "Preparing the node",
-        run: async (context) => (node.value = await provision(addition, context)),
-      },
-      {
-        id: "check-limits",
-        run: ({ signal }) => checkNodeLimits(call.run.until(signal), node.value, members.nodes.length + 1),
-      },
-      {
-        id: "name-host",
-        run: (context) => nameHost(node.value, { ...addition, networking: cluster.networking }, context),
-      },
-      {
-        id: "copy-images",
-        title: "Copying the loaded images",
-        run: ({ signal }) => copySharedImages(call.run.until(signal), others, node.value),
-      },
-      addonImagesStep(addition, addition.record.config, () => [node.value]),
-      {
-        id: "join",
-        title: "Joining it to the cluster",
-        run: (context) => join(addition, node.value, context),
-      },
-      { id: "whole", run: call.markWhole },
-      {
-        id: "pod-network",
-        skip: cluster.networking.disableDefaultCNI || extensions.plain,
-        optional: true,
-        run: async (context) =>
-          (await runsKindnet(api, context)) &&
-          connectPods(api, { added: [node.value], others, haveJoined: () => true }, context),
-      },
-      {
-        id: "protect",
-        run: ({ signal }) => saveNodeFiles(call.run.until(signal), node.value, addition.record),
-      },
-      {
-        ...readyStep(options, () => usable(api, [node.value, ...others])),
-        title: "Waiting for the node and its DNS",
-      },
-    ];
-    return {
-      steps,
-      oneAtATime: true,
-      mustKeepRunning: () => [members.controlPlane, ...(node.isSet ? [node.value] : [])],
-    };
+    const next = nextNode(plan, []);
+    checkLimitsFit(config, [next], setup.engine);
+
+    run.watch([members.controlPlane]);
+    await ensureImage(run, next.image);
+    run.onUndo(async (run) => canServeApi(await cluster.nodes()) && revokeToken(api, token, run));
+    await issueToken(api, token, run);
+    const node = await run.step("Preparing the node", (run) => provision(run, plan));
+    run.watch([node]);
+    await checkNodeLimits(run, node, members.nodes.length + 1);
+    await announceNodes(run, [node], record);
+    await run.step("Copying the loaded images", (run) => copySharedImages(run, others, node));
+    await loadAddonImages(run, [node], setup);
+    await run.step("Joining it to the cluster", async (run) => {
+      await joinRunningCluster(run, node, { members, api, record });
+      await revokeToken(api, token, run);
+    });
+    await run.markComplete();
+
+    if (!config.cluster.networking.disableDefaultCNI && !config.extensions.plain) {
+      await run.optional("pod-network", async (run) => {
+        if (await runsKindnet(api, run))
+          await connectPods(run, api, { added: [node], others, haveJoined: () => true });
+      });
+    }
+    await saveNodeFiles(run, node, record);
+    if ((options.ready ?? false) !== false) {
+      await run.step("Waiting for the node and its DNS", ({ signal, progress }) =>
+        waitFor(usable(api, [node, ...others]), { signal, progress, timeoutMs: readyTimeout(options) }),
+      );
+    }
+    return node;
   });
-  return node.value;
 }
 
-async function checkBeforehand(
-  call: Call,
-  { role, own, bootTimeoutMs }: AddNodeOptions & Pick<Addition, "role" | "own">,
-): Promise<Addition> {
-  const { scope, provider, cluster, signal } = call;
+/** Refuses what it can, and reads from the cluster what a node like its own needs. */
+async function planNode(
+  { scope, provider, cluster, signal, emit }: Run,
+  { role, own, bootTimeoutMs }: Pick<NodePlan, "role" | "own"> & Pick<NodeSetup, "bootTimeoutMs">,
+): Promise<NodePlan> {
   const members = await findMembers(provider, cluster.name, { signal });
   const record = await requireRecord(cluster.name, members, { signal, purpose: "make a node to match" });
   if (role === "control-plane" && !members.balancer) {
@@ -138,7 +109,7 @@ async function checkBeforehand(
   const needed = role === "control-plane" ? members.controlPlanes : [members.controlPlane];
   requireRunning(cluster.name, [...needed, members.balancer]);
   requireAddons(scope.addons, record.config);
-  checkPodRanges(record.config, members.nodes.length + 1, call.emit);
+  checkPodRanges(record.config, members.nodes.length + 1, emit);
 
   const [pruned, engine, network, api, addonFiles] = await Promise.all([
     prunedContainers(provider, cluster.name, { signal }),
@@ -154,60 +125,46 @@ async function checkBeforehand(
   ]);
   if (!network)
     throw new KindredError("NOT_FOUND", `network "${networkName(record.config)}" no longer exists`);
-  return {
-    ...call,
-    token: newBootstrapToken(),
-    bootTimeoutMs,
+  const namedPorts = namedHostPorts(record.config);
+  const setup = {
     engine,
     network,
-    namedPorts: namedHostPorts(record.config),
+    namedPorts,
     record,
     addonFiles,
+    token: newBootstrapToken(),
+    bootTimeoutMs,
+  };
+  return {
+    members,
+    api,
+    setup,
     role,
     own,
-    members,
-    pruned,
-    api,
+    takenNames: [...members.nodes, ...pruned].map(({ name }) => name),
   };
 }
 
-function nextNode(
-  { cluster, record, role, own, members, pruned }: Addition,
-  refused: ReadonlySet<string>,
-): NamedNode {
-  const name = nextFreeName(
-    cluster.name,
-    role,
-    new Set([...[...members.nodes, ...pruned].map((node) => node.name), ...refused]),
-  );
+function nextNode({ setup, role, own, takenNames }: NodePlan, refused: readonly string[]): NamedNode {
+  const { cluster } = setup.record.config;
+  const name = nextFreeName(cluster.name, role, new Set([...takenNames, ...refused]));
   if (name.length > LONGEST_HOST_NAME) {
     throw new KindredError("NAME_TOO_LONG", `the next node's name, "${name}", is too long for a host name`, {
       remedy: "Create the cluster under a shorter name.",
     });
   }
-  return configOfNode(record.config.cluster, { name, role, ...own });
+  return configOfNode(cluster, { name, role, ...own });
 }
 
-async function provision(addition: Addition, context: StepContext): Promise<NodeHandle> {
-  context.onRollback(() => discardNodes(addition));
+async function provision(run: Run, plan: NodePlan): Promise<NodeHandle> {
+  run.onUndo((run) => discardNodes(run, run.callId));
   // A container that is not of the cluster may have the name.
-  for (const refused = new Set<string>(); ;) {
-    const config = nextNode(addition, refused);
-    const id = await createNode(addition, config, context).catch(ignoring("NAME_IN_USE"));
-    refused.add(config.name);
-    if (id === undefined) continue;
-    return (await prepareNode(addition, await startNode(addition, { id, config }, context), context)).handle;
+  const refused: string[] = [];
+  for (;;) {
+    const config = nextNode(plan, refused);
+    const id = await createNode(run, config, plan.setup).catch(ignoring("NAME_IN_USE"));
+    if (id !== undefined)
+      return (await prepareNode(run, await startNode(run, { id, config }), plan.setup)).handle;
+    refused.push(config.name);
   }
-}
-
-async function join(addition: Addition, node: NodeHandle, context: StepContext): Promise<void> {
-  const { api, members, record } = addition;
-  const isControlPlane = node.role === "control-plane";
-  // A former node of this name may have lost its container without leaving the cluster.
-  if (isControlPlane) await removeEtcdMember(members.controlPlane, node, context);
-  await deleteNodeObject(api, node.name, context);
-
-  await (isControlPlane ? joinControlPlane(node, members.controlPlane, context) : joinWorker(node, context));
-  if (isControlPlane) await balanceOver([...members.controlPlanes, node], { ...members, record }, context);
-  await revokeToken(api, addition.token, context);
 }

@@ -1,13 +1,18 @@
+// From a node's config to a booted container that holds all that kubeadm needs.
+import type { Cancel } from "../../base/cancel.ts";
 import { ignoring, KindredError } from "../../base/errors.ts";
-import type { Reporting } from "../../base/events.ts";
-import { mapConcurrently } from "../../base/concurrency.ts";
-import { optionally } from "../../base/steps/optional.ts";
-import type { StepContext } from "../../base/steps/runner.ts";
-import type { ClusterAccess, ClusterRecord, NodeFile } from "../../contract/cluster.ts";
+import type { ClusterRecord, NodeFile } from "../../contract/cluster.ts";
 import { endpointHost, type NamedNode, needsBalancer } from "../../contract/names.ts";
-import type { Scope } from "../context/context.ts";
-import { runHooks } from "../context/addons.ts";
+import { addonImages } from "../../plan/addon-needs.ts";
+import { nodeSettings } from "../../plan/addons.ts";
+import { planNodeContainer } from "../../plan/containers.ts";
+import { planKubeadm, serializeDocuments } from "../../plan/kubeadm/plan.ts";
+import { podPatchFiles } from "../../plan/kubeadm/pod-patches.ts";
+import { parseKubernetesVersion } from "../../plan/kubeadm/version.ts";
+import { limitsOf } from "../../plan/node-limits.ts";
 import { recordFile } from "../cluster/record.ts";
+import { forEachAddon } from "../context/addons.ts";
+import type { Run } from "../context/context.ts";
 import { waitForBoot } from "../node/boot-gate.ts";
 import {
   adaptContainerdToHost,
@@ -16,25 +21,16 @@ import {
   restartContainerd,
 } from "../node/containerd.ts";
 import { type HandleOptions, inspectContainer, nodeHandle, type NodeHandle } from "../node/handle.ts";
-import { hostNameFiles } from "../../features/host-name/nodes.ts";
 import { notANodeImage } from "../node/image-contract.ts";
 import { plannedNodeName, setting } from "../node/kubeadm-settings.ts";
 import { KUBEADM_CONFIG, type PreparedNode, type StartedNode } from "../node/prepared.ts";
 import { repairProxyVariables } from "../node/proxy.ts";
 import { sparingMounts } from "../node/user-mounts.ts";
-import { nodeSettings } from "../../plan/addons.ts";
-import { planNodeContainer } from "../../plan/containers.ts";
-import { planKubeadm, serializeDocuments } from "../../plan/kubeadm/plan.ts";
-import { podPatchFiles } from "../../plan/kubeadm/pod-patches.ts";
-import { parseKubernetesVersion } from "../../plan/kubeadm/version.ts";
-import { limitsOf } from "../../plan/node-limits.ts";
 import { signServingCertificates } from "../speedups/serving-certificates.ts";
-import { createContainer, type Placement } from "./placement.ts";
+import { createContainer, type Placement } from "./containers.ts";
 
 /** What all the new nodes of one cluster share. */
-export interface Provisioning extends Placement {
-  readonly scope: Scope;
-  readonly cluster: ClusterAccess;
+export interface NodeSetup extends Placement {
   readonly record: ClusterRecord;
   readonly addonFiles: readonly NodeFile[];
   /** The bootstrap token that nodes join with. */
@@ -42,75 +38,85 @@ export interface Provisioning extends Placement {
   readonly bootTimeoutMs?: number | undefined;
 }
 
-export function createNode(setup: Provisioning, config: NamedNode, options: Reporting): Promise<string> {
-  return createContainer(setup, planNodeContainer(setup.record, config), options);
+export function createNode(run: Run, config: NamedNode, setup: NodeSetup): Promise<string> {
+  return createContainer(run, planNodeContainer(setup.record, config), setup);
 }
 
 /** Starts a node that `createNode` made. */
 export async function startNode(
-  { provider }: Provisioning,
+  { provider, signal }: Run,
   { id, multiplexer, ...node }: Omit<StartedNode, "handle"> & HandleOptions & { readonly id: string },
-  options: Reporting,
 ): Promise<StartedNode> {
-  await provider.containers.start(id, options);
-  return {
-    ...node,
-    handle: nodeHandle(provider, await inspectContainer(provider, id, options), { multiplexer }),
-  };
+  await provider.containers.start(id, { signal });
+  const container = await inspectContainer(provider, id, { signal });
+  return { ...node, handle: nodeHandle(provider, container, { multiplexer }) };
 }
 
 /** Writes a started node's files, and resolves once it has booted and is ready for kubeadm. */
-export async function prepareNode(
-  setup: Provisioning,
-  node: StartedNode,
-  options: StepContext,
-): Promise<PreparedNode> {
+export async function prepareNode(run: Run, node: StartedNode, setup: NodeSetup): Promise<PreparedNode> {
   const { handle } = node;
-  const { plain } = setup.record.config.extensions;
-  let prepared: PreparedNode | undefined;
-  const configureEarly = async (signal: AbortSignal): Promise<void> => {
-    const booting = nodeHandle(setup.provider, handle.container, { isBooting: true });
-    prepared = { ...(await configure(setup, { ...node, handle: booting }, { ...options, signal })), handle };
-  };
-  await mapConcurrently(
-    [
-      (signal: AbortSignal) =>
-        waitForBoot(setup.provider, handle.container, { signal, timeoutMs: setup.bootTimeoutMs }),
-      async (signal: AbortSignal) => {
-        if (!plain) await optionally("early-files", () => configureEarly(signal), { ...options, signal });
-      },
-    ],
-    (task, signal) => task(signal),
-    options,
+  const { record, bootTimeoutMs } = setup;
+  const { plain } = record.config.extensions;
+  const booting = { ...node, handle: nodeHandle(run.provider, handle.container, { isBooting: true }) };
+  const [, early] = await run.all(
+    ({ provider, signal }) => waitForBoot(provider, handle.container, { signal, timeoutMs: bootTimeoutMs }),
+    (run) => (plain ? undefined : run.optional("early-files", (run) => writeFiles(run, booting, setup))),
   );
-  prepared ??= await configure(setup, node, options);
+  const prepared = early ?? (await writeFiles(run, node, setup));
 
-  // Only now, since the image's entrypoint edits this file too.
+  // containerd's config is changed only now, since the image's entrypoint edits it too.
   const writer = sparingMounts(handle, node.config.extraMounts);
-  const patches = containerdPatches(setup);
-  if (patches) await applyContainerdPatches(writer, patches, options);
-  const adapted = await adaptContainerdToHost(writer, options);
-  const proxied = await repairProxyVariables(writer, setup.record.env, options);
-  const { certificates } = setup.record;
-  if (certificates)
-    await (await import("../../kernel/node/trust.ts")).trustCertificates(writer, certificates, options);
-  await Promise.all([
-    (patches !== undefined || adapted || proxied || certificates !== undefined) &&
-      restartContainerd(handle, options),
-    !plain && optionally("serving-certificates", () => signServingCertificates(handle, options), options),
-  ]);
+  const patches = containerdPatches(run, record);
+  if (patches) await applyContainerdPatches(writer, patches, run);
+  const adapted = await adaptContainerdToHost(writer, run);
+  const proxied = await repairProxyVariables(writer, record.env, run);
+  const features = await run.hooks((hooks) => hooks.configureNode?.(run, writer, record));
+  const needsRestart =
+    patches !== undefined || adapted || proxied || features.some((each) => each.restartContainerd);
+  await run.all(
+    (run) => needsRestart && restartContainerd(handle, run),
+    (run) => !plain && run.optional("serving-certificates", (run) => signServingCertificates(handle, run)),
+  );
 
-  const hookScope = { ...setup, ...options, onUndo: options.onRollback };
-  await runHooks(hookScope, (addon, context) => addon.checkNode?.(writer, context));
+  await forEachAddon(run, record, (addon, given) => addon.checkNode?.(writer, given), { onUndo: run.onUndo });
   const name = plannedNodeName(prepared);
   return { ...prepared, handle: { ...handle, kubernetesName: () => Promise.resolve(name) } };
 }
 
-async function configure(setup: Provisioning, node: StartedNode, options: Reporting): Promise<PreparedNode> {
+/** Tells the features of nodes that have been prepared. */
+export async function announceNodes(
+  run: Run,
+  nodes: readonly NodeHandle[],
+  record: ClusterRecord,
+): Promise<void> {
+  if (nodes.length > 0) await run.hooks((hooks) => hooks.nodesAdded?.(run, { nodes, record }));
+}
+
+export function loadAddonImages(
+  run: Run,
+  nodes: readonly NodeHandle[],
+  { record, engine }: NodeSetup,
+): Promise<void> {
+  const sources = addonImages(run.scope.addons, record.config, engine);
+  return loadImages(run, nodes, { title: "Loading the addons' images", sources });
+}
+
+export async function loadImages(
+  run: Run,
+  nodes: readonly NodeHandle[],
+  { title, sources }: { readonly title: string; readonly sources: readonly string[] },
+): Promise<void> {
+  if (sources.length === 0) return;
+  await run.step(title, async (run) =>
+    (await import("../images/provide.ts")).provideImages(run, nodes, { engine: run.provider, sources }),
+  );
+}
+
+async function writeFiles(run: Run, node: StartedNode, setup: NodeSetup): Promise<PreparedNode> {
   const { record, engine, token } = setup;
   const { cluster } = record.config;
   const { handle } = node;
-  const imageFiles = await readImageFiles(handle, options);
+  const imageFiles = await readImageFiles(handle, run);
   const version = parseKubernetesVersion(String(imageFiles.get("version")).trim());
   if (cluster.networking.ipFamily !== "ipv4" && handle.network.ipv6 === undefined) {
     throw new KindredError("NO_IPV6", `node "${handle.name}" got no IPv6 address`, {
@@ -124,50 +130,51 @@ async function configure(setup: Provisioning, node: StartedNode, options: Report
     node: node.config,
     version,
     token,
-    providerName: setup.provider.name,
+    providerName: run.provider.name,
     endpointHost: endpointHost(cluster.name, cluster.nodes),
     addresses: handle.network,
     rootless: engine.rootless,
     cgroupVersion: engine.cgroupVersion,
-    kubeletArgs: nodeSettings(setup.scope.addons, record.config).kubeletArgs,
+    kubeletArgs: nodeSettings(run.scope.addons, record.config).kubeletArgs,
     limited: limits && { limits, machine: engine },
     engineHost: engine.host,
     plain,
   };
   const { documents, warnings } = planKubeadm(kubeadmInput);
-  for (const message of warnings) options.emit({ type: "warning", message });
+  for (const message of warnings) run.emit({ type: "warning", message });
   const content = serializeDocuments(documents);
   const shown = content.replaceAll(token, "REDACTED");
-  options.emit({ type: "debug", level: 2, message: `kubeadm config of node ${handle.name}:\n${shown}` });
+  run.emit({ type: "debug", level: 2, message: `kubeadm config of node ${handle.name}:\n${shown}` });
   const prepared = { ...node, version, documents, kubeadmInput, imageFiles };
   const podPatches = podPatchFiles({
     version,
-    isLoneControlPlane: !needsBalancer(record.config.cluster.nodes),
+    isLoneControlPlane: !needsBalancer(cluster.nodes),
     etcd: setting(prepared, "ClusterConfiguration", "etcd"),
   });
+  const featureFiles = await run.hooks((hooks) => hooks.nodeFiles?.(node.config));
   await sparingMounts(handle, node.config.extraMounts).writeFiles(
     [
       { path: KUBEADM_CONFIG, content },
       recordFile(record),
       ...(plain ? [] : podPatches),
-      ...hostNameFiles(node.config),
+      ...featureFiles.flat(),
       ...setup.addonFiles,
     ],
-    options,
+    run,
   );
   return prepared;
 }
 
-async function readImageFiles(node: NodeHandle, options: Reporting): Promise<Map<string, Buffer>> {
+async function readImageFiles(node: NodeHandle, options: Cancel): Promise<Map<string, Buffer>> {
   const files = await node.readDirectory("/kind", options).catch(ignoring("NOT_FOUND"));
   if (files?.has("version")) return files;
   throw notANodeImage(node, "/kind/version");
 }
 
-function containerdPatches({
-  scope: { addons },
-  record: { config },
-}: Provisioning): ContainerdPatches | undefined {
+function containerdPatches(
+  { scope: { addons } }: Run,
+  { config }: ClusterRecord,
+): ContainerdPatches | undefined {
   const merge = [
     ...nodeSettings(addons, config).containerdConfigPatches,
     ...config.cluster.containerdConfigPatches,

@@ -59,7 +59,7 @@ export async function checkHost(
     throw new KindredError("SNAPSHOT_MISMATCH", message, { remedy: `Pass --provider ${manifest.provider}.` });
   }
   const engine = await provider.info(call);
-  await checkNewCluster(call, config, {
+  await checkNewCluster(call.run, config, {
     engine,
     nodes: savedNodeConfigs(manifest),
     replaced: replaced?.ports,

@@ -11,11 +11,17 @@ import type { Scope } from "../../../kernel/context/context.ts";
 import { provisionBalancer } from "../../../kernel/provision/balancer.ts";
 import { bootedContainers, newLiveCluster } from "../../../kernel/run/call.ts";
 import { runPlan } from "../../../kernel/run/plan.ts";
-import { asNameClash, imageSteps, planToFinish, waitStep } from "../../../kernel/commands/new-cluster.ts";
+import { asNameClash } from "../../../kernel/commands/new-cluster.ts";
 
 import type { Placement } from "../../../kernel/provision/placement.ts";
 import { undoNewCluster } from "../../../kernel/provision/undo.ts";
-import { type Resume, resumeSteps } from "../../../kernel/commands/old-steps.ts";
+import {
+  imageSteps,
+  planToFinish,
+  type Resume,
+  resumeSteps,
+  waitStep,
+} from "../../../kernel/commands/old-steps.ts";
 import { membersOf } from "../../../kernel/cluster/members.ts";
 import { bootNode, type NodeHandle } from "../../../kernel/node/handle.ts";
 import { readArchive, verifyArchives } from "../store/archives.ts";
@@ -172,7 +178,9 @@ async function restoreNodes(restoration: Restoration, context: StepContext): Pro
   const placed: { id: string; node: SavedNode }[] = [];
   for (const node of manifest.nodes) {
     const spec = planNodeContainer(record, configOfNode(record.config.cluster, node));
-    const id = await placeNode(placement, { manifest, node, spec }, context).catch(asNameClash(restoration));
+    const id = await placeNode(placement, { manifest, node, spec }, context).catch(
+      asNameClash(restoration.run),
+    );
     placed.push({ id, node });
   }
 

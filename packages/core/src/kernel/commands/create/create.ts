@@ -1,134 +1,152 @@
 import { hasCode, KindredError } from "../../../base/errors.ts";
 import { emitterOf } from "../../../base/events.ts";
-import { followedBy, type Step } from "../../../base/steps/runner.ts";
-import type { ClusterAccess } from "../../../contract/cluster.ts";
 import type { CreateOptions } from "../../../contract/operations.ts";
-import type { Scope } from "../../context/context.ts";
-import type { Call, Plan } from "../../run/call.ts";
-import { runPlan } from "../../run/plan.ts";
-import { imageSteps, planToFinish, waitStep } from "../new-cluster.ts";
-import { confirmPortsStep } from "../old-steps.ts";
-import { addonImagesStep, configImagesStep } from "../../provision/images.ts";
-import { protectCluster } from "../../remake/protect.ts";
-import { announceEndpoints } from "../../context/addons.ts";
-import { addonsReady, readyStep, usable } from "../../kubernetes/readiness.ts";
-import { ExecMultiplexer } from "../../node/exec-multiplexer.ts";
-import type { NodeHandle } from "../../node/handle.ts";
+import type { ClusterAccess } from "../../../contract/cluster.ts";
 import { withAddonPorts } from "../../../plan/addon-needs.ts";
 import { loadConfig } from "../../../plan/config/load.ts";
-import { addonSteps } from "./addon-steps.ts";
-import { beginCreation, checkCanBecomeReady, type Creation, membersSoFar, nodesOf } from "./creation.ts";
-import { nameHostInDnsStep, nameHostSteps } from "../../../features/host-name/steps.ts";
-import {
-  installCniStep,
-  installStorageStep,
-  joinControlPlanesStep,
-  joinWorkersStep,
-  kubeadmInitStep,
-  manifestsStep,
-  untaintStep,
-} from "./kubernetes-steps.ts";
-import {
-  balancerStep,
-  checkLimitsStep,
-  ensureNetworkStep,
-  prepareFirstNodeStep,
-  prepareOtherNodesStep,
-  startFirstNodeStep,
-} from "./node-steps.ts";
-import { speedupSteps } from "./speedups/steps.ts";
+import { membersOf } from "../../cluster/members.ts";
+import { announceAddons } from "../../context/addons.ts";
+import type { Run, Scope } from "../../context/context.ts";
+import { checkNodeLimits } from "../../host/preflight.ts";
+import { ExecMultiplexer } from "../../node/exec-multiplexer.ts";
+import { waitForControlPlanes } from "../../power/wait-control-planes.ts";
+import { confirmPorts } from "../../provision/confirm-ports.ts";
+import { updateCorefile } from "../../provision/corefile.ts";
+import { announceNodes, loadAddonImages } from "../../provision/node.ts";
+import { protectCluster } from "../../remake/protect.ts";
+import { runOperation } from "../../run/operation.ts";
+import { ensureImages, finishKilledCreate } from "../new-cluster.ts";
+import { startAddonSteps } from "./addon-steps.ts";
+import * as kubernetes from "./kubernetes.ts";
+import * as nodes from "./nodes.ts";
+import { createPlainly } from "./plain.ts";
+import { checkCanBecomeReady, type CreatePlan, planCreate } from "./plan.ts";
+import { installCoreDns, renderCoreDns } from "./speedups/coredns.ts";
+import * as headStart from "./speedups/head-start.ts";
+import { finishInit, installKubeProxy, startApiServer } from "./speedups/phased-init.ts";
+import { makeAdminKeyRsa, newServiceAccountKey, placeServiceAccountKey } from "./speedups/rsa-keys.ts";
 
 export async function createCluster<Cluster extends ClusterAccess>(
   scope: Scope,
   options: CreateOptions,
   clusterNamed: (name: string) => Cluster,
 ): Promise<Cluster> {
-  const config = await loadConfig({ ...options, addons: scope.addons, emit: emitterOf(options) });
-  if ((options.ready ?? false) !== false) checkCanBecomeReady(config);
-  const cluster = clusterNamed(config.cluster.name);
-  const { plain } = config.extensions;
-  const multiplexer = plain ? undefined : new ExecMultiplexer();
+  const given = await loadConfig({ ...options, addons: scope.addons, emit: emitterOf(options) });
+  if ((options.ready ?? false) !== false) checkCanBecomeReady(given);
+  const cluster = clusterNamed(given.cluster.name);
   const kubeconfig = options.stopBeforeKubernetes ? undefined : "add";
-  const operation = { command: "create cluster", scope, cluster, options, kubeconfig } as const;
+  const { plain } = given.extensions;
   try {
-    await runPlan(operation, (call) => planCreate(call, { config, options, multiplexer }));
-    return cluster;
+    await runOperation({ command: "create cluster", scope, cluster, options, kubeconfig }, async (run) => {
+      const engine = await run.provider.info(run);
+      const config = withAddonPorts(scope.addons, given, engine);
+      if (await finishKilledCreate(run, config, options)) return;
+      const plan = await planCreate(run, { config, engine, options });
+      run.emit({ type: "info", message: `Creating cluster "${cluster.name}" ...` });
+      await (plain ? createPlainly(run, plan) : create(run, plan));
+    });
   } catch (error) {
     throw plain ? error : offeringPlain(error);
-  } finally {
-    await multiplexer?.close();
   }
+  return cluster;
 }
 
-async function planCreate(
-  call: Call,
-  input: Pick<Creation, "config" | "options" | "multiplexer">,
-): Promise<Plan> {
-  const engine = await call.provider.info(call);
-  const config = withAddonPorts(call.scope.addons, input.config, engine);
-  const finishing = await planToFinish(call, config, input.options);
-  if (finishing) return finishing;
+/**
+ * The default create. It does what `createPlainly` does, but each part as soon as it can, and with the speed-ups.
+ * What is awaited is the path that sets its time. What is started runs beside that, and `together` waits for it.
+ */
+async function create(run: Run, plan: CreatePlan): Promise<void> {
+  const { config, options } = plan;
+  const serviceAccountKey = run.start(newServiceAccountKey);
+  const multiplexer = new ExecMultiplexer();
+  run.defer(() => multiplexer.close());
 
-  const creation = await beginCreation(call, { ...input, config, engine });
-  call.emit({ type: "info", message: `Creating cluster "${call.cluster.name}" ...` });
-  const mustKeepRunning = (): NodeHandle[] => (creation.first.isSet ? nodesOf(creation) : []);
-  return { steps: stepsOf(creation), oneAtATime: config.extensions.plain, live: creation, mustKeepRunning };
-}
+  const [, onNetwork] = await run.all(
+    (run) => ensureImages(run, config),
+    (run) => nodes.ensureClusterNetwork(run, plan),
+  );
+  const { setup, started } = await nodes.startFirst(run, plan, { ...onNetwork, multiplexer });
+  const { record } = setup;
 
-/** A plain create runs these one at a time, top to bottom. Otherwise each starts once its needs are met. */
-function stepsOf(creation: Creation): Step[] {
-  const { config, options, api, setup } = creation;
-  const containers = [
-    ...imageSteps(creation, config),
-    ensureNetworkStep(creation),
-    startFirstNodeStep(creation),
-    { id: "network", needs: ["start-first-node"] },
-    prepareFirstNodeStep(creation),
-    prepareOtherNodesStep(creation),
-    checkLimitsStep(creation),
-    balancerStep(creation),
-    ...nameHostSteps(creation),
-  ];
-  const whole = { id: "whole", run: creation.markWhole };
-  if (options.stopBeforeKubernetes) return followedBy(containers, [whole]);
+  const live = await run.together(async (run) => {
+    // The nodes boot, and get their files and images.
+    const milestones = startAddonSteps(run, plan.addonSteps, record);
+    const others = run.start((run) => nodes.prepareOthers(run, plan, setup));
+    const first = await nodes.prepareFirst(run, started, setup);
+    const all = run.start(async () => [first.handle, ...(await others)]);
+    void run.start((run) => checkNodeLimits(run, first.handle, plan.nodesOnEngine));
+    const firstAnnounced = run.start((run) => announceNodes(run, [first.handle], record));
+    void run.start(async (run) => announceNodes(run, await others, record));
+    const balancer = run.start((run) => nodes.startBalancerIfNeeded(run, all, setup));
+    if (options.stopBeforeKubernetes) return undefined;
+    const members = run.start(async () => membersOf(run.cluster.name, [...(await all), ...(await balancer)]));
+    const addonImages = run.start(async (run) => loadAddonImages(run, await all, setup));
+    void run.after([addonImages], async (run) => nodes.loadConfigImages(run, await all, config));
 
-  const nodes = (): NodeHandle[] => nodesOf(creation);
-  const work = [
-    ...containers,
-    { ...addonImagesStep(creation, config, nodes), needs: ["prepare-first-node", "prepare-other-nodes"] },
-    { ...configImagesStep(creation.provider, config, nodes), needs: ["addon-images"] },
-    kubeadmInitStep(creation),
-    { id: "control-plane", needs: ["kubeadm-init"] },
-    nameHostInDnsStep(creation),
-    untaintStep(creation),
-    installCniStep(creation),
-    installStorageStep(creation),
-    joinControlPlanesStep(creation),
-    { id: "api", needs: ["control-plane", "join-control-planes", "addon-images"] },
-    joinWorkersStep(creation),
-    {
-      id: "nodes",
-      needs: ["api", "untaint", "join-workers"],
-      run: () => (creation.members.value = membersSoFar(creation)),
-    },
-    { ...confirmPortsStep(creation), needs: ["nodes"] },
-    ...addonSteps(creation),
-    ...(config.extensions.plain ? [] : speedupSteps(creation)),
-  ];
-  return followedBy(followedBy(work, [manifestsStep(creation)]), [
-    whole,
-    {
-      id: "protect",
-      run: (context) =>
-        protectCluster(creation.run.until(context.signal), creation.members.value, setup.value.record),
-    },
-    waitStep(creation, options.waitMs),
-    readyStep(options, () => [
-      ...usable(api.value, nodesOf(creation)),
-      ...addonsReady({ ...creation, ...setup.value }),
-    ]),
-    { id: "endpoints", run: (context) => announceEndpoints({ ...setup.value, ...context }) },
-  ]);
+    // While the API server starts, there is CPU time for what the first pods will need.
+    const launched = run.start((run) => headStart.awaitApiServerProcess(run, first, balancer));
+    void run.after([launched], (run) => headStart.unpackPodImages(run, first, others));
+    void run.after([launched], async (run) => headStart.bridgeNodes(run, await members, config));
+    const isFirstConnected = run.after([launched], (run) => headStart.connectFirstNode(run, first, config));
+    const coreDns = run.after([launched, firstAnnounced], (run) => renderCoreDns(run, first));
+    const hasRsaAdminKey = run.after([launched], (run) =>
+      run.optional("early-admin-key", (run) => makeAdminKeyRsa(run, first).then(() => true)),
+    );
+
+    // The first phases of `kubeadm init` start the API server. If they fail, all of it runs in one piece.
+    await placeServiceAccountKey(run, first, await serviceAccountKey);
+    const serving = membersOf(run.cluster.name, [first.handle, ...(await balancer)]);
+    const phased = await startApiServer(run, first, serving);
+    const api = phased ?? (await kubernetes.kubeadmInit(run, first, serving));
+
+    // The other phases run beside the installation of the cluster's own workloads.
+    const initFinished = run.start((run) => phased && finishInit(run, first));
+    const installed = run.start((run) =>
+      run.all(
+        (run) => kubernetes.installCni(run, api, { first, config }),
+        (run) => kubernetes.installStorage(run, api, first),
+        (run) => phased && installKubeProxy(run, first, initFinished),
+        async (run) => {
+          if (phased) await installCoreDns(run, api, { first, rendered: await coreDns, initFinished });
+          await firstAnnounced;
+          await updateCorefile(run, { members: serving, api }, { isNew: true });
+        },
+        (run) => headStart.grantConfigAccess(run, api),
+      ),
+    );
+    void run.start(async (run) => {
+      const pods = { first, others: await others, isFirstConnected: await isFirstConnected, config };
+      await headStart.connectPodNetwork(run, api, { ...pods, haveJoined: () => milestones.has("nodes") });
+    });
+    if (!(await hasRsaAdminKey)) await makeAdminKeyRsa(run, first);
+    await initFinished;
+
+    // The other nodes join. etcd pauses while it gains a member, so control planes wait for the writes above.
+    if (config.cluster.nodes.length > 1) await headStart.awaitJoinSignature(run, api);
+    await run.all(
+      async (run) => kubernetes.untaintIfAlone(run, api, await all),
+      async (run) => kubernetes.joinWorkers(run, await others),
+      async (run) => {
+        await installed;
+        await kubernetes.joinControlPlanes(run, first, await others);
+        await addonImages;
+        milestones.reach("api");
+      },
+    );
+    milestones.reach("nodes");
+    return confirmPorts(run, { members: await members, api });
+  });
+  if (!live) return run.markComplete();
+
+  for (const feature of plan.contributions) await feature.finish?.(run, live);
+  await run.all(
+    (run) => run.markComplete(),
+    (run) => protectCluster(run, live.members, record),
+    (run) => waitForControlPlanes(run, live, options.waitMs),
+    (run) => kubernetes.waitUntilUsable(run, live, { options, record }),
+    (run) => announceAddons(run, record),
+  );
+  run.addToKubeconfig(live);
 }
 
 /** If Kubernetes does not come up, the tuning is one of the suspects. */

@@ -1,5 +1,7 @@
 import { expect, test } from "vitest";
 import { renderCoreDns } from "../../../../src/kernel/commands/create/speedups/coredns.ts";
+import { Context } from "../../../../src/kernel/context/context.ts";
+import { parseKubernetesVersion } from "../../../../src/plan/kubeadm/version.ts";
 
 const deployment = (probe) =>
   `apiVersion: apps/v1\nkind: Deployment\nspec: { template: { spec: { containers: [{ readinessProbe: ${probe} }] } } }\n`;
@@ -7,7 +9,8 @@ const SERVICE = "---\napiVersion: v1\nkind: Service\n";
 
 function render(output) {
   const handle = { name: "node", run: async () => output };
-  return renderCoreDns({ handle, documents: [] }, undefined, { emit: () => undefined });
+  const context = new Context({ scope: { features: async () => [] }, emit: () => undefined });
+  return renderCoreDns(context, { handle, documents: [], version: parseKubernetesVersion("v1.34.0") });
 }
 const probeOf = ([{ spec }]) => spec.template.spec.containers[0].readinessProbe;
 

@@ -1,22 +1,23 @@
 import { createPrivateKey } from "node:crypto";
-import { beforeEach, describe, expect, test, vi } from "vitest";
+import { afterEach, describe, expect, test, vi } from "vitest";
+import { Work } from "../../../../src/base/work.ts";
 import { KindredError } from "../../../../src/index.ts";
 import { failureOf, intercepted, NODE, world } from "../../../world/world.ts";
 
-const sabotage = vi.hoisted(() => ({ id: undefined, optional: [] }));
-vi.mock("../../../../src/kernel/commands/create/speedups/steps.ts", async (original) => {
-  const { speedupSteps } = await original();
-  return {
-    speedupSteps(creation) {
-      const steps = speedupSteps(creation);
-      sabotage.optional = steps.filter(({ optional }) => optional).map(({ id }) => id);
-      return steps.map((step) =>
-        step.id === sabotage.id ? { ...step, run: () => Promise.reject(new Error("sabotaged")) } : step,
-      );
-    },
-  };
-});
-beforeEach(() => void (sabotage.id = undefined));
+afterEach(() => vi.restoreAllMocks());
+
+/** Makes one speed-up fail. The result collects the names of all that are tried. */
+function sabotage(victim) {
+  vi.restoreAllMocks();
+  const tried = new Set();
+  const { optional } = Work.prototype;
+  vi.spyOn(Work.prototype, "optional").mockImplementation(function (name, task, options) {
+    tried.add(name);
+    const fail = () => Promise.reject(new Error("sabotaged"));
+    return optional.call(this, name, name === victim ? fail : task, options);
+  });
+  return tried;
+}
 
 const WHOLE_INIT = /kubeadm init --skip-token-print --config/;
 const engineError = () => Promise.reject(new KindredError("ENGINE_ERROR", "the engine failed"));
@@ -34,12 +35,13 @@ function expectWholeCluster(made) {
   expect(made.kubeconfig()).toContain("kind-dev");
 }
 
-test("each optional step can fail, and the create still succeeds and says so at level 1", async () => {
-  await (await world()).create();
-  expect(sabotage.optional.length).toBeGreaterThan(10);
-  for (const id of sabotage.optional) {
+test("each speed-up can fail, and the create still succeeds and says so at level 1", async () => {
+  const speedups = sabotage(undefined);
+  await (await world()).create({ workers: 1 });
+  expect(speedups.size).toBeGreaterThan(10);
+  for (const id of speedups) {
     const made = await world();
-    sabotage.id = id;
+    sabotage(id);
     await made.create({ workers: 1, ready: true });
     expect(made.events).toContainEqual({
       type: "debug",

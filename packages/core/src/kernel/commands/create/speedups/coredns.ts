@@ -1,24 +1,56 @@
-import type { Reporting } from "../../../../base/events.ts";
-import type { KubernetesObject } from "../../../../contract/cluster.ts";
+import type { Work } from "../../../../base/work.ts";
+import type { KubernetesApi, KubernetesObject } from "../../../../contract/cluster.ts";
+import { isAtLeast } from "../../../../plan/kubeadm/version.ts";
+import { parseManifest, type Workload } from "../../../../plan/manifests.ts";
+import type { Context } from "../../../context/context.ts";
+import { runPhase } from "../../../node/kubeadm-phases.ts";
 import { setting, skips } from "../../../node/kubeadm-settings.ts";
 import { runKubeadm } from "../../../node/kubeadm.ts";
 import type { PreparedNode } from "../../../node/prepared.ts";
-import { withHostName } from "../../../../plan/corefile.ts";
-import { parseManifest, type Workload } from "../../../../plan/manifests.ts";
-import { DNS_PHASE } from "./control-plane.ts";
+import { corefileEdits } from "../../../provision/corefile.ts";
+import { DNS_PHASE } from "./phased-init.ts";
 
 /**
  * kubeadm's own CoreDNS objects, with a readiness probe that looks every second, not every ten. Changing
  * the Deployment after kubeadm had made it would start its pods twice.
  */
 export async function renderCoreDns(
+  context: Context,
   node: PreparedNode,
-  hostAddress: string | undefined,
-  options: Reporting,
-): Promise<KubernetesObject[]> {
+): Promise<KubernetesObject[] | undefined> {
+  // Older kubeadm cannot print the manifest for a config.
+  if (!isAtLeast(node.version, 32)) return undefined;
+  return context.optional("render-dns", (context) => render(context, node));
+}
+
+/** Applies what `renderCoreDns` gave. If it gave nothing or that fails, kubeadm does it after its other phases. */
+export async function installCoreDns(
+  work: Work,
+  api: KubernetesApi,
+  {
+    first,
+    rendered,
+    initFinished,
+  }: {
+    readonly first: PreparedNode;
+    readonly rendered: readonly KubernetesObject[] | undefined;
+    readonly initFinished: Promise<unknown>;
+  },
+): Promise<void> {
+  const isApplied =
+    rendered &&
+    (await work.optional("early-install-dns", ({ signal }) =>
+      api.apply(rendered, { signal }).then(() => true),
+    ));
+  await initFinished;
+  if (!isApplied) await runPhase(first, DNS_PHASE, work);
+}
+
+async function render(context: Context, node: PreparedNode): Promise<KubernetesObject[]> {
   if (skips(node, DNS_PHASE) || setting(node, "ClusterConfiguration", "dns", "disabled") === true) return [];
+  const edit = await corefileEdits(context, { controlPlane: node.handle, isNew: true });
   const args = ["init", "phase", "addon", "coredns", "--print-manifest"];
-  const output = await runKubeadm(node.handle, args, options);
+  const output = await runKubeadm(node.handle, args, context);
   // kubeadm reports patches on the same stream, and leaves out the line break before a patched document.
   const objects = parseManifest(output.replace(/^\[[a-z/-]+\] .*$/gm, "").replace(/^---(?=\S)/gm, "---\n"));
 
@@ -29,6 +61,6 @@ export async function renderCoreDns(
     container.readinessProbe = { periodSeconds: 1, failureThreshold: 30, ...container.readinessProbe };
   }
   const data = objects.find(({ kind }) => kind === "ConfigMap")?.data as { Corefile?: string } | undefined;
-  if (data?.Corefile && hostAddress) data.Corefile = withHostName(data.Corefile, hostAddress);
+  if (data?.Corefile && edit) data.Corefile = edit(data.Corefile);
   return objects;
 }

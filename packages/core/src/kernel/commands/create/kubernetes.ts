@@ -1,0 +1,109 @@
+// The parts of a create that turn prepared nodes into a cluster.
+import { NODES_AT_ONCE, type Work } from "../../../base/work.ts";
+import type { ClusterRecord } from "../../../contract/cluster.ts";
+import type { Config } from "../../../contract/config.ts";
+import type { ReadyOptions } from "../../../contract/operations.ts";
+import {
+  cniManifest,
+  HOST_PATH_STORAGE_CLASS,
+  WANTS_PATCHING,
+  withEndpoint,
+} from "../../../plan/manifests.ts";
+import type { Members } from "../../cluster/members.ts";
+import { addonsReady } from "../../context/addons.ts";
+import type { Context, LiveCluster } from "../../context/context.ts";
+import { type ClusterApi, connectApi } from "../../kubernetes/api.ts";
+import { manifestOf } from "../../kubernetes/apply.ts";
+import { usable, waitUntilReady } from "../../kubernetes/readiness.ts";
+import { admitWorkloads } from "../../kubernetes/taints.ts";
+import { imageManifests } from "../../manifests/convert.ts";
+import { textOf } from "../../manifests/documents.ts";
+import type { NodeHandle } from "../../node/handle.ts";
+import { notANodeImage } from "../../node/image-contract.ts";
+import { initWithout } from "../../node/kubeadm-phases.ts";
+import { joinControlPlane, joinWorker } from "../../node/kubeadm.ts";
+import type { PreparedNode } from "../../node/prepared.ts";
+
+export function kubeadmInit(work: Work, first: PreparedNode, members: Members): Promise<ClusterApi> {
+  return work.step("Starting control-plane", async (work) => {
+    await initWithout(first, [], work);
+    return connectApi(members, work);
+  });
+}
+
+export async function untaintIfAlone(
+  work: Work,
+  api: ClusterApi,
+  [node, ...others]: readonly NodeHandle[],
+): Promise<void> {
+  if (node && others.length === 0) await admitWorkloads(api, node, { signal: work.signal });
+}
+
+export async function installCni(
+  work: Work,
+  api: ClusterApi,
+  {
+    first: { handle, imageFiles },
+    config: { cluster },
+  }: { readonly first: PreparedNode; readonly config: Config },
+): Promise<void> {
+  if (cluster.networking.disableDefaultCNI) return;
+  await work.step("Installing CNI", async (work) => {
+    const label = "/kind/manifests/default-cni.yaml";
+    const file = imageFiles.get("manifests/default-cni.yaml");
+    if (!file) throw notANodeImage(handle, label);
+    const text = cniManifest(textOf(file, label), cluster);
+    const manifests = await imageManifests(handle, { label, text }, work);
+    const daemonSet = text.includes(WANTS_PATCHING) && manifests.find(({ kind }) => kind === "DaemonSet");
+    const patched = manifests.map((each) =>
+      each === daemonSet ? { ...each, ...manifestOf(withEndpoint(each.text, cluster)) } : each,
+    );
+    const shown = patched.map((each) => each.text).join("\n---\n");
+    work.emit({ type: "debug", level: 5, message: `CNI manifest:\n${shown}` });
+    await api.applyManifests(patched, work);
+  });
+}
+
+export function installStorage(
+  work: Work,
+  api: ClusterApi,
+  { handle, imageFiles }: PreparedNode,
+): Promise<void> {
+  return work.step("Installing StorageClass", async (work) => {
+    const label = "/kind/manifests/default-storage.yaml";
+    const file = imageFiles.get("manifests/default-storage.yaml");
+    const message = "The node image has no storage manifest, so volumes will be plain host paths.";
+    if (!file) work.emit({ type: "warning", message });
+    const manifests = file
+      ? await imageManifests(handle, { label, text: textOf(file, label) }, work)
+      : [manifestOf(HOST_PATH_STORAGE_CLASS)];
+    await api.applyManifests(manifests, work);
+  });
+}
+
+export async function joinControlPlanes(
+  work: Work,
+  first: PreparedNode,
+  others: readonly NodeHandle[],
+): Promise<void> {
+  const joining = others.filter(({ role }) => role === "control-plane");
+  if (joining.length === 0) return;
+  await work.step("Joining more control-plane nodes", async (work) => {
+    for (const node of joining) await joinControlPlane(node, first.handle, work);
+  });
+}
+
+export async function joinWorkers(work: Work, others: readonly NodeHandle[]): Promise<void> {
+  const joining = others.filter(({ role }) => role === "worker");
+  if (joining.length === 0) return;
+  await work.step("Joining worker nodes", (work) => work.map(joining, joinWorker, { limit: NODES_AT_ONCE }));
+}
+
+/** The wait behind `--ready`. */
+export function waitUntilUsable(
+  context: Context,
+  { members, api }: LiveCluster,
+  { options, record }: { readonly options: ReadyOptions; readonly record: ClusterRecord },
+): Promise<void> {
+  return waitUntilReady(context, options, [...usable(api, members.nodes), ...addonsReady(context, record)]);
+}
