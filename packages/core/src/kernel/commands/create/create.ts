@@ -101,19 +101,16 @@ async function create(run: Run, plan: CreatePlan): Promise<void> {
 
     // The other phases run beside the installation of the cluster's own workloads.
     const initFinished = run.start((run) => phased && finishInit(run, first));
-    const installed = run.start((run) =>
-      run.all(
-        (run) => kubernetes.installCni(run, api, { first, config }),
-        (run) => kubernetes.installStorage(run, api, first),
-        (run) => phased && installKubeProxy(run, first, initFinished),
-        async (run) => {
-          if (phased) await installCoreDns(run, api, { first, rendered: await coreDns, initFinished });
-          await firstAnnounced;
-          await updateCorefile(run, { members: serving, api }, { isNew: true });
-        },
-        (run) => headStart.grantConfigAccess(run, api),
-      ),
-    );
+    const installed = [
+      run.start((run) => kubernetes.installCni(run, api, { first, config })),
+      run.start((run) => kubernetes.installStorage(run, api, first)),
+      run.start((run) => phased && installKubeProxy(run, first, initFinished)),
+      run.after([firstAnnounced], async (run) => {
+        if (phased) await installCoreDns(run, api, { first, rendered: await coreDns, initFinished });
+        await updateCorefile(run, { members: serving, api }, { isNew: true });
+      }),
+      run.start((run) => headStart.grantConfigAccess(run, api)),
+    ];
     void run.start(async (run) => {
       const pods = { first, others: await others, isFirstConnected: await isFirstConnected, config };
       await headStart.connectPodNetwork(run, api, { ...pods, haveJoined: () => milestones.has("nodes") });
@@ -122,17 +119,16 @@ async function create(run: Run, plan: CreatePlan): Promise<void> {
     await initFinished;
 
     // The other nodes join. etcd pauses while it gains a member, so control planes wait for the writes above.
-    if (config.cluster.nodes.length > 1) await headStart.awaitJoinSignature(run, api);
-    await run.all(
-      async (run) => kubernetes.untaintIfAlone(run, api, await all),
-      async (run) => kubernetes.joinWorkers(run, await others),
-      async (run) => {
-        await installed;
-        await kubernetes.joinControlPlanes(run, first, await others);
-        await addonImages;
-        milestones.reach("api");
-      },
+    const isAlone = plan.otherNodes.length === 0;
+    if (!isAlone) await headStart.awaitJoinSignature(run, api);
+    const schedulable = run.start(async (run) =>
+      isAlone ? kubernetes.admitWorkloads(run, api, first.handle) : kubernetes.joinWorkers(run, await others),
     );
+    await Promise.all(installed);
+    await kubernetes.joinControlPlanes(run, first, await others);
+    await addonImages;
+    milestones.reach("api");
+    await schedulable;
     milestones.reach("nodes");
     return confirmPorts(run, { members: await members, api });
   });

@@ -1,4 +1,5 @@
 // The parts of a create that turn prepared nodes into a cluster.
+import { ignoring } from "../../../base/errors.ts";
 import { NODES_AT_ONCE, type Work } from "../../../base/work.ts";
 import type { ClusterRecord } from "../../../contract/cluster.ts";
 import type { Config } from "../../../contract/config.ts";
@@ -14,8 +15,9 @@ import { addonsReady } from "../../context/addons.ts";
 import type { Context, LiveCluster } from "../../context/context.ts";
 import { type ClusterApi, connectApi } from "../../kubernetes/api.ts";
 import { manifestOf } from "../../kubernetes/apply.ts";
-import { usable, waitUntilReady } from "../../kubernetes/readiness.ts";
-import { admitWorkloads } from "../../kubernetes/taints.ts";
+import { CONTROL_PLANE_TAINT, findNode } from "../../kubernetes/nodes.ts";
+import { patchObject } from "../../kubernetes/objects.ts";
+import { readyTimeout, usable, waitFor, waitUntilReady } from "../../kubernetes/readiness.ts";
 import { imageManifests } from "../../manifests/convert.ts";
 import { textOf } from "../../manifests/documents.ts";
 import type { NodeHandle } from "../../node/handle.ts";
@@ -31,12 +33,23 @@ export function kubeadmInit(work: Work, first: PreparedNode, members: Members): 
   });
 }
 
-export async function untaintIfAlone(
-  work: Work,
-  api: ClusterApi,
-  [node, ...others]: readonly NodeHandle[],
-): Promise<void> {
-  if (node && others.length === 0) await admitWorkloads(api, node, { signal: work.signal });
+/** A lone node must run ordinary pods, and back load balancers. */
+export async function admitWorkloads(work: Work, api: ClusterApi, node: NodeHandle): Promise<void> {
+  const labels = { "node.kubernetes.io/exclude-from-external-load-balancers": null };
+  const unregistered = `node ${node.name} to register`;
+  const tryOnce = async (signal: AbortSignal): Promise<string | undefined> => {
+    const object = await findNode(api, node, { signal });
+    if (!object) return unregistered;
+    const { name, resourceVersion } = object.metadata;
+    const taints = object.spec?.taints?.filter(({ key }) => key !== CONTROL_PLANE_TAINT);
+    const patch = { metadata: { resourceVersion, labels }, spec: { taints } };
+    // A conflict means that the kubelet or a controller changed the Node meanwhile.
+    const patched = await patchObject(api, { resource: "nodes", name, patch }, { signal }).catch(
+      ignoring("CONFLICT"),
+    );
+    return patched === undefined ? unregistered : undefined;
+  };
+  await waitFor([tryOnce], { signal: work.signal, timeoutMs: readyTimeout({}) });
 }
 
 export async function installCni(

@@ -33,7 +33,7 @@ export async function createPlainly(run: Run, plan: CreatePlan): Promise<void> {
   const members = membersOf(run.cluster.name, [...all, ...balancer]);
   const api = await kubernetes.kubeadmInit(run, first, members);
   await updateCorefile(run, { members, api }, { isNew: true });
-  await kubernetes.untaintIfAlone(run, api, all);
+  if (others.length === 0) await kubernetes.admitWorkloads(run, api, first.handle);
   await kubernetes.installCni(run, api, { first, config });
   await kubernetes.installStorage(run, api, first);
   await kubernetes.joinControlPlanes(run, first, others);
