@@ -16,7 +16,12 @@ export type * from "./contract/images.ts";
 export { OWNER_LABEL, type ContainerRole } from "./contract/names.ts";
 export type * from "./contract/operations.ts";
 export type { PublishedPort } from "./contract/ports.ts";
-export type * from "./contract/provider/contract.ts";
+export type {
+  Provider,
+  ProviderErrorCode,
+  ProviderFactory,
+  ProviderOptions,
+} from "./contract/provider/contract.ts";
 export type * from "./contract/provider/containers.ts";
 export type * from "./contract/provider/engine.ts";
 export type * from "./contract/provider/resources.ts";

@@ -12,5 +12,5 @@ export { createWithFixedAddress, type FixedAddressOptions } from "./kernel/netwo
 export { chooseProvider } from "./kernel/plugins/providers.ts";
 export { nameOfProcess } from "./kernel/run/lock/holder.ts";
 export { listManifestFiles } from "./library/manifest-files.ts";
-export { addonImages } from "./plan/addon-needs.ts";
+export { addonImages } from "./plan/addons.ts";
 export { isArchivePath } from "./plan/image-sources.ts";

@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { IMAGE_OF_KIND, PUBLISHED } from "../../../action/images.js";
-import { PUBLISHED_IMAGES } from "../../../packages/core/src/plan/node-images.ts";
+import { PUBLISHED_IMAGES } from "../../../packages/core/src/plan/published-images.ts";
 import { scratch } from "./installed.ts";
 import { serveFiles } from "./release.ts";
 import { startJob } from "./runner.ts";

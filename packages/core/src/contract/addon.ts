@@ -7,12 +7,6 @@ import type { Check } from "./operations.ts";
 import type { EngineInfo, Provider } from "./provider/index.ts";
 
 /**
- * The value that a plugin gives as `kindred.addon.contract` in its package.json. Version 2 adds `needs`,
- * `flags`, `commands`, `env`, `ready`, `check` and `endpoints`. Addons that give 1 work as before.
- */
-export const ADDON_CONTRACT_VERSION = 2;
-
-/**
  * An optional feature. It is on when its key in the Extensions document is set to anything but `false`.
  * Containers and volumes that it labels with `OWNER_LABEL` are removed with the cluster.
  */

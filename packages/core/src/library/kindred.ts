@@ -6,7 +6,7 @@ import type { KubeconfigOptions } from "../contract/operations.ts";
 import type { Scope } from "../kernel/context/context.ts";
 import { listClusters } from "../kernel/cluster/discovery.ts";
 import { chooseProvider } from "../kernel/plugins/providers.ts";
-import { withChosenImage } from "../plan/node-images.ts";
+import { withChosenImage } from "../plan/published-images.ts";
 import type { Cluster, Kindred, KindredOptions } from "./api.ts";
 import { clusterHandle } from "./cluster.ts";
 
@@ -66,7 +66,7 @@ export function createKindred(options: KindredOptions = {}): Kindred {
     buildNodeImage: async (options = {}) =>
       (await import("../features/build/build.ts")).buildNodeImage(scope, options),
     async neededImages(options = {}) {
-      const { neededImages } = await import("../plan/addon-needs.ts");
+      const { neededImages } = await import("../plan/addons.ts");
       const config = await kindred.resolveConfig(options);
       return neededImages(addons, config, await (await scope.provider(options)).info(options));
     },

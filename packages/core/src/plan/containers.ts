@@ -1,5 +1,5 @@
 import type { ClusterRecord } from "../contract/cluster.ts";
-import type { Config, ExtraMount, ExtraPortMapping } from "../contract/config.ts";
+import type { ClusterConfig, Config, ExtraMount, ExtraPortMapping } from "../contract/config.ts";
 import {
   API_PORT,
   CLUSTER_LABEL,
@@ -12,15 +12,11 @@ import {
   ROLE_LABEL,
 } from "../contract/names.ts";
 import type { ContainerSpec, Mount, PortMapping } from "../contract/provider/index.ts";
-import { fixedPorts } from "./fixed-ports.ts";
-import { ownSettingsLabels } from "./own-settings.ts";
-import { limitsOf } from "./node-limits.ts";
-import { configOfNode } from "./node-template.ts";
+import { BALANCER_IMAGE } from "./config/defaults.ts";
+import { configOfNode, limitsOf, ownSettingsLabels } from "./nodes.ts";
 
 /** In a planned spec, stands for a free port that stays the same across restarts. */
 export const ANY_STABLE_PORT = 0;
-
-export const BALANCER_IMAGE = "docker.io/library/haproxy:3.0-alpine";
 
 const NODE_MOUNTS: readonly Mount[] = [
   { type: "tmpfs", target: "/tmp" },
@@ -122,4 +118,29 @@ function bindMount({ hostPath, containerPath, readOnly, selinuxRelabel, propagat
     selinuxRelabel,
     propagation: PROPAGATION[propagation],
   };
+}
+
+export interface FixedPort {
+  readonly address: string;
+  readonly port: number;
+  readonly protocol: ExtraPortMapping["protocol"];
+  /** Where the config asks for it. */
+  readonly setting: string;
+}
+
+/** The host ports that the config asks for by number. */
+export function fixedPorts({ networking, nodes }: ClusterConfig): FixedPort[] {
+  const api: FixedPort = {
+    address: networking.apiServerAddress,
+    port: networking.apiServerPort,
+    protocol: "TCP",
+    setting: "networking.apiServerPort",
+  };
+  const extra = nodes.flatMap(({ extraPortMappings }, node) =>
+    extraPortMappings.map(({ listenAddress: address, hostPort: port, protocol }, index) => {
+      const setting = `nodes[${node}].extraPortMappings[${index}].hostPort`;
+      return { address, port, protocol, setting };
+    }),
+  );
+  return [api, ...extra].filter(({ port }) => port > 0);
 }

@@ -2,8 +2,8 @@ import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { readRecord } from "../../src/kernel/cluster/record.ts";
 import { planNodeContainer } from "../../src/plan/containers.ts";
-import { configOfNode } from "../../src/plan/node-template.ts";
 import { parseManifest } from "../../src/features/snapshots/store/manifest.ts";
+import { configOfNode } from "../../src/plan/nodes.ts";
 
 // These files are as a real cluster left them. Never edit them: a new format gets a folder of its own.
 const stored = (file) => readFileSync(new URL(file, import.meta.url));

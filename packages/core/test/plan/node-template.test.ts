@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { configOfNode, nextFreeName } from "../../src/plan/node-template.ts";
+import { configOfNode, nextFreeName } from "../../src/plan/nodes.ts";
 
 const node = (role: string, fields = {}) => ({
   role,

@@ -18,13 +18,12 @@ import type { NodeHandle } from "../../kernel/node/handle.ts";
 import { discardMemoryFiles, etcdDataFolder, saveMemoryFiles } from "../../kernel/node/memory-files.ts";
 import { whilePaused } from "../../kernel/node/pause.ts";
 import { liesInMount } from "../../kernel/node/user-mounts.ts";
+import { configOfNode, ownSettings } from "../../plan/nodes.ts";
 import { writeArchive } from "./store/archives.ts";
 import type { Listing } from "./store/changes.ts";
 import type { Manifest, SavedNode } from "./store/manifest.ts";
 import { listImage, packChanges } from "./store/node-files.ts";
 import { checkNewSnapshotName, saveSnapshot, type StoredSnapshot, summarize } from "./store/store.ts";
-import { configOfNode } from "../../plan/node-template.ts";
-import { ownSettings } from "../../plan/own-settings.ts";
 import type { Snapshot } from "./types.ts";
 
 const NODES_AT_ONCE = 4;

@@ -2,7 +2,7 @@ import type { Config } from "../../contract/config.ts";
 import type { Check } from "../../contract/operations.ts";
 import type { NodeHandle } from "../../kernel/node/handle.ts";
 import { measureUsage } from "../../kernel/node/usage.ts";
-import { ownSettings } from "../../plan/own-settings.ts";
+import { ownSettings } from "../../plan/nodes.ts";
 import type { Patience } from "./patience.ts";
 import type { NodeStatus } from "./types.ts";
 

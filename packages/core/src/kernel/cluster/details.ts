@@ -1,7 +1,7 @@
 import type { Cancel } from "../../base/cancel.ts";
 import type { ClusterSummary } from "../../contract/operations.ts";
 import type { Provider } from "../../contract/provider/index.ts";
-import { ownSettings } from "../../plan/own-settings.ts";
+import { ownSettings } from "../../plan/nodes.ts";
 import { nodeHandle } from "../node/handle.ts";
 import { publishedEndpoint, serverUrl } from "./credentials.ts";
 

@@ -4,9 +4,13 @@ import type { NodeRole } from "../../contract/config.ts";
 import { type NamedNode, networkName } from "../../contract/names.ts";
 import type { AddNodeOptions } from "../../contract/operations.ts";
 import { namedHostPorts } from "../../plan/containers.ts";
-import { checkLimitsFit } from "../../plan/node-limits.ts";
-import { configOfNode, nextFreeName } from "../../plan/node-template.ts";
-import { type OwnSettings, readOwnSettings } from "../../plan/own-settings.ts";
+import {
+  checkLimitsFit,
+  configOfNode,
+  nextFreeName,
+  type OwnSettings,
+  readOwnSettings,
+} from "../../plan/nodes.ts";
 import { checkPodRanges } from "../../plan/pod-ranges.ts";
 import { canServeApi, findMembers } from "../cluster/members.ts";
 import { prunedContainers } from "../cluster/notes.ts";

@@ -3,14 +3,14 @@ import type { CallOptions } from "../../base/events.ts";
 import type { ClusterAccess } from "../../contract/cluster.ts";
 import type { Config } from "../../contract/config.ts";
 import type { ConfigSource, CreateOptions } from "../../contract/operations.ts";
+import { withAddonPorts } from "../../plan/addons.ts";
+import { configDifferences } from "../../plan/config/differences.ts";
 import type { Context, Scope } from "../context/context.ts";
 import { currentConfig } from "./current-config.ts";
 import { refuseFailedCreate } from "../run/failure.ts";
 import { startCluster } from "./start/start.ts";
 import type { Members } from "../cluster/members.ts";
 import { readRecord } from "../cluster/record.ts";
-import { withAddonPorts } from "../../plan/addon-needs.ts";
-import { configDifferences } from "../../plan/config-differences.ts";
 import { loadConfig } from "../../plan/config/load.ts";
 import { readConfigFile } from "../../plan/config/source.ts";
 

@@ -2,12 +2,10 @@ import { isDeepStrictEqual } from "node:util";
 import type { Config, NodeConfig, NodeRole } from "../../contract/config.ts";
 import { containerName } from "../../contract/names.ts";
 import type { Limits } from "../../contract/provider/index.ts";
+import { withoutAddonPorts } from "../../plan/addons.ts";
+import { configOfNode, limitsOf, ownSettings } from "../../plan/nodes.ts";
 import type { HookScope } from "../context/addons.ts";
 import type { Members } from "../cluster/members.ts";
-import { withoutAddonPorts } from "../../plan/addon-needs.ts";
-import { limitsOf } from "../../plan/node-limits.ts";
-import { configOfNode } from "../../plan/node-template.ts";
-import { ownSettings } from "../../plan/own-settings.ts";
 import { Context } from "../context/context.ts";
 
 /** The config that a user would give to make the cluster as it is now, after changes of its nodes and ports. */

@@ -2,13 +2,13 @@ import { isDeepStrictEqual } from "node:util";
 import type { CallOptions } from "../../base/events.ts";
 import type { ClusterAccess } from "../../contract/cluster.ts";
 import type { ExportedConfig } from "../../contract/operations.ts";
+import { configDocuments } from "../../plan/config/to-documents.ts";
 import type { Scope } from "../context/context.ts";
 import { currentConfig } from "./current-config.ts";
 import { hideSecrets } from "../logs/secrets.ts";
 import { requireAddons } from "../context/addons.ts";
 import { findMembers } from "../cluster/members.ts";
 import { requireRecord } from "../cluster/requirements.ts";
-import { configDocuments } from "../../plan/config-documents.ts";
 
 export async function exportConfig(
   cluster: ClusterAccess,

@@ -3,7 +3,7 @@ import type { Work } from "../../base/work.ts";
 import type { ClusterAccess, KubernetesApi } from "../../contract/cluster.ts";
 import type { NodeRole } from "../../contract/config.ts";
 import type { RemoveNodeOptions } from "../../contract/operations.ts";
-import { configOfNode } from "../../plan/node-template.ts";
+import { configOfNode } from "../../plan/nodes.ts";
 import { ADMIN_KUBECONFIG } from "../cluster/credentials.ts";
 import {
   canServeApi,

@@ -6,7 +6,7 @@ import { pollFor } from "../../base/wait.ts";
 import type { ClusterConfig } from "../../contract/config.ts";
 import type { Check } from "../../contract/operations.ts";
 import type { EngineInfo, PortMapping } from "../../contract/provider/index.ts";
-import { type FixedPort, fixedPorts } from "../../plan/fixed-ports.ts";
+import { type FixedPort, fixedPorts } from "../../plan/containers.ts";
 import { verdictsOf } from "./checks.ts";
 import { forwardsPorts, hangsUp, knock } from "./port-forwarding.ts";
 

@@ -2,7 +2,6 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { isRecord, type JsonRecord } from "../../base/records.ts";
 import { VERSION } from "../../base/version.ts";
-import { ADDON_CONTRACT_VERSION } from "../../contract/addon.ts";
 import {
   type BuiltInAddon,
   type EmbeddedPlugin,
@@ -11,6 +10,9 @@ import {
   installedPackages,
   packagesIn,
 } from "./installation.ts";
+
+/** The newest value that a plugin may give as `kindred.addon.contract`. Each version only adds to the one before. */
+export const ADDON_CONTRACT_VERSION = 2;
 
 /** `installed` is beside kindred, by a package manager; `user` is in the data directory. */
 export type PluginSource = "built-in" | "installed" | "user";

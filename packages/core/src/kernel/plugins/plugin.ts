@@ -4,10 +4,16 @@ import { pathToFileURL } from "node:url";
 import { KindredError, messageOf } from "../../base/errors.ts";
 import type { CallOptions, KindredEvent } from "../../base/events.ts";
 import { isRecord, type JsonRecord } from "../../base/records.ts";
-import { type Addon, ADDON_CONTRACT_VERSION } from "../../contract/addon.ts";
+import type { Addon } from "../../contract/addon.ts";
 import { CONTRACT_VERSION } from "../../contract/provider/contract.ts";
 import { type Installation, type PluginOptions, thisInstallation } from "./installation.ts";
-import { findPluginPackages, type PluginPackage, type PluginSource, strings } from "./packages.ts";
+import {
+  ADDON_CONTRACT_VERSION,
+  findPluginPackages,
+  type PluginPackage,
+  type PluginSource,
+  strings,
+} from "./packages.ts";
 
 const ID_FIELD = { provider: "name", addon: "key" } as const;
 const NEWEST_CONTRACT = { provider: CONTRACT_VERSION, addon: ADDON_CONTRACT_VERSION };

@@ -4,7 +4,7 @@ import type { ClusterRecord } from "../../contract/cluster.ts";
 import type { ReadyOptions } from "../../contract/operations.ts";
 import type { Provider } from "../../contract/provider/index.ts";
 import { refitFlags } from "../../plan/kubeadm/reservation.ts";
-import { ownSettings } from "../../plan/own-settings.ts";
+import { ownSettings } from "../../plan/nodes.ts";
 import type { Members } from "../cluster/members.ts";
 import { readRecord } from "../cluster/record.ts";
 import { addonsReady, announceAddons } from "../context/addons.ts";

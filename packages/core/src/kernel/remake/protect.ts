@@ -1,7 +1,7 @@
 // What lets a container be made again: its note on the engine and, for a node, a copy of its files in its volume.
 import type { ClusterRecord, NodeFile } from "../../contract/cluster.ts";
 import type { NodeRole } from "../../contract/config.ts";
-import { configOfNode } from "../../plan/node-template.ts";
+import { configOfNode } from "../../plan/nodes.ts";
 import type { Members } from "../cluster/members.ts";
 import { noteContainer } from "../cluster/notes.ts";
 import { readRecord } from "../cluster/record.ts";

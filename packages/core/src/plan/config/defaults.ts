@@ -4,6 +4,8 @@ import type { Networking } from "../../contract/config.ts";
 export const DEFAULT_NODE_IMAGE =
   "kindest/node:v1.37.0@sha256:a1ed56cfb0e7b93589bdf97c8cd566405a265939e3620fc4f5de89adff580ae5";
 
+export const BALANCER_IMAGE = "docker.io/library/haproxy:3.0-alpine";
+
 interface FamilyDefaults extends Pick<Networking, "apiServerAddress" | "podSubnet" | "serviceSubnet"> {
   readonly listenAddress: string;
 }

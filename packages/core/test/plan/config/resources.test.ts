@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { loadConfig } from "../../../src/plan/config/load.ts";
 import { formatMemory, parseCpus, parseMemory } from "../../../src/plan/config/quantities.ts";
-import { limitsOf } from "../../../src/plan/node-limits.ts";
+import { limitsOf } from "../../../src/plan/nodes.ts";
 
 const GIB = 2 ** 30;
 const load = (resources, warnings = []) =>

@@ -7,9 +7,9 @@ import type { Call } from "../../../kernel/run/call.ts";
 import { checkNewCluster } from "../../../kernel/commands/new-cluster.ts";
 import { requireAddons } from "../../../kernel/context/addons.ts";
 import { checkPort } from "../../../kernel/host/ports.ts";
+import { configOfNode } from "../../../plan/nodes.ts";
 import type { Manifest } from "../store/manifest.ts";
 import type { StoredSnapshot } from "../store/store.ts";
-import { configOfNode } from "../../../plan/node-template.ts";
 import type { Replaced } from "./replace.ts";
 
 /** A snapshot fixes the cluster's name and shape, since its certificates and objects hold both. */

@@ -29,7 +29,7 @@ import type { SavedNode } from "../store/manifest.ts";
 import { unpackChanges } from "../store/node-files.ts";
 import { openSnapshot, type StoredSnapshot } from "../store/store.ts";
 import { namedHostPorts, planNodeContainer } from "../../../plan/containers.ts";
-import { configOfNode } from "../../../plan/node-template.ts";
+import { configOfNode } from "../../../plan/nodes.ts";
 import { checkHost, checkImages, checkOptions, savedNodeConfigs } from "./checks.ts";
 import { formerAddresses, placeNode, restoreNetwork } from "./network.ts";
 import {

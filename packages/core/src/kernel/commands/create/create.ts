@@ -2,7 +2,7 @@ import { hasCode, KindredError } from "../../../base/errors.ts";
 import { emitterOf } from "../../../base/events.ts";
 import type { CreateOptions } from "../../../contract/operations.ts";
 import type { ClusterAccess } from "../../../contract/cluster.ts";
-import { withAddonPorts } from "../../../plan/addon-needs.ts";
+import { withAddonPorts } from "../../../plan/addons.ts";
 import { loadConfig } from "../../../plan/config/load.ts";
 import { membersOf } from "../../cluster/members.ts";
 import { announceAddons } from "../../context/addons.ts";

@@ -9,7 +9,7 @@ import {
   HOST_PATH_STORAGE_CLASS,
   WANTS_PATCHING,
   withEndpoint,
-} from "../../../plan/manifests.ts";
+} from "../../../plan/system-objects.ts";
 import type { Members } from "../../cluster/members.ts";
 import { addonsReady } from "../../context/addons.ts";
 import type { Context, LiveCluster } from "../../context/context.ts";

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { cniManifest, withEndpoint } from "../../../../src/plan/manifests.ts";
 import { firstPodCidrs } from "../../../../src/kernel/speedups/pod-network.ts";
+import { cniManifest, withEndpoint } from "../../../../src/plan/system-objects.ts";
 
 const nodeWith = (podSubnet, more = {}) => ({
   documents: [

@@ -1,7 +1,7 @@
 import type { Work } from "../../../../base/work.ts";
 import type { KubernetesApi, KubernetesObject } from "../../../../contract/cluster.ts";
 import { isAtLeast } from "../../../../plan/kubeadm/version.ts";
-import { parseManifest, type Workload } from "../../../../plan/manifests.ts";
+import { parseManifest, type Workload } from "../../../../plan/system-objects.ts";
 import type { Context } from "../../../context/context.ts";
 import { runPhase } from "../../../node/kubeadm-phases.ts";
 import { setting, skips } from "../../../node/kubeadm-settings.ts";

@@ -1,3 +1,4 @@
+// The objects that kubeadm and the node image bring: the pod network and the default storage.
 import { KindredError } from "../base/errors.ts";
 import { getPath, type JsonRecord } from "../base/records.ts";
 import type { KubernetesObject } from "../contract/cluster.ts";

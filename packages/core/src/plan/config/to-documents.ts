@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
-import { isList, isRecord, type JsonRecord } from "../base/records.ts";
-import type { Config } from "../contract/config.ts";
-import { FAMILY_DEFAULTS } from "./config/defaults.ts";
-import { CLUSTER_HEADER, EXTENSIONS_HEADER } from "./config/find-documents.ts";
-import { formatMemory } from "./config/quantities.ts";
+import { isList, isRecord, type JsonRecord } from "../../base/records.ts";
+import type { Config } from "../../contract/config.ts";
+import { FAMILY_DEFAULTS } from "./defaults.ts";
+import { CLUSTER_HEADER, EXTENSIONS_HEADER } from "./find-documents.ts";
+import { formatMemory } from "./quantities.ts";
 
 const MOUNT_DEFAULTS = { readOnly: false, selinuxRelabel: false, propagation: "None" };
 

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
-import { isList, isRecord } from "../base/records.ts";
-import { quote } from "../base/wording.ts";
-import type { Config } from "../contract/config.ts";
+import { isList, isRecord } from "../../base/records.ts";
+import { quote } from "../../base/wording.ts";
+import type { Config } from "../../contract/config.ts";
 
 /** The paths whose text cannot hold a secret. Text at any other path is not shown. */
 const SHOWN = /^(networking|network)\.|^nodes\[\d+\]\.(role|image|extra)|^restartPolicy$/;

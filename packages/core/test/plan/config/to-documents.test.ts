@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { stringify } from "yaml";
-import { configDifferences } from "../../src/plan/config-differences.ts";
-import { configDocuments } from "../../src/plan/config-documents.ts";
-import { loadConfig } from "../../src/plan/config/load.ts";
+import { configDifferences } from "../../../src/plan/config/differences.ts";
+import { loadConfig } from "../../../src/plan/config/load.ts";
+import { configDocuments } from "../../../src/plan/config/to-documents.ts";
 
 const load = (options) => loadConfig({ addons: [], emit: () => undefined, ...options });
 const some = (fields) => fc.record(fields, { requiredKeys: [], noNullPrototype: true });

@@ -1,5 +1,5 @@
-import type { KubernetesObject } from "../../contract/cluster.ts";
-import { accountWith, fromField } from "./objects.ts";
+import type { KubernetesObject } from "../../../contract/cluster.ts";
+import { accountWith, fromField } from "./parts.ts";
 
 export const KINDNET_IMAGE = "docker.io/kindest/kindnetd:v20260820-69b56db7";
 

@@ -1,6 +1,6 @@
-import type { KubernetesObject } from "../../contract/cluster.ts";
-import { HOST_PATH_STORAGE_CLASS } from "../manifests.ts";
-import { accountWith, fromField, grant } from "./objects.ts";
+import type { KubernetesObject } from "../../../contract/cluster.ts";
+import { HOST_PATH_STORAGE_CLASS } from "../../../plan/system-objects.ts";
+import { accountWith, fromField, grant } from "./parts.ts";
 
 const PROVISIONER_IMAGE = "docker.io/kindest/local-path-provisioner:v20260820-69b56db7";
 const HELPER_IMAGE = "docker.io/kindest/local-path-helper:v20260131-7181c60a";

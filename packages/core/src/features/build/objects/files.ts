@@ -1,6 +1,6 @@
 import { stringify } from "yaml";
-import type { KubernetesObject, NodeFile } from "../../contract/cluster.ts";
-import { WANTS_PATCHING, WANTS_TEMPLATING } from "../manifests.ts";
+import type { KubernetesObject, NodeFile } from "../../../contract/cluster.ts";
+import { WANTS_PATCHING, WANTS_TEMPLATING } from "../../../plan/system-objects.ts";
 import { KINDNET_IMAGE, POD_NETWORK } from "./pod-network.ts";
 import { STORAGE, STORAGE_IMAGES } from "./storage.ts";
 

@@ -1,4 +1,4 @@
-import type { KubernetesObject } from "../../contract/cluster.ts";
+import type { KubernetesObject } from "../../../contract/cluster.ts";
 
 const RBAC = "rbac.authorization.k8s.io";
 

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { fakeProvider } from "../../../provider-kit/src/testing/index.ts";
 import { createKindred } from "../../src/index.ts";
 import { DEFAULT_NODE_IMAGE } from "../../src/plan/config/defaults.ts";
-import { PUBLISHED_IMAGES, withChosenImage } from "../../src/plan/node-images.ts";
+import { PUBLISHED_IMAGES, withChosenImage } from "../../src/plan/published-images.ts";
 
 const chosenImage = (options) => withChosenImage(options).image;
 const imageOf = (kubernetesVersion) => chosenImage({ kubernetesVersion });
