@@ -22,7 +22,7 @@ import { requireVolumesInPlace } from "../store/volumes.ts";
 import type { Checkpoint, RewindOptions } from "../types.ts";
 import { awaitEndpoints } from "./endpoints.ts";
 import { rewindInRounds } from "./rounds.ts";
-import { type ApiServer, connectApiServers } from "./watch-caches.ts";
+import { type ApiServer, connectApiServers, type Connection } from "./watch-caches.ts";
 import { Workloads } from "./workloads.ts";
 
 const DEFAULT_TIMEOUT_MS = 120_000;
@@ -43,7 +43,10 @@ export async function rewindCluster(
   if (options.onlyIfCurrent) await requireCurrent(cluster.name, scope);
 
   return runOperation({ command: "rewind cluster", scope, cluster, options }, async (run) => {
-    const members = await runningMembers(run);
+    // Each connection is an exec whose end takes a moment, so they are closed together.
+    const connections: Connection[] = [];
+    run.defer(() => Promise.all(connections.map((each) => each.close())));
+    const members = await runningMembers(run, connections);
     const { controlPlane } = members;
     const manifest = await chooseCheckpoint(run, members, to);
     await requireSameNodes(run, members, manifest);
@@ -55,10 +58,10 @@ export async function rewindCluster(
       (run) => run.map(members.nodes, (node, run) => requireVolumesInPlace(run, node, manifest), LIMIT),
       async (run) => {
         const etcd = await connectEtcd(controlPlane, run);
-        run.defer(() => etcd.close());
+        connections.push(etcd);
         return etcd;
       },
-      (run) => connectApiServers(run, members),
+      (run) => connectApiServers(run, members, connections),
       (run) => run.hooks((hooks) => hooks.rewinding?.(run, members)),
     );
     requireNamespaces(restart, entries);
@@ -96,14 +99,14 @@ async function requireCurrent(cluster: string, { env }: Scope): Promise<void> {
 }
 
 /** A rewind runs a dozen short commands in a node, and an exec for each would be most of its time. */
-async function runningMembers(run: Run): Promise<Members> {
+async function runningMembers(run: Run, connections: Connection[]): Promise<Members> {
   const { containers } = await findMembers(run.provider, run.cluster.name, run);
   requireRunning(run.cluster.name, containers);
-  const multiplexers = containers.map(() => new ExecMultiplexer({ startWaitMs: 700 }));
-  run.defer(() => Promise.all(multiplexers.map((each) => each.close())));
-  const handles = containers.map(({ container }, index) =>
-    nodeHandle(run.provider, container, { multiplexer: multiplexers[index] }),
-  );
+  const handles = containers.map(({ container }) => {
+    const multiplexer = new ExecMultiplexer({ startWaitMs: 700 });
+    connections.push(multiplexer);
+    return nodeHandle(run.provider, container, { multiplexer });
+  });
   return membersOf(run.cluster.name, handles);
 }
 

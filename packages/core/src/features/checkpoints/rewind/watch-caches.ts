@@ -4,7 +4,6 @@ import type { Work } from "../../../base/work.ts";
 import { API_PORT } from "../../../contract/names.ts";
 import { readAdminKubeconfig } from "../../../kernel/cluster/credentials.ts";
 import type { Members } from "../../../kernel/cluster/members.ts";
-import type { Run } from "../../../kernel/context/context.ts";
 import { parseAdminKubeconfig } from "../../../kernel/kubeconfig/admin.ts";
 import { rootOf } from "../../../kernel/kubernetes/objects.ts";
 import { openSession, type Session } from "../../../kernel/kubernetes/session.ts";
@@ -14,6 +13,7 @@ import { placeOf } from "../etcd/objects.ts";
 const STILL_BEHIND = 504;
 
 export type ApiServer = Session["request"];
+export type Connection = Pick<Session, "close">;
 
 /** The last change that a round made in a folder. */
 export interface Mark {
@@ -22,12 +22,16 @@ export interface Mark {
   readonly apiVersion: string;
 }
 
-/** Each server is reached by itself, since a balancer would hide one that lags. */
-export async function connectApiServers(run: Run, members: Members): Promise<ApiServer[]> {
-  const credentials = parseAdminKubeconfig(await readAdminKubeconfig(members.controlPlane, run));
+/** Each server is reached by itself, since a balancer would hide one that lags. The caller closes `connections`. */
+export async function connectApiServers(
+  work: Work,
+  members: Members,
+  connections: Connection[],
+): Promise<ApiServer[]> {
+  const credentials = parseAdminKubeconfig(await readAdminKubeconfig(members.controlPlane, work));
   return members.controlPlanes.map((node) => {
     const session = openSession(node, { port: API_PORT, servername: "kubernetes", credentials });
-    run.defer(() => session.close());
+    connections.push(session);
     return (path, { signal }) =>
       session.request(path, { signal }).catch((cause: unknown) => {
         signal?.throwIfAborted();
