@@ -1,5 +1,5 @@
 import { hasCode } from "../base/errors.ts";
-import { type CallOptions, emitterOf } from "../base/events.ts";
+import type { CallOptions } from "../base/events.ts";
 import type { ClusterAccess } from "../contract/cluster.ts";
 import { contextOf, type Scope } from "../kernel/context/context.ts";
 import type { Members } from "../kernel/cluster/members.ts";
@@ -48,20 +48,15 @@ export function clusterHandle(scope: Scope, name: string): Cluster {
     removePort: async (hostPort, options = {}) =>
       (await import("../features/ports/commands.ts")).removePort(access, scope, { ...options, hostPort }),
     async status(options = {}) {
-      const [{ clusterStatus }, provider] = await Promise.all([
-        import("../features/status/cluster.ts"),
+      // The engine is looked for while the code loads.
+      const [{ clusterStatus }] = await Promise.all([
+        import("../features/status/status.ts"),
         scope.provider(options),
       ]);
-      return clusterStatus({
-        scope,
-        cluster: access,
-        provider,
-        signal: options.signal,
-        emit: emitterOf(options),
-      });
+      return clusterStatus(access, scope, options);
     },
     exportConfig: async (options = {}) =>
-      (await import("../kernel/commands/export-config.ts")).exportConfig(access, scope, options),
+      (await import("../kernel/commands/get-config.ts")).exportConfig(access, scope, options),
     snapshot: async (name, options = {}) =>
       (await import("../features/snapshots/take.ts")).takeSnapshot(access, scope, { ...options, name }),
     checkpoint: async (name, options = {}) =>

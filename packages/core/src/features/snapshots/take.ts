@@ -1,105 +1,68 @@
 import type { Cancel } from "../../base/cancel.ts";
 import { KindredError } from "../../base/errors.ts";
 import type { CallOptions } from "../../base/events.ts";
-import { mapConcurrently } from "../../base/concurrency.ts";
-import { StepResult } from "../../base/steps/result.ts";
-import type { Step } from "../../base/steps/runner.ts";
 import type { ClusterAccess, ClusterRecord } from "../../contract/cluster.ts";
 import type { NodeRole } from "../../contract/config.ts";
-import { CALL_LABEL, OWNER_LABEL } from "../../contract/names.ts";
-import type { Scope } from "../../kernel/context/context.ts";
-import { runPlan } from "../../kernel/run/plan.ts";
-
-import { ensureImageStep } from "../../kernel/images/pull.ts";
 import { apiEndpoint } from "../../kernel/cluster/credentials.ts";
 import { findMembers } from "../../kernel/cluster/members.ts";
 import { requireRecord, requireRunning } from "../../kernel/cluster/requirements.ts";
+import type { SavedState, Scope } from "../../kernel/context/context.ts";
+import { ensureImage } from "../../kernel/images/pull.ts";
 import type { NodeHandle } from "../../kernel/node/handle.ts";
 import { discardMemoryFiles, etcdDataFolder, saveMemoryFiles } from "../../kernel/node/memory-files.ts";
 import { whilePaused } from "../../kernel/node/pause.ts";
 import { liesInMount } from "../../kernel/node/user-mounts.ts";
+import { runOperation } from "../../kernel/run/operation.ts";
 import { configOfNode, ownSettings } from "../../plan/nodes.ts";
 import { writeArchive } from "./store/archives.ts";
-import type { Listing } from "./store/changes.ts";
-import type { Manifest, SavedNode } from "./store/manifest.ts";
-import { listImage, packChanges } from "./store/node-files.ts";
-import { checkNewSnapshotName, saveSnapshot, type StoredSnapshot, summarize } from "./store/store.ts";
+import type { SavedNode } from "./store/manifest.ts";
+import { type Baseline, packChanges, readBaseline } from "./store/node-files.ts";
+import { checkNewSnapshotName, saveSnapshot, summarize } from "./store/store.ts";
 import type { Snapshot } from "./types.ts";
 
-const NODES_AT_ONCE = 4;
+/** All archives go to one disk, so more at once would be no quicker. */
+const ARCHIVES_AT_ONCE = 4;
 
-interface Baseline {
-  readonly listing: Listing;
-  readonly layers: string[];
-}
-
-export async function takeSnapshot(
+export function takeSnapshot(
   cluster: ClusterAccess,
   scope: Scope,
   options: CallOptions & { readonly name: string },
 ): Promise<Snapshot> {
-  const stored = new StepResult<StoredSnapshot>();
-  await runPlan({ command: "create snapshot", scope, cluster, options }, async (call) => {
-    const { provider } = call;
+  return runOperation({ command: "create snapshot", scope, cluster, options }, async (run) => {
+    const { provider, signal } = run;
     checkNewSnapshotName(scope.env, options.name);
-    const members = await findMembers(provider, cluster.name, call);
+    const members = await findMembers(provider, cluster.name, run);
     const { nodes } = members;
     const record = await requireRecord(cluster.name, members, {
-      ...call,
+      signal,
       purpose: "rebuild it from a snapshot",
     });
     requireRunning(cluster.name, nodes);
-    for (const node of members.controlPlanes) await requireOwnEtcd(node, record, call);
-    const network = await provider.networks.inspect(members.controlPlane.network.name, call);
-    const subnets = network?.subnets.map(({ cidr }) => cidr) ?? [];
-    // The image that a restore will make a node from.
-    const imageOf = ({ name, role, container }: NodeHandle): string =>
-      configOfNode(record.config.cluster, { name, role: role as NodeRole, ...ownSettings(container.labels) })
-        .image;
-    const images = [...new Set(nodes.map(imageOf))];
-    const labels = { [OWNER_LABEL]: cluster.name, [CALL_LABEL]: call.callId };
-    const ports = (await call.run.hooks((hooks) => hooks.save?.(call.run))).flatMap(
-      ({ ports = [] }) => ports,
-    );
-    const apiPort = apiEndpoint(members)?.port;
-    const baselines = new Map<string, Baseline>();
+    for (const node of members.controlPlanes) await requireOwnEtcd(node, record, run);
 
-    const capture = async (directory: string, { signal }: Cancel): Promise<Manifest> => {
-      const save = (node: NodeHandle, signal: AbortSignal): Promise<SavedNode> =>
-        saveNode(node, { directory, signal, ...(baselines.get(imageOf(node)) as Baseline) });
-      const createdAt = new Date().toISOString();
-      const saved = await whilePaused(nodes, () =>
-        mapConcurrently(nodes, save, { signal, limit: NODES_AT_ONCE }),
-      );
-      return { createdAt, provider: provider.name, subnets, record, nodes: saved, apiPort, ports };
-    };
-    const steps: Step[] = [
-      ...images.map((image) => ensureImageStep(provider, image)),
-      {
-        id: "list-images",
-        title: "Listing the image's files",
-        run: async (context) => {
-          for (const image of images) {
-            const layers = [...((await provider.images.inspect(image, context))?.layers ?? [])];
-            baselines.set(image, {
-              layers,
-              listing: await listImage(provider, { image, labels }, context),
-            });
-          }
-        },
-      },
-      {
-        id: "copy-nodes",
-        title: "Pausing the cluster and copying its nodes",
-        run: async (context) =>
-          (stored.value = await saveSnapshot(scope.env, options.name, (directory) =>
-            capture(directory, context),
-          )),
-      },
-    ];
-    return { steps, oneAtATime: true };
+    const network = await provider.networks.inspect(members.controlPlane.network.name, run);
+    const subnets = network?.subnets.map(({ cidr }) => cidr) ?? [];
+    const apiPort = apiEndpoint(members)?.port;
+    const ofFeatures = Object.assign({}, ...(await run.hooks((hooks) => hooks.save?.(run)))) as SavedState;
+
+    const images = new Set(nodes.map((node) => imageOf(node, record)));
+    for (const image of images) await ensureImage(run, image);
+    const baselines = new Map<string, Baseline>();
+    await run.step("Listing the image's files", async (run) => {
+      for (const image of images) baselines.set(image, await readBaseline(run, image));
+    });
+
+    const snapshot = await run.step("Pausing the cluster and copying its nodes", (run) =>
+      saveSnapshot(scope.env, options.name, async (directory) => {
+        const save = (node: NodeHandle, options: Cancel): Promise<SavedNode> =>
+          saveNode(node, { directory, baseline: baselines.get(imageOf(node, record)) as Baseline }, options);
+        const createdAt = new Date().toISOString();
+        const saved = await whilePaused(nodes, () => run.map(nodes, save, { limit: ARCHIVES_AT_ONCE }));
+        return { createdAt, provider: provider.name, subnets, record, nodes: saved, apiPort, ...ofFeatures };
+      }),
+    );
+    return summarize(snapshot);
   });
-  return summarize(stored.value);
 }
 
 /** A snapshot leaves out the user's mounts, and must not leave out the cluster's objects. */
@@ -116,26 +79,33 @@ async function requireOwnEtcd(node: NodeHandle, { config }: ClusterRecord, optio
   );
 }
 
+/** The image that a restore will make the node from. */
+function imageOf({ name, role, container }: NodeHandle, { config }: ClusterRecord): string {
+  return configOfNode(config.cluster, { name, role: role as NodeRole, ...ownSettings(container.labels) })
+    .image;
+}
+
 async function saveNode(
   node: NodeHandle,
-  { directory, listing, layers, signal }: Baseline & Cancel & { readonly directory: string },
+  { directory, baseline }: { readonly directory: string; readonly baseline: Baseline },
+  options: Cancel,
 ): Promise<SavedNode> {
-  const { ipv4, ipv6 } = node.network;
-  const removed: string[] = [];
-  await saveMemoryFiles(node, { signal });
+  let removed: string[] = [];
+  await saveMemoryFiles(node, options);
   const digest = await writeArchive(
     { directory, node: node.name },
-    async (output, signal) =>
-      void removed.push(...(await packChanges(node, { image: listing, output }, { signal }))),
-    { signal },
+    async (output, signal) => {
+      removed = await packChanges(node, { image: baseline.listing, output }, { signal });
+    },
+    options,
   ).finally(() => discardMemoryFiles(node, {}));
   return {
     name: node.name,
     role: node.role as NodeRole,
-    ipv4,
-    ipv6,
+    ipv4: node.network.ipv4,
+    ipv6: node.network.ipv6,
     ...ownSettings(node.container.labels),
-    imageLayers: layers,
+    imageLayers: baseline.layers,
     removed,
     ...digest,
   };

@@ -7,7 +7,7 @@ import { CLUSTER_LABEL, networkName } from "../../contract/names.ts";
 import type { Check, ConfigOptions } from "../../contract/operations.ts";
 import type { EngineInfo, Provider } from "../../contract/provider/index.ts";
 import type { Scope } from "../../kernel/context/context.ts";
-import { clusterStatus } from "./cluster.ts";
+import { clusterStatus } from "./status.ts";
 import { checkCgroups } from "../../kernel/host/cgroups.ts";
 import { checkDisk, checkInotify, checkMemory, recommendedInotify } from "../../kernel/host/capacity.ts";
 import { checkPorts } from "../../kernel/host/ports.ts";
@@ -35,7 +35,7 @@ export async function doctor(
     return report([{ id: "engine", status: "failed", message: messageOf(error), remedy }]);
   }
   const cluster = clusterNamed(config.cluster.name);
-  const status = await clusterStatus({ scope, cluster, provider, signal, emit: emitterOf(options) }).catch(
+  const status = await clusterStatus(cluster, scope, options).catch(
     ignoring("CLUSTER_NOT_FOUND", "CLUSTER_LOST", "NOT_RUNNING", "NO_CONTROL_PLANE"),
   );
   const mode = engine.rootless ? "rootless" : "rootful";

@@ -6,13 +6,13 @@ import type { ConfigSource, CreateOptions } from "../../contract/operations.ts";
 import { withAddonPorts } from "../../plan/addons.ts";
 import { configDifferences } from "../../plan/config/differences.ts";
 import type { Context, Scope } from "../context/context.ts";
-import { currentConfig } from "./current-config.ts";
 import { refuseFailedCreate } from "../run/failure.ts";
 import { startCluster } from "./start/start.ts";
 import type { Members } from "../cluster/members.ts";
 import { readRecord } from "../cluster/record.ts";
 import { loadConfig } from "../../plan/config/load.ts";
 import { readConfigFile } from "../../plan/config/source.ts";
+import { currentConfig } from "./get-config.ts";
 
 const MOST_SHOWN = 10;
 
@@ -101,12 +101,7 @@ async function requireSameConfig(
   const differences = configDifferences(planned, record.config);
   if (differences.length === 0) return;
   // What `get config` prints is as good as what the cluster was created from.
-  if (
-    configDifferences(
-      asked,
-      await currentConfig({ scope, provider, cluster, record, signal: context.signal }, members),
-    ).length > 0
-  )
+  if (configDifferences(asked, await currentConfig(context, members, record)).length > 0)
     throw differs(cluster.name, differences);
 }
 

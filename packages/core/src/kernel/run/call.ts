@@ -7,7 +7,6 @@ import type { Run, Scope } from "../context/context.ts";
 import type { Members } from "../cluster/members.ts";
 import type { ClusterApi } from "../kubernetes/api.ts";
 import type { NodeHandle } from "../node/handle.ts";
-import type { Placement } from "../provision/placement.ts";
 
 /** One run of an operation on one cluster. */
 export interface Call extends Reporting {
@@ -19,7 +18,7 @@ export interface Call extends Reporting {
   readonly callId: string;
   /** Says that what it makes is complete. If it is killed before this, the next call clears that away. */
   readonly markWhole: () => Promise<void>;
-  readonly whileCreating: Placement["whileCreating"];
+  readonly whileCreating: Run["whileCreating"];
   /** A create was killed after its cluster was whole, and before it wrote the kubeconfig. */
   readonly followsKilledCreate: boolean;
 }

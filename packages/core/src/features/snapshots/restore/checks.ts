@@ -1,14 +1,12 @@
-import type { Cancel } from "../../../base/cancel.ts";
-import { KindredError } from "../../../base/errors.ts";
-import { type NamedNode, networkName } from "../../../contract/names.ts";
+import { hasCode, KindredError } from "../../../base/errors.ts";
+import { networkName } from "../../../contract/names.ts";
 import type { CreateOptions } from "../../../contract/operations.ts";
-import type { EngineInfo, Provider } from "../../../contract/provider/index.ts";
-import type { Call } from "../../../kernel/run/call.ts";
+import type { EngineInfo } from "../../../contract/provider/index.ts";
 import { checkNewCluster } from "../../../kernel/commands/new-cluster.ts";
 import { requireAddons } from "../../../kernel/context/addons.ts";
+import type { Context } from "../../../kernel/context/context.ts";
 import { checkPort } from "../../../kernel/host/ports.ts";
-import { configOfNode } from "../../../plan/nodes.ts";
-import type { Manifest } from "../store/manifest.ts";
+import { nodeConfigs } from "../store/manifest.ts";
 import type { StoredSnapshot } from "../store/store.ts";
 import type { Replaced } from "./replace.ts";
 
@@ -36,70 +34,54 @@ export function checkOptions({ name, manifest }: StoredSnapshot, options: Create
     ...(changesNetwork ? ["network"] : []),
   ];
   if (conflict === undefined) return;
-  throw new KindredError(
-    "INVALID_ARGUMENT",
-    `a snapshot is restored as it was taken, so "${conflict}" cannot be set`,
-    {
-      remedy: "Leave it out. Nodes can be added and deleted afterwards.",
-    },
-  );
+  const message = `a snapshot is restored as it was taken, so "${conflict}" cannot be set`;
+  const remedy = "Leave it out. Nodes can be added and deleted afterwards.";
+  throw new KindredError("INVALID_ARGUMENT", message, { remedy });
 }
 
 /** Refuses all that can be refused without reading the archives. */
 export async function checkHost(
-  call: Call,
+  context: Context,
   { name, manifest }: StoredSnapshot,
   replaced: Replaced | undefined,
 ): Promise<EngineInfo> {
-  const { scope, provider } = call;
+  const { scope, provider } = context;
   const { config } = manifest.record;
   requireAddons(scope.addons, config);
   if (provider.name !== manifest.provider) {
     const message = `snapshot "${name}" was taken on ${manifest.provider}, and cannot be restored on ${provider.name}`;
     throw new KindredError("SNAPSHOT_MISMATCH", message, { remedy: `Pass --provider ${manifest.provider}.` });
   }
-  const engine = await provider.info(call);
-  await checkNewCluster(call.run, config, {
-    engine,
-    nodes: savedNodeConfigs(manifest),
-    replaced: replaced?.ports,
-  });
+  const engine = await provider.info(context);
+  const nodes = nodeConfigs(manifest);
+  await checkNewCluster(context, config, { engine, nodes, replaced: replaced?.ports }).catch(offeringReplace);
   for (const { address, hostPort: port, protocol } of manifest.ports ?? []) {
     if (protocol === "sctp" || replaced?.ports.some(({ hostPort }) => hostPort === port)) continue;
-    const problem = await checkPort(
-      { address, port, protocol: protocol === "udp" ? "UDP" : "TCP", setting: "" },
-      engine,
-    );
+    const wanted = { address, port, protocol: protocol === "udp" ? "UDP" : "TCP", setting: "" } as const;
+    const problem = await checkPort(wanted, engine);
     if (problem?.status !== "failed") continue;
-    throw new KindredError("PORT_IN_USE", problem.message, {
-      remedy: "The snapshot has that port, so free it first.",
-    });
+    const remedy = "The snapshot has that port, so free it first.";
+    throw new KindredError("PORT_IN_USE", problem.message, { remedy });
   }
   return engine;
 }
 
-export function savedNodeConfigs({ nodes, record }: Manifest): NamedNode[] {
-  return nodes.map((node) => configOfNode(record.config.cluster, node));
+function offeringReplace(error: unknown): never {
+  if (!hasCode(error, "CLUSTER_EXISTS")) throw error;
+  const remedy = "Pass --replace to put the snapshot in its place.";
+  throw new KindredError(error.code, error.message, { remedy });
 }
 
-/** The archives hold only what differs from the image, so it must be the very same. */
-export async function checkImages(
-  provider: Provider,
-  { name, manifest }: StoredSnapshot,
-  options: Cancel,
-): Promise<void> {
+/** The archives hold only what differs from the nodes' images, so those must be the very same. */
+export async function checkImages(context: Context, { name, manifest }: StoredSnapshot): Promise<void> {
   const layersByImage = new Map(
-    savedNodeConfigs(manifest).map(({ image }, index) => [image, manifest.nodes[index]?.imageLayers]),
+    nodeConfigs(manifest).map(({ image }, index) => [image, manifest.nodes[index]?.imageLayers]),
   );
   for (const [image, layers] of layersByImage) {
-    if ((await provider.images.inspect(image, options))?.layers.join() === layers?.join()) continue;
-    throw new KindredError(
-      "SNAPSHOT_MISMATCH",
-      `image "${image}" has changed since snapshot "${name}" was taken`,
-      {
-        remedy:
-          "Give the earlier image that name again, or create the cluster afresh and take a new snapshot.",
-      },
-    );
+    if ((await context.provider.images.inspect(image, context))?.layers.join() === layers?.join()) continue;
+    const message = `image "${image}" has changed since snapshot "${name}" was taken`;
+    const remedy =
+      "Give the earlier image that name again, or create the cluster afresh and take a new snapshot.";
+    throw new KindredError("SNAPSHOT_MISMATCH", message, { remedy });
   }
 }

@@ -7,7 +7,7 @@ export type Listing = ReadonlyMap<string, string>;
 export interface Changes {
   /** Parents come before their children. */
   readonly changed: readonly string[];
-  readonly removed: readonly string[];
+  readonly removed: string[];
 }
 
 /** A node makes these anew at each boot. The last is 64 MB of room that etcd keeps for its next log. */
@@ -75,4 +75,15 @@ function isWithin(path: string, roots: ReadonlySet<string>): boolean {
 /** The paths as `tar --null` and `xargs -0` read them, relative to the root. */
 export function nullSeparated(paths: readonly string[]): Buffer {
   return Buffer.from(paths.map((path) => `.${path}\0`).join(""), "latin1");
+}
+
+/** Leaves out the files in the layers' directories. Directories are kept, since a layer need not list its own. */
+export function withoutLayers(
+  paths: readonly string[],
+  listing: Listing,
+  layers: ReadonlySet<string>,
+): string[] {
+  const isInLayer = (path: string): boolean =>
+    layers.has(/^.*?\/snapshots\/\d+\/fs(?=\/)/.exec(path)?.[0] ?? "");
+  return paths.filter((path) => !isInLayer(path) || listing.get(path)?.[0] === "d");
 }

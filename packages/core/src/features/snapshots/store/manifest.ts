@@ -2,8 +2,10 @@ import { createHash } from "node:crypto";
 import * as z from "zod";
 import { KindredError } from "../../../base/errors.ts";
 import type { ClusterRecord } from "../../../contract/cluster.ts";
+import type { NamedNode } from "../../../contract/names.ts";
+import { configOfNode } from "../../../plan/nodes.ts";
 
-/** It also covers the cluster's record. An optional field may be added to either; any other change takes a new version. */
+/** The version also covers the cluster's record. An optional field may be added to either; any other change takes a new version. */
 const FORMAT_VERSION = 2;
 
 const savedNode = z.object({
@@ -11,7 +13,7 @@ const savedNode = z.object({
   role: z.enum(["control-plane", "worker"]),
   ipv4: z.string().optional(),
   ipv6: z.string().optional(),
-  /** These two are there if the node has its own. */
+  /** `image` and `limits` are there if the node was given its own. */
   image: z.string().optional(),
   limits: z.object({ cpus: z.number().optional(), memoryBytes: z.number().optional() }).optional(),
   /** Identifies the image against which the archive holds the changes. */
@@ -37,7 +39,7 @@ const manifestSchema = z.object({
   record: z.custom<ClusterRecord>((record) => namesCluster.safeParse(record).success),
   nodes: z.array(savedNode).min(1),
   apiPort: z.int().optional(),
-  ports: z.array(addedPort).optional(),
+  ports: z.array(addedPort).readonly().optional(),
 });
 const namesCluster = z.object({ config: z.object({ cluster: z.object({ name: z.string() }) }) });
 const envelope = z.object({
@@ -48,6 +50,10 @@ const envelope = z.object({
 
 export type Manifest = z.infer<typeof manifestSchema>;
 export type SavedNode = z.infer<typeof savedNode>;
+
+export function nodeConfigs({ nodes, record }: Manifest): NamedNode[] {
+  return nodes.map((node) => configOfNode(record.config.cluster, node));
+}
 
 export function serializeManifest(snapshot: Manifest): string {
   return `${JSON.stringify({ formatVersion: FORMAT_VERSION, sha256: checksum(snapshot), snapshot }, undefined, 2)}\n`;
@@ -63,8 +69,8 @@ export function parseManifest(name: string, text: string): Manifest {
   }
   const manifest = manifestSchema.safeParse(data.snapshot).data;
   // Version 1 differs only in its archives, which hold every layer.
-  const isWhole = data.formatVersion >= 1 && manifest && data.sha256 === checksum(data.snapshot);
-  if (!isWhole) throw damaged(name, "its manifest does not match its checksum");
+  const isIntact = data.formatVersion >= 1 && manifest && data.sha256 === checksum(data.snapshot);
+  if (!isIntact) throw damaged(name, "its manifest does not match its checksum");
   return manifest;
 }
 

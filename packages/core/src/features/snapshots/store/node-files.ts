@@ -1,10 +1,14 @@
+// A node's archive holds only what differs from its image. containerd keeps each layer of a pod's image twice: packed,
+// and unpacked into a directory. The second is nearly all that a node writes, so it is left out and unpacked again.
 import { randomBytes } from "node:crypto";
 import { PassThrough, Readable, type Writable } from "node:stream";
 import { buffer } from "node:stream/consumers";
 import type { Cancel } from "../../../base/cancel.ts";
 import { KindredError } from "../../../base/errors.ts";
 import type { Node } from "../../../contract/cluster.ts";
-import type { Bytes, Command, CommandResult, Labels, Provider } from "../../../contract/provider/index.ts";
+import { CALL_LABEL, OWNER_LABEL } from "../../../contract/names.ts";
+import type { Bytes, Command, CommandResult } from "../../../contract/provider/index.ts";
+import type { Run } from "../../../kernel/context/context.ts";
 import {
   changesBetween,
   foreignPaths,
@@ -12,70 +16,80 @@ import {
   listingCommand,
   nullSeparated,
   parseListing,
+  withoutLayers,
 } from "./changes.ts";
-import { restoreLayers, withLayerList, withoutLayers } from "./layers.ts";
+import findLayers from "./scripts/find-layers.sh";
+import restoreLayers from "./scripts/restore-layers.sh";
 import unpack from "./scripts/unpack.sh";
 
 type Exec = (command: Command) => Promise<CommandResult>;
 
 // The node's own tar does the work, since an engine's copy loses the attributes that overlayfs relies on.
 const TAR = ["tar", "--numeric-owner", "--xattrs", "--xattrs-include=*", "--xattrs-exclude=security.selinux"];
-/** Of a container that is left behind by a killed call. */
+const CREATE = [
+  "--directory=/",
+  "--create",
+  "--file=-",
+  "--format=posix",
+  "--sparse",
+  "--blocking-factor=256",
+];
+const PATHS_FROM_INPUT = ["--no-recursion", "--null", "--files-from=-"];
+/** This file travels in the node's archive. Each line names a layer's directory, and the blob that fills it. */
+const LAYER_LIST = "/var/lib/containerd/kindred-layers";
+/** The container that lists an image ends by itself after this, in case the call is killed. */
 const READER_LIFETIME_SECONDS = "600";
 
+/** The image that a node's files are compared with. */
+export interface Baseline {
+  readonly listing: Listing;
+  readonly layers: string[];
+}
+
 /** Lists the files of an image, in a short-lived container. */
-export async function listImage(
-  provider: Provider,
-  { image, labels }: { readonly image: string; readonly labels: Labels },
-  options: Cancel,
-): Promise<Listing> {
-  const name = `kindred-snapshot-${randomBytes(4).toString("hex")}`;
-  const argv = ["sleep", READER_LIFETIME_SECONDS];
-  options.signal?.throwIfAborted();
-  // A machine, as nodes are, so that files have the same owners where the engine remaps users.
-  const spec = { name, image, argv, machine: true, labels };
+export async function readBaseline(run: Run, image: string): Promise<Baseline> {
+  const { containers, images } = run.provider;
+  const layers = [...((await images.inspect(image, run))?.layers ?? [])];
+  const spec = {
+    name: `kindred-snapshot-${randomBytes(4).toString("hex")}`,
+    image,
+    argv: ["sleep", READER_LIFETIME_SECONDS],
+    // A machine, as nodes are, so that files have the same owners where the engine remaps users.
+    machine: true,
+    labels: { [OWNER_LABEL]: run.cluster.name, [CALL_LABEL]: run.callId },
+  };
+  run.signal.throwIfAborted();
   // Not cancellable, or the container could appear after its removal.
-  const id = await provider.containers.create(spec, {});
+  const id = await containers.create(spec, {});
   try {
-    await provider.containers.start(id, options);
-    return (await list((command) => provider.containers.exec(id, command, options), `image "${image}"`))
-      .listing;
+    await containers.start(id, run);
+    const { listing } = await list((command) => containers.exec(id, command, run), `image "${image}"`);
+    return { listing, layers };
   } finally {
-    await provider.containers.remove(id, {});
+    await containers.remove(id, {});
   }
 }
 
-/** Writes an archive of all that differs from the node's image, and resolves with the paths that are gone. */
-export function packChanges(node: Node, packing: Packing, options: Cancel): Promise<readonly string[]> {
-  return withLayerList(node, (layers) => packAllBut(node, { ...packing, layers }, options), options);
-}
-
-interface Packing {
-  readonly image: Listing;
-  readonly output: Writable;
-}
-
-async function packAllBut(
+/** Writes an archive of all that differs from a paused node's image, and resolves with the paths that are gone. */
+export async function packChanges(
   node: Node,
-  { image, output, layers }: Packing & { readonly layers: ReadonlySet<string> },
+  { image, output }: { readonly image: Listing; readonly output: Writable },
   options: Cancel,
-): Promise<readonly string[]> {
-  const { listing, foreign } = await list((command) => node.exec(command, options), `node "${node.name}"`);
+): Promise<string[]> {
+  const subject = `node "${node.name}"`;
+  const layers = await node.run({ argv: ["bash", "-c", findLayers, "find-layers", "/var/lib"] }, options);
+  const { listing, foreign } = await list((command) => node.exec(command, options), subject);
   const { changed, removed } = changesBetween(image, listing, foreign);
-  const argv = [
-    ...TAR,
-    "--directory=/",
-    "--create",
-    "--file=-",
-    "--format=posix",
-    "--sparse",
-    "--blocking-factor=256",
-  ];
-  const selection = ["--no-recursion", "--null", "--files-from=-"];
-  const stdin = Readable.from([nullSeparated(withoutLayers(changed, listing, layers))]);
-  const result = await node.exec({ argv: [...argv, ...selection], stdin, stdout: output }, options);
+  const paths = withoutLayers(changed, listing, new Set(layers.match(/^\S+/gm)));
+
+  const argv = [...TAR, ...CREATE, ...PATHS_FROM_INPUT];
+  const result = await node.exec(
+    { argv, stdin: Readable.from([nullSeparated(paths)]), stdout: output },
+    options,
+  );
   // 1 says that a file changed as it was read, which with every pod paused can only be the system's own log.
-  if (result.exitCode > 1) throw unreadable(`node "${node.name}"`, result);
+  if (result.exitCode > 1) throw unreadable(subject, result);
+  await node.run({ argv: ["rm", "-f", LAYER_LIST] }, options);
   return removed;
 }
 
@@ -95,7 +109,7 @@ export async function unpackChanges(
   }
   const argv = ["bash", "-c", unpack, "unpack", "/", String(list.length), ...TAR];
   await node.run({ argv, stdin: input() }, options);
-  await restoreLayers(node, options);
+  await node.run({ argv: ["sh", "-c", restoreLayers, "restore-layers", LAYER_LIST] }, options);
 }
 
 async function list(exec: Exec, subject: string): Promise<{ listing: Listing; foreign: string[] }> {

@@ -70,11 +70,11 @@ export async function listSnapshots(env: Env): Promise<(Snapshot | UnreadableSna
 export async function deleteSnapshot(env: Env, name: string): Promise<boolean> {
   const path = pathOf(env, name);
   // Renamed first, so that a deletion that is cut short leaves no half snapshot listed.
-  const doomed = join(dirname(path), `.unfinished-${process.pid}-${name}`);
+  const hidden = join(dirname(path), `.unfinished-${process.pid}-${name}`);
   try {
     await sweep(env);
-    const existed = await rename(path, doomed).then(() => true, ignoring("ENOENT"));
-    await rm(doomed, { recursive: true, force: true });
+    const existed = await rename(path, hidden).then(() => true, ignoring("ENOENT"));
+    await rm(hidden, { recursive: true, force: true });
     return existed ?? false;
   } catch (error) {
     throw explained(env, error);

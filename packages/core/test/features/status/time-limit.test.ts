@@ -1,9 +1,10 @@
 import { expect, test, vi } from "vitest";
-import { Patience } from "../../src/features/status/patience.ts";
+import { askInTime } from "../../../src/features/status/time-limit.ts";
+import { Context } from "../../../src/kernel/context/context.ts";
 
 // Each wait ends at once and moves the clock, unless it is for longer than the node takes.
 const clock = vi.hoisted(() => ({ now: 0, answerAt: 0, answer: undefined }));
-vi.mock("../../src/base/wait.ts", async (original) => ({
+vi.mock("../../../src/base/wait.ts", async (original) => ({
   ...(await original()),
   async sleep(ms, { signal }) {
     clock.now += ms;
@@ -23,8 +24,8 @@ test.for([
     onTestFinished(() => now.mockRestore());
     Object.assign(clock, { now: 0, answerAt: 15_000 });
     const provider = { containers: { list: async () => (clock.now += listingMs) } };
-    const question = (signal) =>
+    const question = ({ signal }) =>
       new Promise((resolve) => signal.addEventListener("abort", (clock.answer = resolve)));
-    expect(await new Patience({ provider }).ask(question)).toEqual(outcome);
+    expect(await askInTime(new Context({ provider }), question)).toEqual(outcome);
   },
 );
