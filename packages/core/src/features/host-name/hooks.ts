@@ -1,6 +1,6 @@
 // Nodes and pods reach the host by one name, on every engine.
 import type { Hooks } from "../../kernel/context/context.ts";
-import { withHostAddress, withHostName } from "../../plan/corefile.ts";
+import { withHostAddress, withHostName } from "./corefile.ts";
 import { hostNameFiles, nameHostInNodes, readHostAddress } from "./nodes.ts";
 
 export const hostNameHooks: Hooks = {

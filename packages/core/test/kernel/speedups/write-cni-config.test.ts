@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
-import script from "../../src/kernel/speedups/scripts/write-cni-config.sh";
+import script from "../../../src/kernel/speedups/scripts/write-cni-config.sh";
 
 const RULES =
   "-A POSTROUTING -j KIND-MASQ-AGENT\n-A KIND-MASQ-AGENT -m comment --comment out -j MASQUERADE\n";

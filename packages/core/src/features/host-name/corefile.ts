@@ -1,4 +1,4 @@
-import { HOST_NAME } from "../contract/names.ts";
+import { HOST_NAME } from "../../contract/names.ts";
 
 const NAME = HOST_NAME.replaceAll(".", "\\.");
 /** The host's address in hosts-file form, which clusters of earlier releases have in a `hosts` block. */

@@ -1,8 +1,8 @@
 import { expect, test, vi } from "vitest";
-import { addonWith, failureOf, NODE, WITH_ADDON, world } from "../world/world.ts";
+import { addonWith, failureOf, NODE, WITH_ADDON, world } from "../../../world/world.ts";
 
 const sent = vi.hoisted(() => []);
-vi.mock("../../src/kernel/images/send-images.ts", () => ({
+vi.mock("../../../../src/kernel/images/send-images.ts", () => ({
   sendImages: async (_, nodes, { references }) =>
     void sent.push(`${references} to ${nodes.map(({ name }) => name)}`),
 }));

@@ -1,8 +1,8 @@
 import { createPrivateKey } from "node:crypto";
 import { afterEach, describe, expect, test, vi } from "vitest";
-import { Work } from "../../../../src/base/work.ts";
-import { KindredError } from "../../../../src/index.ts";
-import { failureOf, intercepted, NODE, world } from "../../../world/world.ts";
+import { Work } from "../../../../../src/base/work.ts";
+import { KindredError } from "../../../../../src/index.ts";
+import { failureOf, intercepted, NODE, world } from "../../../../world/world.ts";
 
 afterEach(() => vi.restoreAllMocks());
 

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { renderCoreDns } from "../../../../src/kernel/commands/create/speedups/coredns.ts";
-import { Context } from "../../../../src/kernel/context/context.ts";
-import { parseKubernetesVersion } from "../../../../src/plan/kubeadm/version.ts";
+import { renderCoreDns } from "../../../../../src/kernel/commands/create/speedups/coredns.ts";
+import { Context } from "../../../../../src/kernel/context/context.ts";
+import { parseKubernetesVersion } from "../../../../../src/plan/kubeadm/version.ts";
 
 const deployment = (probe) =>
   `apiVersion: apps/v1\nkind: Deployment\nspec: { template: { spec: { containers: [{ readinessProbe: ${probe} }] } } }\n`;

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { withHostAddress, withHostName } from "../../src/plan/corefile.ts";
+import { withHostAddress, withHostName } from "../../../src/features/host-name/corefile.ts";
 
 const COREFILE = `.:53 {
     errors
