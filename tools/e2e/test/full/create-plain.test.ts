@@ -1,29 +1,22 @@
 import { createKindred } from "@kindred/core";
 import dockerProvider from "@kindred/provider-docker";
-import { afterEach, expect, test, vi } from "vitest";
+import { afterEach, expect, onTestFinished, test, vi } from "vitest";
+import { Work } from "../../../../packages/core/src/base/work.ts";
 import { docker, kind, lines, NODE_IMAGE, RESOLVE_KUBERNETES, testCluster } from "../../src/index.ts";
 
-const sabotage = vi.hoisted(() => ({ applies: () => false }));
-vi.mock("../../../../packages/core/src/kernel/commands/create/speedups/steps.ts", async (original) => {
-  const { speedupSteps } = await original();
-  const fail = () => Promise.reject(new Error("sabotaged"));
-  // The phased init does all its work first, which is the most that the plain step can have to run over.
-  const spoil = (step) => ({
-    ...step,
-    run: (context) =>
-      step.id === "api-server" ? step.run({ ...context, emit: failingLate(context) }) : fail(),
-  });
-  const failingLate =
-    ({ emit }) =>
-    (event) => {
-      if (event.message?.includes("kubelet-finalize all")) throw new Error("sabotaged");
-      emit(event);
+/** Makes the speed-ups with these names fail. */
+function sabotage(applies) {
+  const { optional } = Work.prototype;
+  const spy = vi.spyOn(Work.prototype, "optional").mockImplementation(function (name, task, options) {
+    const failing = async (work) => {
+      // The phased init does all its work first, which is the most that the plain step can have to run over.
+      if (name === "api-server") await task(work);
+      throw new Error("sabotaged");
     };
-  return {
-    speedupSteps: (creation) =>
-      speedupSteps(creation).map((step) => (step.optional && sabotage.applies(step.id) ? spoil(step) : step)),
-  };
-});
+    return optional.call(this, name, applies(name) ? failing : task, options);
+  });
+  onTestFinished(() => spy.mockRestore());
+}
 
 const cluster = testCluster({ name: "plain", args: ["--plain"], ready: false });
 afterEach(() => cluster.delete());
@@ -65,7 +58,7 @@ test.each([
   ["the phased init fails at its end", (id) => id === "api-server"],
   ["every other speed-up fails", (id) => id !== "api-server"],
 ])("a cluster works when %s", async (_, applies) => {
-  sabotage.applies = applies;
+  sabotage(applies);
   const said = [];
   const onEvent = ({ message = "" }) => said.push(message);
   await createKindred({ provider: dockerProvider() }).create({
