@@ -3,7 +3,7 @@ import { KindredError } from "../../base/errors.ts";
 import { CLUSTER_LABEL, type ContainerRole, OWNER_LABEL, ROLE_LABEL } from "../../contract/names.ts";
 import type { ClusterSummary } from "../../contract/operations.ts";
 import type { ContainerSummary, Provider } from "../../contract/provider/index.ts";
-import { holdingsOf, isNodeVolume, prunedAmong } from "./notes.ts";
+import { listVolumesAndContainers, isNodeVolume, prunedAmong } from "./notes.ts";
 import { isSetAside } from "./set-aside.ts";
 
 /** By code unit, as kind sorts: the first control plane in this order is the one that ran `kubeadm init`. */
@@ -58,7 +58,7 @@ export async function clusterNotFound(
   name: string,
   options: Cancel,
 ): Promise<KindredError> {
-  const { volumes, containers } = await holdingsOf(provider, name, options);
+  const { volumes, containers } = await listVolumesAndContainers(provider, name, options);
   if (prunedAmong(volumes, containers).length > 0) return clusterPruned(name);
   const left = volumes.filter(isNodeVolume).map((volume) => volume.name);
   if (left.length > 0) {

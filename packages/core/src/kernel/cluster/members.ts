@@ -1,12 +1,13 @@
 import type { Cancel } from "../../base/cancel.ts";
-import { KindredError } from "../../base/errors.ts";
 import { mapConcurrently } from "../../base/concurrency.ts";
-import type { Node } from "../../contract/cluster.ts";
+import { KindredError } from "../../base/errors.ts";
+import type { ClusterRecord, Node } from "../../contract/cluster.ts";
 import { CLUSTER_LABEL, type ContainerRole } from "../../contract/names.ts";
 import type { Provider } from "../../contract/provider/index.ts";
 import { nodeHandle, type NodeHandle } from "../node/handle.ts";
 import { byName, clusterNotFound, clusterPruned } from "./discovery.ts";
 import { prunedContainers } from "./notes.ts";
+import { readRecord } from "./record.ts";
 import { withoutSetAside } from "./set-aside.ts";
 
 /** The containers of one cluster, by role, each list sorted by name. */
@@ -104,4 +105,28 @@ export function canServeApi(containers: readonly Node[]): boolean {
   const runs = (role: ContainerRole): boolean[] =>
     containers.filter((node) => node.role === role).map(({ running }) => running);
   return runs("control-plane").includes(true) && !runs("external-load-balancer").includes(false);
+}
+
+/** `purpose` completes "so kindred cannot ...". */
+export async function requireRecord(
+  cluster: string,
+  { controlPlane }: Members,
+  options: Cancel & { readonly purpose: string },
+): Promise<ClusterRecord> {
+  const record = await readRecord(controlPlane, options);
+  if (record) return record;
+  throw new KindredError(
+    "MADE_BY_KIND",
+    `cluster "${cluster}" was made by kind, which keeps no record of its config (mounts, ports and patches), ` +
+      `so kindred cannot ${options.purpose}`,
+    { remedy: "Create the cluster with kindred. The same config file works." },
+  );
+}
+
+export function requireRunning(cluster: string, nodes: readonly (Node | undefined)[]): void {
+  const stopped = nodes.find((node) => node?.running === false);
+  if (!stopped) return;
+  throw new KindredError("NOT_RUNNING", `node "${stopped.name}" of cluster "${cluster}" is not running`, {
+    remedy: `Start it with \`kindred start cluster --name ${cluster}\`.`,
+  });
 }

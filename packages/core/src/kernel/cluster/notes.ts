@@ -79,7 +79,7 @@ export function prunedAmong(volumes: readonly Volume[], containers: readonly Con
 }
 
 /** A cluster's volumes, and its containers with its helpers. */
-export async function holdingsOf(
+export async function listVolumesAndContainers(
   provider: Provider,
   cluster: string,
   options: Cancel,
@@ -99,7 +99,7 @@ export async function prunedContainers(
   cluster: string,
   options: Cancel,
 ): Promise<Note[]> {
-  const { volumes, containers } = await holdingsOf(provider, cluster, options);
+  const { volumes, containers } = await listVolumesAndContainers(provider, cluster, options);
   return prunedAmong(volumes, containers);
 }
 

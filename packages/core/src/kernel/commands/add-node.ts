@@ -12,9 +12,8 @@ import {
   readOwnSettings,
 } from "../../plan/nodes.ts";
 import { checkPodRanges } from "../../plan/pod-ranges.ts";
-import { canServeApi, findMembers } from "../cluster/members.ts";
+import { canServeApi, findMembers, requireRecord, requireRunning } from "../cluster/members.ts";
 import { prunedContainers } from "../cluster/notes.ts";
-import { requireRecord, requireRunning } from "../cluster/requirements.ts";
 import { requireAddons } from "../context/addons.ts";
 import type { LiveCluster, Run, Scope } from "../context/context.ts";
 import { checkNodeLimits } from "../host/preflight.ts";

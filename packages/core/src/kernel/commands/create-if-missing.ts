@@ -63,8 +63,7 @@ async function useExisting<Cluster extends Handle>(
   scope: Scope,
   options: CreateOptions,
 ): Promise<Cluster> {
-  const { signal, onEvent, ready, bootTimeoutMs, kubeconfig } = options;
-  const { fromSnapshot } = options;
+  const { signal, onEvent, ready, bootTimeoutMs, kubeconfig, fromSnapshot } = options;
   // The create has already given the config's warnings.
   const asked = await (fromSnapshot === undefined
     ? loadConfig({ ...options, addons: scope.addons, emit: () => undefined })
@@ -74,10 +73,8 @@ async function useExisting<Cluster extends Handle>(
     await refuseFailedCreate(context, members);
     await requireSameConfig(context, members, { asked, isFromSnapshot: fromSnapshot !== undefined });
     const isRunning = members.containers.every(({ running }) => running);
-    context.emit({
-      type: "info",
-      message: `Cluster "${cluster.name}" exists${isRunning ? " and is running." : ", so it is started ..."}`,
-    });
+    const state = isRunning ? " and is running." : ", so it is started ...";
+    context.emit({ type: "info", message: `Cluster "${cluster.name}" exists${state}` });
   };
   // Nodes that run prove little: after an engine's restart they come back without the added ports and the addons.
   await startCluster(cluster, scope, { signal, onEvent, ready, bootTimeoutMs, kubeconfig: false }, check);
@@ -107,14 +104,9 @@ async function requireSameConfig(
 
 function differs(cluster: string, differences: readonly string[]): KindredError {
   const more = differences.length > MOST_SHOWN ? [`and ${differences.length - MOST_SHOWN} more`] : [];
-  const lines = [
-    `cluster "${cluster}" exists with another config:`,
-    ...differences.slice(0, MOST_SHOWN),
-    ...more,
-  ];
-  return new KindredError("CONFIG_DIFFERS", lines.join("\n  "), {
-    remedy:
-      `See its config with \`kindred get config --name ${cluster}\`. ` +
-      "To have this one, delete the cluster or choose another name.",
+  const lines = [...differences.slice(0, MOST_SHOWN), ...more].join("\n  ");
+  const remedy = `See its config with \`kindred get config --name ${cluster}\`. To have this one, delete the cluster or choose another name.`;
+  return new KindredError("CONFIG_DIFFERS", `cluster "${cluster}" exists with another config:\n  ${lines}`, {
+    remedy,
   });
 }

@@ -12,16 +12,16 @@ import {
   type Members,
   membersOf,
   nodeNotFound,
+  requireRunning,
 } from "../cluster/members.ts";
 import { readRecord } from "../cluster/record.ts";
-import { requireRunning } from "../cluster/requirements.ts";
 import type { LiveCluster, Run, Scope } from "../context/context.ts";
 import { connectApi } from "../kubernetes/api.ts";
 import { type ClaimOnNode, claimsOnNode } from "../kubernetes/node-volumes.ts";
 import { CONTROL_PLANE_TAINT, findNode, hasTaint, type NodeObject } from "../kubernetes/nodes.ts";
 import { getObject, pathOf } from "../kubernetes/objects.ts";
 import { deleteNodeObject, leaveEtcd, requestWithRetry } from "../membership/membership.ts";
-import { removeContainers, removeKindVolumes } from "../provision/teardown.ts";
+import { removeContainers, removeNodeData } from "../provision/teardown.ts";
 import { runOperation } from "../run/operation.ts";
 
 const DEFAULT_DRAIN_TIMEOUT_MS = 120_000;
@@ -79,7 +79,7 @@ export function removeNode(
       await run.hooks((hooks) => hooks.nodeRemoved?.(run, name));
       // The container goes first, or its kubelet could register the Node again.
       if (node) await removeContainers(provider, [node.container], run);
-      else await removeKindVolumes(provider, [{ name }], run);
+      else await removeNodeData(provider, name, run);
       // The claims go before their pods, so that a StatefulSet makes new ones.
       for (const claim of claims) if (!claim.isAlsoElsewhere) await deleteClaim(run, api, claim);
       await deleteNodeObject(api, nodeName, run);

@@ -1,16 +1,13 @@
 // Addons are written against the public contract. This file calls them with the kernel's context.
-import type { Cancel } from "../../base/cancel.ts";
 import { KindredError, messageOf } from "../../base/errors.ts";
-import type { Emit } from "../../base/events.ts";
 import type { Addon, AddonContext } from "../../contract/addon.ts";
-import type { ClusterAccess, ClusterRecord } from "../../contract/cluster.ts";
+import type { ClusterRecord } from "../../contract/cluster.ts";
 import type { Config } from "../../contract/config.ts";
 import { networkName } from "../../contract/names.ts";
-import type { Provider } from "../../contract/provider/index.ts";
 import { type ActiveAddon, activeAddons } from "../../plan/addons.ts";
 import { readRecord } from "../cluster/record.ts";
 import type { Condition } from "../kubernetes/readiness.ts";
-import { Context, type Hooks, type Scope } from "./context.ts";
+import type { Context, Hooks } from "./context.ts";
 
 const REMEDY = "Install the package that provides it; in the library, pass it in `addons`.";
 
@@ -133,31 +130,4 @@ function warnOfMissingAddons({ scope, emit }: Context, config: Config): void {
 
 function missingAddons(addons: readonly Addon[], { extensions }: Config): string[] {
   return Object.keys(extensions.addons).filter((key) => !addons.some((addon) => addon.key === key));
-}
-
-// What follows serves the operations that still give a graph of steps.
-
-export interface HookScope extends Cancel {
-  readonly scope: Scope;
-  readonly cluster: ClusterAccess;
-  readonly provider: Provider;
-  readonly record: ClusterRecord;
-  readonly emit: Emit;
-  readonly onUndo?: (undo: () => Promise<unknown>) => void;
-}
-
-export function addonContext({ settings }: ActiveAddon, from: HookScope): AddonContext<unknown> {
-  return contextForAddon(new Context(from), from.record, { settings, onUndo: from.onUndo });
-}
-
-export function runHooks(
-  from: HookScope,
-  call: (addon: Addon, context: AddonContext<unknown>) => unknown,
-  { couldNot }: { readonly couldNot?: string } = {},
-): Promise<void> {
-  return forEachAddon(new Context(from), from.record, call, { couldNot, onUndo: from.onUndo });
-}
-
-export function announceEndpoints(from: HookScope): Promise<void> {
-  return announceAddons(new Context(from), from.record);
 }

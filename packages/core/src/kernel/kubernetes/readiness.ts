@@ -6,8 +6,6 @@ import { formatSeconds, poll, withDeadline } from "../../base/wait.ts";
 import { NODES_AT_ONCE, type Work } from "../../base/work.ts";
 import type { KubernetesApi } from "../../contract/cluster.ts";
 import type { ReadyOptions } from "../../contract/operations.ts";
-import { activeAddons } from "../../plan/addons.ts";
-import { addonContext, type HookScope } from "../context/addons.ts";
 import type { NodeHandle } from "../node/handle.ts";
 import { dnsAnswers } from "./dns-probe.ts";
 import { findNode, hasTaint, NOT_READY_TAINT, reportsReady } from "./nodes.ts";
@@ -102,17 +100,6 @@ export function usable(api: KubernetesApi, nodes: readonly NodeHandle[]): Condit
     dnsAnswering(api, nodes),
     (signal) => podNetworkLacks(api, nodes, signal),
   ];
-}
-
-export function addonsReady(hookScope: HookScope): Condition[] {
-  return activeAddons(hookScope.scope.addons, hookScope.record.config)
-    .filter(({ addon }) => addon.ready !== undefined)
-    .map((active) => {
-      const wait = async (signal: AbortSignal): Promise<undefined> => {
-        await active.addon.ready?.(addonContext(active, { ...hookScope, signal }));
-      };
-      return Object.assign(wait, { awaits: `the addon "${active.addon.key}"` });
-    });
 }
 
 export function apiReady(api: KubernetesApi): Condition {

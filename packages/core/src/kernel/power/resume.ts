@@ -16,8 +16,13 @@ import { confirmPorts } from "../provision/confirm-ports.ts";
 import { protectCluster } from "../remake/protect.ts";
 import { bridgeApiService, findServiceSubnet } from "../speedups/service-bridge.ts";
 import { renewCertificates } from "./certificates.ts";
-import { kubeletReported, podsReported, releaseDeadLeases, servicesSettled } from "./reported-since-boot.ts";
-import { waitForControlPlanes } from "./wait-control-planes.ts";
+import {
+  kubeletReported,
+  podsReported,
+  releaseDeadLeases,
+  servicesSettled,
+  waitForControlPlanes,
+} from "./waits.ts";
 
 export const BOOTS_AT_ONCE = 16;
 /** By then the leases have run out by themselves. */

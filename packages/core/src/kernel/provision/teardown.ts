@@ -3,17 +3,18 @@ import { ignoring } from "../../base/errors.ts";
 import { mapConcurrently } from "../../base/concurrency.ts";
 import { OWNER_LABEL } from "../../contract/names.ts";
 import type { ContainerSummary, Provider, Volume } from "../../contract/provider/index.ts";
-import { type HookScope, runHooks } from "../context/addons.ts";
-import { holdingsOf, isNodeVolume, type Note, notesAmong, volumeOfNote } from "../cluster/notes.ts";
+import {
+  listVolumesAndContainers,
+  isNodeVolume,
+  type Note,
+  notesAmong,
+  volumeOfNote,
+} from "../cluster/notes.ts";
 import { isSetAside } from "../cluster/set-aside.ts";
 import { removeIfUnused } from "../network/ensure.ts";
 import { quiesceNodes } from "../node/quiesce.ts";
 
 const REMOVALS_AT_ONCE = 16;
-
-export function removeAddons(hookScope: HookScope): Promise<void> {
-  return runHooks(hookScope, (addon, context) => addon.remove?.(context), { couldNot: "remove" });
-}
 
 /** Removes containers of a cluster, with their volumes and notes. */
 export async function removeContainers(
@@ -36,8 +37,8 @@ export async function removeContainers(
     limit: REMOVALS_AT_ONCE,
   });
   const noted = notes.flatMap((note) => [volumeOfNote(note), note.volume]);
-  const kinds = labelledFor(containers, volumes).filter((name) => !noted.includes(name));
-  await removeVolumes(provider, kinds, options);
+  const madeByKind = labelledFor(containers, volumes).filter((name) => !noted.includes(name));
+  await removeVolumes(provider, madeByKind, options);
 }
 
 /** Removes the helper containers, volumes and networks that were made for a cluster, but nothing of pruned nodes. */
@@ -55,12 +56,8 @@ export async function removeOwned(
   ]);
   await removeContainers(provider, containers, options);
   const notes = notesAmong(volumes).map(volumeOfNote);
-  const helpers = volumes.filter((volume) => !isNodeVolume(volume) && !notes.includes(volume.name));
-  await removeVolumes(
-    provider,
-    helpers.map(({ name }) => name),
-    options,
-  );
+  const helpers = namesOf(volumes.filter((each) => !isNodeVolume(each) && !notes.includes(each.name)));
+  await removeVolumes(provider, helpers, options);
 
   // The last cluster to leave a network that kindred made removes it, whichever cluster it was made for.
   const used = networkName === undefined ? undefined : await provider.networks.inspect(networkName, options);
@@ -72,23 +69,14 @@ export async function removeOwned(
 /** Removes every volume that a cluster still owns: its notes, and the data of nodes whose containers are gone. */
 export async function discardPruned(provider: Provider, cluster: string, options: Cancel): Promise<void> {
   const volumes = cluster === "" ? [] : await provider.volumes.list({ [OWNER_LABEL]: cluster }, options);
-  await removeVolumes(
-    provider,
-    volumes.map(({ name }) => name),
-    options,
-  );
+  await removeVolumes(provider, namesOf(volumes), options);
 }
 
-/** Removes the data of nodes whose containers are gone. */
-export async function removeKindVolumes(
-  provider: Provider,
-  nodes: readonly { readonly name: string }[],
-  options: Cancel,
-): Promise<void> {
+/** Removes the data of a node whose container is gone. */
+export async function removeNodeData(provider: Provider, name: string, options: Cancel): Promise<void> {
   const volumes = await provider.volumes.list({}, options);
-  for (const note of notesAmong(volumes))
-    if (nodes.some(({ name }) => name === note.name)) await discardNote(provider, note, options);
-  await removeVolumes(provider, labelledFor(nodes, volumes), options);
+  for (const note of notesAmong(volumes)) if (note.name === name) await discardNote(provider, note, options);
+  await removeVolumes(provider, labelledFor([{ name }], volumes), options);
 }
 
 /** Removes a note, and the data that it leads to. */
@@ -98,7 +86,7 @@ export function discardNote(provider: Provider, note: Note, options: Cancel): Pr
 
 /** For a cluster that lacks no container. Removes what a killed command or `kind delete cluster` has left. */
 export async function dropStaleNotes(provider: Provider, cluster: string, options: Cancel): Promise<void> {
-  const { volumes, containers } = await holdingsOf(provider, cluster, options);
+  const { volumes, containers } = await listVolumesAndContainers(provider, cluster, options);
   // The cluster that a restore is replacing may yet come back.
   if (containers.some(isSetAside)) return;
   const notes = notesAmong(volumes);
@@ -112,9 +100,11 @@ export async function dropStaleNotes(provider: Provider, cluster: string, option
 
 /** On some engines kind gives a node a named volume, which it labels with the node's name. */
 function labelledFor(nodes: readonly { readonly name: string }[], volumes: readonly Volume[]): string[] {
-  return volumes
-    .filter(({ labels }) => nodes.some((node) => labels[node.name] === "true"))
-    .map(({ name }) => name);
+  return namesOf(volumes.filter(({ labels }) => nodes.some((node) => labels[node.name] === "true")));
+}
+
+function namesOf(volumes: readonly Volume[]): string[] {
+  return volumes.map(({ name }) => name);
 }
 
 async function removeVolumes(provider: Provider, names: readonly string[], options: Cancel): Promise<void> {

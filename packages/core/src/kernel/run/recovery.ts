@@ -5,7 +5,7 @@ import { listContainers } from "../cluster/members.ts";
 import { listSetAside } from "../cluster/set-aside.ts";
 import type { Context } from "../context/context.ts";
 import { discardNodes } from "../membership/membership.ts";
-import { callOffShutdown } from "../power/shutdown.ts";
+import { callOffShutdown } from "../power/stop-nodes.ts";
 import { createdBy, undoNewCluster } from "../provision/containers.ts";
 import { removeContainers } from "../provision/teardown.ts";
 import { type CommandName, removeClaim, type StoredClaim } from "./lock/claims.ts";

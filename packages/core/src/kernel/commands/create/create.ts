@@ -9,7 +9,7 @@ import { announceAddons } from "../../context/addons.ts";
 import type { Run, Scope } from "../../context/context.ts";
 import { checkNodeLimits } from "../../host/preflight.ts";
 import { ExecMultiplexer } from "../../node/exec-multiplexer.ts";
-import { waitForControlPlanes } from "../../power/wait-control-planes.ts";
+import { waitForControlPlanes } from "../../power/waits.ts";
 import { confirmPorts } from "../../provision/confirm-ports.ts";
 import { updateCorefile } from "../../provision/corefile.ts";
 import { announceNodes, loadAddonImages } from "../../provision/node.ts";

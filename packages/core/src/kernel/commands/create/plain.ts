@@ -3,7 +3,7 @@ import { announceAddons } from "../../context/addons.ts";
 import type { Run } from "../../context/context.ts";
 import { checkNodeLimits } from "../../host/preflight.ts";
 import { ensureImage } from "../../images/pull.ts";
-import { waitForControlPlanes } from "../../power/wait-control-planes.ts";
+import { waitForControlPlanes } from "../../power/waits.ts";
 import { confirmPorts } from "../../provision/confirm-ports.ts";
 import { updateCorefile } from "../../provision/corefile.ts";
 import { announceNodes, loadAddonImages } from "../../provision/node.ts";

@@ -3,10 +3,15 @@ import type { ClusterAccess } from "../../../contract/cluster.ts";
 import type { KubeconfigOptions, StartOptions } from "../../../contract/operations.ts";
 import { apiEndpoint, clusterKubeconfig, publishedEndpoint, serverUrl } from "../../cluster/credentials.ts";
 import { clusterPruned } from "../../cluster/discovery.ts";
-import { findMembers, type Members, membersOf, requireMember } from "../../cluster/members.ts";
+import {
+  findMembers,
+  type Members,
+  membersOf,
+  requireMember,
+  requireRunning,
+} from "../../cluster/members.ts";
 import { type Note, prunedContainers } from "../../cluster/notes.ts";
 import { readRecord } from "../../cluster/record.ts";
-import { requireRunning } from "../../cluster/requirements.ts";
 import type { Context, Run, Scope } from "../../context/context.ts";
 import { refreshKubeconfigs } from "../../kubeconfig/files.ts";
 import { connectApi } from "../../kubernetes/api.ts";
@@ -15,7 +20,7 @@ import { reservedAddresses } from "../../network/address-label.ts";
 import { bootedNode, type NodeHandle } from "../../node/handle.ts";
 import { startContainer } from "../../node/start.ts";
 import { renewCertificates } from "../../power/certificates.ts";
-import { kubeletReported, podsReported, servicesSettled } from "../../power/reported-since-boot.ts";
+import { kubeletReported, podsReported, servicesSettled } from "../../power/waits.ts";
 import { BOOTS_AT_ONCE, fitToHost, resumeCluster } from "../../power/resume.ts";
 import { confirmChosenPorts } from "../../provision/confirm-ports.ts";
 import { isOfBalancer, remakeBalancer, remakePruned } from "../../remake/cluster.ts";

@@ -1,9 +1,5 @@
 import { expect, test } from "vitest";
-import {
-  kubeletReported,
-  podsReported,
-  releaseDeadLeases,
-} from "../../../src/kernel/power/reported-since-boot.ts";
+import { kubeletReported, podsReported, releaseDeadLeases } from "../../../src/kernel/power/waits.ts";
 
 const [BEFORE, START, AFTER] = [
   "2030-01-01T10:00:04Z",

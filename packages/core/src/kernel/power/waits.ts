@@ -1,11 +1,14 @@
-// After a boot, what the API says of a node dates from its former run, until its programs report again.
+// What a start waits for. After a boot, the API describes a node's former run until its programs report again.
 import type { Cancel } from "../../base/cancel.ts";
-import { ignoring } from "../../base/errors.ts";
+import { hasCode, ignoring } from "../../base/errors.ts";
+import { formatSeconds } from "../../base/wait.ts";
+import type { Work } from "../../base/work.ts";
 import type { KubernetesApi, Node } from "../../contract/cluster.ts";
+import type { LiveCluster } from "../context/context.ts";
 import { reverseQuery } from "../kubernetes/dns-probe.ts";
 import { findNode } from "../kubernetes/nodes.ts";
 import { getObject, listObjects, pathOf } from "../kubernetes/objects.ts";
-import type { Condition } from "../kubernetes/readiness.ts";
+import { type Condition, nodeReady, waitFor } from "../kubernetes/readiness.ts";
 import type { NodeHandle } from "../node/handle.ts";
 import tryServices from "./scripts/try-services.sh";
 
@@ -84,4 +87,30 @@ export async function releaseDeadLeases(
       .request({ method: "DELETE", path: pathOf(target), body }, options)
       .catch(ignoring("NOT_FOUND", "CONFLICT"));
   }
+}
+
+/** kind's `--wait`, which only warns when time is up. */
+export async function waitForControlPlanes(
+  work: Work,
+  { members, api }: LiveCluster,
+  timeoutMs = 0,
+): Promise<void> {
+  if (timeoutMs <= 0) return;
+  await work.step(
+    `Waiting ≤ ${formatSeconds(timeoutMs)} for control-plane = Ready`,
+    async ({ signal, progress, emit }) => {
+      const started = performance.now();
+      const conditions = members.controlPlanes.flatMap((node) => [
+        kubeletReported(api, node),
+        nodeReady(api, node),
+      ]);
+      try {
+        await waitFor(conditions, { signal, progress, timeoutMs });
+        emit({ type: "info", message: `Ready after ${formatSeconds(performance.now() - started)}` });
+      } catch (error) {
+        if (!hasCode(error, "NOT_READY")) throw error;
+        emit({ type: "warning", message: error.message });
+      }
+    },
+  );
 }
