@@ -1,6 +1,6 @@
 // A prune of the fake engine, and what the scripts that save and read a node's files do there.
 import { buffer } from "node:stream/consumers";
-import { packFiles } from "../../src/kernel/node/archive.ts";
+import { packFiles } from "../../src/kernel/node/files.ts";
 import { IMAGE } from "./nodes.ts";
 
 const OUTSIDE_VAR = ["/kind/kindred.json", "/kind/kubeadm.conf", "/etc/mine"];

@@ -9,7 +9,7 @@ import { findImages } from "../../kernel/images/engine-images.ts";
 import { pullAnew } from "../../kernel/images/pull.ts";
 import { sendArchiveTo } from "../../kernel/images/send-archive.ts";
 import { transferFromEngine } from "../../kernel/images/send-images.ts";
-import { notANodeImage } from "../../kernel/node/image-contract.ts";
+import { notANodeImage } from "../../kernel/node/handle.ts";
 import { trustCertificates } from "../../kernel/node/trust.ts";
 import { isArchivePath } from "../../plan/image-sources.ts";
 import { buildCheckout } from "./checkout.ts";

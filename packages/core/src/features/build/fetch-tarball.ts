@@ -59,13 +59,10 @@ export async function fetchTarball(work: Work, build: Build, source: Source): Pr
   } catch (error) {
     await rm(partial, { force: true }).catch(() => undefined);
     if (version === undefined || !isAbsent(error)) throw error;
-    throw new KindredError(
-      "UNKNOWN_VERSION",
-      `there is no Kubernetes ${version} for ${build.arch} at ${label}`,
-      {
-        remedy: "Check the version. https://kubernetes.io/releases lists them.",
-      },
-    );
+    const message = `there is no Kubernetes ${version} for ${build.arch} at ${label}`;
+    throw new KindredError("UNKNOWN_VERSION", message, {
+      remedy: "Check the version. https://kubernetes.io/releases lists them.",
+    });
   }
   await prune(directory);
   return { path, label };

@@ -7,7 +7,7 @@ import { type Context, contextOf, type Scope } from "../../kernel/context/contex
 import { describePort, forwardsPorts, portFailure } from "../../kernel/host/port-forwarding.ts";
 import { ExecMultiplexer } from "../../kernel/node/exec-multiplexer.ts";
 import { type NodeHandle, nodeHandle } from "../../kernel/node/handle.ts";
-import { measureUsage } from "../../kernel/node/usage.ts";
+import { measureUsage } from "./usage.ts";
 import { traceOpening } from "../../kernel/provision/confirm-ports.ts";
 import { listOpenings, type Opening } from "../../kernel/provision/openings.ts";
 import { ownSettings } from "../../plan/nodes.ts";

@@ -3,7 +3,7 @@
 import type { Cancel } from "../../base/cancel.ts";
 import { CALL_LABEL, CLUSTER_LABEL, DEFAULT_NETWORK_NAME, OWNER_LABEL } from "../../contract/names.ts";
 import type { Container, ContainerSummary, Provider, Volume } from "../../contract/provider/index.ts";
-import { reservedAddresses } from "../network/address-label.ts";
+import { reservedAddresses } from "../network/fixed-address.ts";
 
 /** A `Note` as JSON in base64url, since clients split labels at commas. Another format would take another label. */
 const NOTE_LABEL = "io.kindred.note.v1";

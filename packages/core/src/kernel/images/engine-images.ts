@@ -71,11 +71,6 @@ export function findInArchive(wanted: EngineImage, images: readonly ArchiveImage
     sameLayers.find(({ names }) => names.some((name) => wanted.nodeNames.includes(name))) ??
     sameLayers.find(({ ids }) => sameLayers.every((other) => other.ids.join() === ids.join()));
   if (image) return image;
-  throw new KindredError(
-    "IMAGE_LOAD_FAILED",
-    `The engine did not export image ${wanted.label} (${wanted.id})`,
-    {
-      remedy: "If it was being rebuilt, load it again.",
-    },
-  );
+  const message = `The engine did not export image ${wanted.label} (${wanted.id})`;
+  throw new KindredError("IMAGE_LOAD_FAILED", message, { remedy: "If it was being rebuilt, load it again." });
 }

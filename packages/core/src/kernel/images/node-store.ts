@@ -93,7 +93,7 @@ const VERSION_2_KEY = ["plugins", "io.containerd.grpc.v1.cri", "containerd", "sn
 const VERSION_3_KEY = ["plugins", "io.containerd.cri.v1.images", "snapshotter"];
 
 /** The snapshotter that pods use, from the output of `containerd config dump`. `ctr` does not look it up. */
-export function podSnapshotter(configDump: string): string {
+function podSnapshotter(configDump: string): string {
   const config = parse(configDump, { integersAsBigInt: "asNeeded" });
   const keys = config.version === 2 ? [VERSION_2_KEY, VERSION_3_KEY] : [VERSION_3_KEY, VERSION_2_KEY];
   const found = keys.map((key) => getPath(config, key)).find((value) => typeof value === "string");

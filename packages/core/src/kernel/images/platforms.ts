@@ -32,13 +32,10 @@ function isWasm(platform: string): boolean {
 /** containerd takes an image that names no operating system to be for its own. */
 export function requireRunnable(label: string, platform: string, nodePlatform: string): void {
   if (/^(linux)?\//.test(platform) || isWasm(platform)) return;
-  throw new KindredError(
-    "WRONG_PLATFORM",
-    `Image ${label} is for ${platform}, but the nodes are ${nodePlatform}`,
-    {
-      remedy: `Build or pull it with --platform ${nodePlatform}.`,
-    },
-  );
+  const message = `Image ${label} is for ${platform}, but the nodes are ${nodePlatform}`;
+  throw new KindredError("WRONG_PLATFORM", message, {
+    remedy: `Build or pull it with --platform ${nodePlatform}.`,
+  });
 }
 
 /** An image for another platform is loaded all the same, since many engines run it under emulation. */

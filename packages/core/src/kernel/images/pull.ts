@@ -1,6 +1,5 @@
 import type { Cancel } from "../../base/cancel.ts";
 import { hasCode, KindredError, messageOf } from "../../base/errors.ts";
-import type { Step } from "../../base/steps/runner.ts";
 import { sleep } from "../../base/wait.ts";
 import type { Provider, PullOptions } from "../../contract/provider/index.ts";
 import type { Context } from "../context/context.ts";
@@ -15,14 +14,6 @@ const PERMANENT_FAILURES = [
   /(HTTP|status ?(code)?:?) 40[134]\b|\bunknown:\s*$/i,
   /x509: |HTTP response to HTTPS client|no space left/i,
 ];
-
-export function ensureImageStep(provider: Provider, image: string, kind = "node image"): Step {
-  return {
-    id: `image:${image}`,
-    title: `Ensuring ${kind} (${image.replace(/@.*/, "")})`,
-    run: ({ signal, progress }) => pullImage(provider, image, { signal, onProgress: progress }),
-  };
-}
 
 /** `pullImage` as a step that the user sees. */
 export function ensureImage(context: Context, image: string, kind = "node image"): Promise<void> {

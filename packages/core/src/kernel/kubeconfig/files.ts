@@ -1,7 +1,10 @@
 import { existsSync } from "node:fs";
 import { mkdir, open, readFile, rm, stat, writeFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
+import { parseDocument } from "yaml";
+import { z } from "zod";
 import { ignoring, KindredError } from "../../base/errors.ts";
+import { decodeText } from "../../base/text.ts";
 import { contextName } from "../../contract/names.ts";
 import { editThatAdds } from "./admin.ts";
 import { editContents, mentions } from "./contents.ts";
@@ -159,4 +162,30 @@ async function explaining(file: string, action: () => Promise<void>): Promise<vo
       cause: error,
     });
   });
+}
+
+const contextsSchema = z.object({
+  "current-context": z.string().nullish(),
+  contexts: z
+    .array(z.object({ name: z.string(), context: z.object({ cluster: z.string().optional() }).nullish() }))
+    .nullish(),
+});
+
+/** kubectl's current context, if it has one. As there, the first file to say a thing wins. */
+export async function readCurrentContext(
+  target: KubeconfigTarget,
+): Promise<{ name: string; cluster: string | undefined } | undefined> {
+  const configs = await Promise.all(
+    candidateFiles(target).map((file) => readContexts(file).catch(() => undefined)),
+  );
+  const name = configs.map((config) => config?.["current-context"]).find(Boolean);
+  if (!name) return undefined;
+  const entry = configs.flatMap((config) => config?.contexts ?? []).find((each) => each.name === name);
+  return { name, cluster: entry?.context?.cluster };
+}
+
+/** Rejects for a file that kubectl could not use either. */
+async function readContexts(file: string): Promise<z.infer<typeof contextsSchema> | undefined> {
+  if (!(await stat(file)).isFile()) return undefined;
+  return contextsSchema.parse(parseDocument(decodeText(await readFile(file)) ?? "").toJS());
 }

@@ -5,7 +5,7 @@ import { PassThrough } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { constants, createGunzip, createGzip } from "node:zlib";
 import type { Bytes } from "../../contract/provider/index.ts";
-import { archiveEntries } from "../node/archive.ts";
+import { archiveEntries } from "../node/files.ts";
 import type { NodeHandle } from "../node/handle.ts";
 import type { Redactor } from "./redact.ts";
 

@@ -3,7 +3,7 @@ import type { Cancel } from "../../base/cancel.ts";
 import type { Node, NodeFile } from "../../contract/cluster.ts";
 import type { CommandResult } from "../../contract/provider/index.ts";
 import type { Header, Manifest } from "../kubernetes/apply.ts";
-import { packFiles } from "../node/archive.ts";
+import { packFiles } from "../node/files.ts";
 import { checkDocument, type Document, OBJECTS_ONLY, splitDocuments } from "./documents.ts";
 import { Budget, invalid } from "./limits.ts";
 import withFiles from "./scripts/with-files.sh";

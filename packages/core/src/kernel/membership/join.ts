@@ -23,7 +23,7 @@ export async function joinRunningCluster(
   if (isControlPlane) await removeEtcdMember(members.controlPlane, node, work);
   await deleteNodeObject(api, node.name, work);
 
-  await (isControlPlane ? joinControlPlane(node, members.controlPlane, work) : joinWorker(node, work));
+  await (isControlPlane ? joinControlPlane(work, node, members.controlPlane) : joinWorker(work, node));
   if (isControlPlane) await balanceOver([...members.controlPlanes, node], { ...members, record }, work);
 }
 

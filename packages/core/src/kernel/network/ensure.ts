@@ -3,50 +3,43 @@ import type { Cancel } from "../../base/cancel.ts";
 import { hasCode, ignoring, KindredError, messageOf } from "../../base/errors.ts";
 import type { Emit } from "../../base/events.ts";
 import { isSameRange, overlaps, rangeOf } from "../../base/ip.ts";
+import type { Work } from "../../base/work.ts";
 import type { Config } from "../../contract/config.ts";
 import { DEFAULT_NETWORK_NAME, networkName, OWNER_LABEL } from "../../contract/names.ts";
 import type { Labels, Network, NetworkSpec, Provider, Subnet } from "../../contract/provider/index.ts";
 import { derivedIpv6Subnet, subnetOfFamily, withDynamicRange } from "../../plan/subnets.ts";
 import { suitsFixedAddresses } from "./fixed-address.ts";
 
-export interface NetworkOptions extends Cancel {
-  readonly emit: Emit;
-  /** Leaves IPv6 out of a new network. */
-  readonly ipv4Only?: boolean;
-}
-
-export interface EnsuredNetwork {
-  readonly network: Network;
-  /** Whether this call made it. */
-  readonly isNew: boolean;
-}
-
 const ATTEMPTS = 12;
 
-/** Finds or makes the cluster's network. Any number of processes may do so at once. */
+/**
+ * Finds or makes the cluster's network, and tells whether it made it. Any number of processes may do so at once.
+ * `ipv4Only` leaves IPv6 out of a new network.
+ */
 export async function ensureNetwork(
+  work: Work,
   provider: Provider,
   config: Config,
-  options: NetworkOptions,
-): Promise<EnsuredNetwork> {
+  { ipv4Only = false } = {},
+): Promise<{ network: Network; isNew: boolean }> {
   const name = networkName(config);
   let isNew = false;
   let adapted = false;
   let ipv6Attempt = 0;
   let lastClash: unknown;
   for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
-    const network = await provider.networks.inspect(name, options);
+    const network = await provider.networks.inspect(name, work);
     if (network) {
       checkSubnet(network, config);
-      if (isNew || adapted || !(await adaptIfUnused(provider, network, config, options))) {
-        reportShortcomings(network, config, options.emit);
+      if (isNew || adapted || !(await adaptIfUnused(work, provider, network, config))) {
+        reportShortcomings(network, config, work.emit);
         return { network, isNew };
       }
       adapted = true;
       continue;
     }
     try {
-      await createNetwork(provider, config, { ...options, ipv6Attempt });
+      await createNetwork(provider, config, { signal: work.signal, ipv4Only, ipv6Attempt });
       isNew = true;
     } catch (error) {
       // Either means that another process may have just made the network.
@@ -79,7 +72,7 @@ export async function removeIfUnused(
 async function createNetwork(
   provider: Provider,
   config: Config,
-  options: NetworkOptions & { readonly ipv6Attempt: number },
+  options: Cancel & { readonly ipv4Only: boolean; readonly ipv6Attempt: number },
 ): Promise<void> {
   const name = networkName(config);
   const configured = configuredSubnets(config);
@@ -125,7 +118,7 @@ export async function freeSubnet(provider: Provider, cluster: string, { signal }
 }
 
 /** Whether kind or kindred made the network, with nothing in it that a user chose. */
-function isStock({ name, subnets, labels, internal, hasDefaultSettings }: Network): boolean {
+function isUncustomized({ name, subnets, labels, internal, hasDefaultSettings }: Network): boolean {
   const [ipv4, ipv6] = [subnetOfFamily(subnets, 4), subnetOfFamily(subnets, 6)];
   if (!hasDefaultSettings || internal || !ipv4 || subnets.length > (ipv6 ? 2 : 1)) return false;
   if (Object.keys(labels).some((label) => label !== OWNER_LABEL)) return false;
@@ -137,16 +130,16 @@ function isStock({ name, subnets, labels, internal, hasDefaultSettings }: Networ
   return ipv6 !== undefined && derived.some((range) => isSameRange(range, rangeOf(ipv6.cidr)));
 }
 
-/** Remakes a stock network that lacks fixed addresses or needed IPv6. Tells whether it did. */
+/** Remakes an uncustomized network that lacks fixed addresses or needed IPv6. Tells whether it did. */
 async function adaptIfUnused(
+  work: Work,
   provider: Provider,
   network: Network,
   config: Config,
-  options: NetworkOptions,
 ): Promise<boolean> {
   const lacksIpv6 = needsIpv6(config) && !subnetOfFamily(network.subnets, 6);
-  if (!isStock(network) || (suitsFixedAddresses(network) && !lacksIpv6)) return false;
-  if (!(await removeIfUnused(provider, network, options))) return false;
+  if (!isUncustomized(network) || (suitsFixedAddresses(network) && !lacksIpv6)) return false;
+  if (!(await removeIfUnused(provider, network, work))) return false;
 
   const subnets = suitsFixedAddresses(network) ? [...network.subnets] : network.subnets.map(withDynamicRange);
   if (lacksIpv6) subnets.push({ cidr: derivedIpv6Subnet(network.name, 0) });
@@ -157,7 +150,7 @@ async function adaptIfUnused(
     .catch(() => create(network))
     .catch(ignoring("SUBNET_IN_USE"));
   const gain = lacksIpv6 ? "IPv6" : "room for fixed addresses";
-  options.emit({
+  work.emit({
     type: "info",
     message: `Remade the idle network "${network.name}" with the same subnet, to give it ${gain}.`,
   });
@@ -170,13 +163,10 @@ function checkSubnet(network: Network, config: Config): void {
     const actual = network.subnets.map((subnet) => rangeOf(subnet.cidr));
     if (actual.some((range) => isSameRange(range, wanted))) continue;
     const found = network.subnets.map((subnet) => subnet.cidr).join(", ");
-    throw new KindredError(
-      "NETWORK_MISMATCH",
-      `network "${network.name}" exists with ${found}, not ${cidr}`,
-      {
-        remedy: "Choose another `network.name`, drop `network.subnet`, or remove that network.",
-      },
-    );
+    const message = `network "${network.name}" exists with ${found}, not ${cidr}`;
+    throw new KindredError("NETWORK_MISMATCH", message, {
+      remedy: "Choose another `network.name`, drop `network.subnet`, or remove that network.",
+    });
   }
 }
 
@@ -190,7 +180,7 @@ function reportShortcomings(network: Network, config: Config, emit: Emit): void 
       message:
         `Network "${network.name}" has no room for fixed addresses, so addresses may change ` +
         "on restart, which a cluster with several control planes does not survive.",
-      remedy: isStock(network)
+      remedy: isUncustomized(network)
         ? "Create the cluster when no container uses that network, or set another `network.name`."
         : "Give the network an --ip-range that is smaller than its subnet, or set another `network.name`.",
     });

@@ -37,7 +37,7 @@ export async function waitForBoot(provider: Provider, node: Container, options: 
       { remedy: "On a slow machine, allow longer with --boot-timeout. `kindred doctor` checks the host." },
     );
   const watchers = [watchConsole, watchProcesses].map((watcher) => watcher.bind(undefined, watch));
-  await withDeadline((signal) => race(watchers, { signal }), { ...options, timeoutMs, expired });
+  await withDeadline((signal) => race(watchers, { signal }), { signal: options.signal, timeoutMs, expired });
   booted.set(provider, (booted.get(provider) ?? new Set<string>()).add(bootOf(node)));
 }
 

@@ -1,10 +1,10 @@
 import { stringify } from "smol-toml";
 import type { Cancel } from "../../base/cancel.ts";
 import { ignoring, KindredError } from "../../base/errors.ts";
-import type { Emit } from "../../base/events.ts";
+import type { Work } from "../../base/work.ts";
 import type { Node } from "../../contract/cluster.ts";
 import { patchContainerdConfig } from "../../plan/containerd.ts";
-import { notANodeImage } from "./image-contract.ts";
+import { notANodeImage } from "./handle.ts";
 import { serviceErrors } from "./services.ts";
 
 export const CONTAINERD_CONFIG = "/etc/containerd/config.toml";
@@ -18,37 +18,35 @@ const RESTRICT_OOM_SCORES = [2, 3, 4].map((version) => {
 
 export type ContainerdPatches = Parameters<typeof patchContainerdConfig>[1];
 
-type Options = Cancel & { readonly emit: Emit };
-
 export async function applyContainerdPatches(
+  work: Work,
   node: Node,
   patches: ContainerdPatches,
-  options: Options,
 ): Promise<void> {
-  const current = await node.readFile(CONTAINERD_CONFIG, options).catch(ignoring("NOT_FOUND"));
+  const current = await node.readFile(CONTAINERD_CONFIG, work).catch(ignoring("NOT_FOUND"));
   if (!current) throw notANodeImage(node, CONTAINERD_CONFIG);
   const { toml, warnings } = patchContainerdConfig(current.toString(), patches);
-  for (const message of warnings) options.emit({ type: "warning", message });
-  await node.writeFiles([{ path: CONTAINERD_CONFIG, content: toml }], options);
+  for (const message of warnings) work.emit({ type: "warning", message });
+  await node.writeFiles([{ path: CONTAINERD_CONFIG, content: toml }], work);
 }
 
 /**
  * Without CAP_SYS_RESOURCE no pod can start, since the runtime may not lower its OOM score. containerd
  * can be told not to try. Tells whether it changed the configuration.
  */
-export async function adaptContainerdToHost(node: Node, options: Options): Promise<boolean> {
+export async function adaptContainerdToHost(work: Work, node: Node): Promise<boolean> {
   const argv = ["sh", "-c", 'grep ^CapEff: /proc/1/status && cat "$0"', CONTAINERD_CONFIG];
-  const [capabilities = "", ...config] = (await node.run({ argv }, options)).split("\n");
+  const [capabilities = "", ...config] = (await node.run({ argv }, work)).split("\n");
   if (BigInt(`0x${capabilities.replace("CapEff:", "").trim()}`) & CAP_SYS_RESOURCE) return false;
   const current = config.join("\n");
   if (/^\s*restrict_oom_score_adj\s*=\s*true/m.test(current)) return false;
-  options.emit({
+  work.emit({
     type: "debug",
     level: 1,
     message: `${node.name} lacks CAP_SYS_RESOURCE: restricting OOM scores`,
   });
   const { toml } = patchContainerdConfig(current, { merge: RESTRICT_OOM_SCORES, json: [] });
-  await node.writeFiles([{ path: CONTAINERD_CONFIG, content: toml }], options);
+  await node.writeFiles([{ path: CONTAINERD_CONFIG, content: toml }], work);
   return true;
 }
 
@@ -59,11 +57,8 @@ export async function restartContainerd(node: Node, options: Cancel): Promise<vo
 
 export async function containerdFailed(node: Node, options: Cancel): Promise<KindredError> {
   const errors = await serviceErrors(node, "containerd", options);
-  return new KindredError(
-    "CONTAINERD_FAILED",
-    `containerd will not start in node "${node.name}":\n${errors}`,
-    {
-      remedy: "Check the config's containerdConfigPatches.",
-    },
-  );
+  const message = `containerd will not start in node "${node.name}":\n${errors}`;
+  return new KindredError("CONTAINERD_FAILED", message, {
+    remedy: "Check the config's containerdConfigPatches.",
+  });
 }

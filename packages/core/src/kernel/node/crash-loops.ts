@@ -52,13 +52,10 @@ async function checkSandboxes(node: Node, options: Cancel): Promise<void> {
     .split("\n")
     .filter((line) => SANDBOX_FAILURE.test(line));
   if (failures.length < SANDBOX_FAILURES) return;
-  throw new KindredError(
-    "PODS_FAILED",
-    `no pod can start in node "${node.name}":\n${lastErrors(failures.at(-1) ?? "")}`,
-    {
-      remedy: "Check the config's containerd patches, and run `kindred doctor`.",
-    },
-  );
+  const message = `no pod can start in node "${node.name}":\n${lastErrors(failures.at(-1) ?? "")}`;
+  throw new KindredError("PODS_FAILED", message, {
+    remedy: "Check the config's containerd patches, and run `kindred doctor`.",
+  });
 }
 
 async function checkControlPlane(node: Node, options: Cancel): Promise<void> {
@@ -77,11 +74,8 @@ async function checkControlPlane(node: Node, options: Cancel): Promise<void> {
   if (!failing) return;
   const log = await node.exec({ argv: ["crictl", "logs", "--tail", "300", failing.id] }, options);
   const errors = lastErrors(`${log.stdout}\n${log.stderr}`);
-  throw new KindredError(
-    "CONTROL_PLANE_FAILED",
-    `${failing.metadata.name} keeps failing in node "${node.name}":\n${errors}`,
-    {
-      remedy: "Check the config's feature gates, runtime config and kubeadm patches.",
-    },
-  );
+  const message = `${failing.metadata.name} keeps failing in node "${node.name}":\n${errors}`;
+  throw new KindredError("CONTROL_PLANE_FAILED", message, {
+    remedy: "Check the config's feature gates, runtime config and kubeadm patches.",
+  });
 }

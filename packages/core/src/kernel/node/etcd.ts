@@ -36,7 +36,7 @@ export async function removeEtcdMember(
       return false;
     });
   await withDeadline((signal) => poll(() => unlessRefused(signal), { signal, intervalMs: 500 }), {
-    ...options,
+    signal: options.signal,
     timeoutMs: REMOVAL_TIMEOUT_MS,
     expired: () =>
       new KindredError("ETCD_REFUSED", `etcd would not give up the member "${leaving.name}": ${refusal}`, {

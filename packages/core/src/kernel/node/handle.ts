@@ -10,7 +10,7 @@ import type {
   Container,
   Provider,
 } from "../../contract/provider/index.ts";
-import { reservedAddresses } from "../network/address-label.ts";
+import { reservedAddresses } from "../network/fixed-address.ts";
 import { type BootOptions, waitForBoot } from "./boot-gate.ts";
 import type { ExecMultiplexer, Execute } from "./exec-multiplexer.ts";
 import { type FileAccess, readFiles, writeFiles } from "./files.ts";
@@ -59,13 +59,10 @@ export function nodeHandle(
     if (neverBoots || multiplexer?.isListening) return;
     const current = isJustListed ? container : await inspectContainer(provider, id, options);
     if (!current.running || current.paused) {
-      throw new KindredError(
-        "NOT_RUNNING",
-        `node "${name}" is ${current.paused ? "paused" : "not running"}`,
-        {
-          remedy: "Start its cluster with `kindred start cluster`.",
-        },
-      );
+      const message = `node "${name}" is ${current.paused ? "paused" : "not running"}`;
+      throw new KindredError("NOT_RUNNING", message, {
+        remedy: "Start its cluster with `kindred start cluster`.",
+      });
     }
     if (role === "external-load-balancer") return;
     await (isJustListed
@@ -173,4 +170,11 @@ function commandFailed(node: string, { argv }: Command, result: CommandResult): 
   const words = argv.map((word) => (word.startsWith("#!") ? "SCRIPT" : word));
   const summary = `command "${words.join(" ")}" failed in node "${node}" with exit status ${result.exitCode}`;
   return new KindredError("COMMAND_FAILED", quoted ? `${summary}\nCommand Output:\n${quoted}` : summary);
+}
+
+export function notANodeImage({ image }: Pick<Node, "image">, missing: string): KindredError {
+  const message = `image "${image}" is not a kind node image: it has no ${missing}`;
+  return new KindredError("NOT_A_NODE_IMAGE", message, {
+    remedy: "Use kindest/node, or an image made with `kindred build node-image`.",
+  });
 }

@@ -1,12 +1,12 @@
 import { randomInt } from "node:crypto";
 import type { Cancel } from "../../base/cancel.ts";
-import { hasCode, KindredError, messageOf } from "../../base/errors.ts";
-import type { Reporting } from "../../base/events.ts";
 import { race } from "../../base/concurrency.ts";
+import { hasCode, KindredError, messageOf } from "../../base/errors.ts";
+import type { Work } from "../../base/work.ts";
 import type { Node, NodeFile } from "../../contract/cluster.ts";
 import { watchForCrashLoops } from "./crash-loops.ts";
 import type { NodeHandle } from "./handle.ts";
-import { KUBEADM_CONFIG } from "./prepared.ts";
+import { KUBEADM_CONFIG, type PreparedNode, skippedPhases, skips } from "./prepared.ts";
 
 const TOKEN_ALPHABET = "abcdefghijklmnopqrstuvwxyz0123456789";
 /** kubeadm gives these warnings for every config in kind's shape, and they would bury the error. */
@@ -21,7 +21,7 @@ const KUBEADM_ALONE = [
 /** The files that control planes share. admin.conf is one, so that every control plane hands out the same kind of client key. */
 const SHARED_FILES = /^(admin\.conf|pki\/((etcd\/|front-proxy-)?ca\.(crt|key)|sa\.(pub|key)))$/;
 
-export interface KubeadmOptions extends Reporting {
+interface KubeadmOptions {
   readonly withoutSystemd?: boolean;
 }
 
@@ -33,25 +33,22 @@ export function newBootstrapToken(): string {
 
 /** Runs kubeadm on the node's configuration, and resolves with what it printed. */
 export async function runKubeadm(
+  work: Work,
   node: Node,
   args: readonly string[],
-  options: KubeadmOptions,
+  { withoutSystemd }: KubeadmOptions = {},
 ): Promise<string> {
-  const argv = [
-    ...(options.withoutSystemd ? KUBEADM_ALONE : ["kubeadm"]),
-    ...args,
-    `--config=${KUBEADM_CONFIG}`,
-  ];
+  const argv = [...(withoutSystemd ? KUBEADM_ALONE : ["kubeadm"]), ...args, `--config=${KUBEADM_CONFIG}`];
   const output = await race(
     [(signal) => node.run({ argv }, { signal }), (signal) => watchForCrashLoops(node, { signal })],
-    options,
+    work,
   ).catch((error: unknown) => {
     if (!hasCode(error, "COMMAND_FAILED")) throw error;
     throw new KindredError("KUBEADM_FAILED", withoutTokens(messageOf(error)).replace(ROUTINE_WARNING, ""), {
       remedy: "Check the config's kubeadm patches with `kindred config render`, and run `kindred doctor`.",
     });
   });
-  options.emit({
+  work.emit({
     type: "debug",
     level: 3,
     message: `${argv.join(" ")} in ${node.name}:\n${withoutTokens(output)}`,
@@ -59,14 +56,14 @@ export async function runKubeadm(
   return output;
 }
 
-export async function joinWorker(node: Node, options: Reporting): Promise<void> {
-  await runKubeadm(node, ["join"], options);
+export async function joinWorker(work: Work, node: Node): Promise<void> {
+  await runKubeadm(work, node, ["join"]);
 }
 
 /** Control planes must join one at a time, since each changes etcd's members. */
-export async function joinControlPlane(node: Node, existing: NodeHandle, options: Reporting): Promise<void> {
-  await node.writeFiles(await sharedKeys(existing, options), options);
-  await runKubeadm(node, ["join"], options);
+export async function joinControlPlane(work: Work, node: Node, existing: NodeHandle): Promise<void> {
+  await node.writeFiles(await sharedKeys(existing, work), work);
+  await runKubeadm(work, node, ["join"]);
 }
 
 async function sharedKeys(source: NodeHandle, options: Cancel): Promise<NodeFile[]> {
@@ -82,4 +79,24 @@ async function sharedKeys(source: NodeHandle, options: Cancel): Promise<NodeFile
 
 function withoutTokens(text: string): string {
   return text.replace(/\b([a-z0-9]{6})\.[a-z0-9]{16}\b/g, "$1.REDACTED");
+}
+
+/** Runs one phase of `kubeadm init`, unless the config skips it. */
+export async function runPhase(
+  work: Work,
+  node: PreparedNode,
+  phase: string,
+  options?: KubeadmOptions,
+): Promise<void> {
+  if (skips(node, phase)) return;
+  const words = phase.includes("/") ? phase.split("/") : [phase, "all"];
+  await runKubeadm(work, node.handle, ["init", "phase", ...words], options);
+}
+
+/** Runs `kubeadm init`, less the given phases and those that the config skips. */
+export async function initWithout(work: Work, node: PreparedNode, phases: readonly string[]): Promise<void> {
+  // The flag replaces the config's list, so it must repeat it.
+  const skipped = [...new Set([...skippedPhases(node), ...phases])];
+  const flags = phases.length === 0 ? [] : [`--skip-phases=${skipped.join(",")}`];
+  await runKubeadm(work, node.handle, ["init", "--skip-token-print", ...flags]);
 }

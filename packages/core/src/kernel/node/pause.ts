@@ -48,11 +48,6 @@ function notHeld({ name }: Node, { exitCode, stderr }: CommandResult): KindredEr
     });
   }
   const reason = stderr.trim() || `exit status ${exitCode}`;
-  return new KindredError(
-    "SNAPSHOT_FAILED",
-    `node "${name}" did not stay paused for the snapshot: ${reason}`,
-    {
-      remedy: "Take the snapshot again.",
-    },
-  );
+  const message = `node "${name}" did not stay paused for the snapshot: ${reason}`;
+  return new KindredError("SNAPSHOT_FAILED", message, { remedy: "Take the snapshot again." });
 }

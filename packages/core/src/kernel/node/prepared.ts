@@ -1,5 +1,7 @@
+import { getPath } from "../../base/records.ts";
 import type { NamedNode } from "../../contract/names.ts";
 import type { KubeadmInput } from "../../plan/kubeadm/generate.ts";
+import { readFlags } from "../../plan/kubeadm/merge.ts";
 import type { KubernetesVersion } from "../../plan/kubeadm/version.ts";
 import type { NodeHandle } from "./handle.ts";
 
@@ -21,4 +23,35 @@ export interface PreparedNode extends StartedNode {
   readonly kubeadmInput: KubeadmInput;
   /** The files that the image ships under /kind. */
   readonly imageFiles: ReadonlyMap<string, Buffer>;
+}
+
+/** A field of one of a node's kubeadm documents, as the user's patches left it. */
+export function setting({ documents }: PreparedNode, kind: string, ...path: readonly string[]): unknown {
+  return getPath(
+    documents.find((document) => document.kind === kind),
+    path,
+  );
+}
+
+export function skippedPhases(node: PreparedNode): string[] {
+  const phases = setting(node, "InitConfiguration", "skipPhases");
+  return Array.isArray(phases) ? phases.map(String) : [];
+}
+
+export function certificatesDirectory(node: PreparedNode): string {
+  const directory = setting(node, "ClusterConfiguration", "certificatesDir");
+  return typeof directory === "string" && directory !== "" ? directory : "/etc/kubernetes/pki";
+}
+
+export function skips(node: PreparedNode, phase: string): boolean {
+  return skippedPhases(node).some((skipped) => phase === skipped || phase.startsWith(`${skipped}/`));
+}
+
+/** The name that its Node will have. */
+export function plannedNodeName(node: PreparedNode): string {
+  const registration = (field: string): unknown =>
+    setting(node, node.isFirst ? "InitConfiguration" : "JoinConfiguration", "nodeRegistration", field);
+  const name =
+    readFlags(registration("kubeletExtraArgs")).get("hostname-override")?.at(-1) ?? registration("name");
+  return typeof name === "string" && name !== "" ? name.toLowerCase() : node.handle.name;
 }

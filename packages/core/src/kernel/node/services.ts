@@ -1,5 +1,7 @@
+// A node's systemd services: their logs, their restarts and their environment.
 import type { Cancel } from "../../base/cancel.ts";
 import type { Node } from "../../contract/cluster.ts";
+import { proxyEnvironmentFile } from "../../plan/environment.ts";
 
 const ERROR_LINE =
   /^[EF]\d{4} |^(error|containerd|panic):|level=(fatal|error)|"level":"(fatal|error|panic)"/i;
@@ -40,4 +42,26 @@ export async function restartCounts(
 ): Promise<number[]> {
   const argv = ["systemctl", "show", "--property", "NRestarts", "--value", ...units];
   return (await node.exec({ argv }, options)).stdout.trim().split(/\s+/).map(Number);
+}
+
+const VARIABLES = "/etc/kindred/proxy.env";
+const FOR_EVERY_SERVICE = "/usr/local/lib/systemd/system/service.d/00-kindred-proxy.conf";
+
+/** Gives services the proxy variables that the image's entrypoint garbles. Tells whether there were any. */
+export async function repairProxyVariables(
+  node: Node,
+  env: Readonly<Record<string, string>>,
+  options: Cancel,
+): Promise<boolean> {
+  const content = proxyEnvironmentFile(env);
+  if (content === undefined) return false;
+  await node.writeFiles(
+    [
+      { path: VARIABLES, content, mode: 0o600 },
+      { path: FOR_EVERY_SERVICE, content: `[Service]\nEnvironmentFile=-${VARIABLES}\n` },
+    ],
+    options,
+  );
+  await node.run({ argv: ["systemctl", "daemon-reload"] }, options);
+  return true;
 }

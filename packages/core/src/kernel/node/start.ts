@@ -2,7 +2,7 @@ import type { Cancel } from "../../base/cancel.ts";
 import { hasCode } from "../../base/errors.ts";
 import { overlaps, rangeOf } from "../../base/ip.ts";
 import type { Attachment, ContainerSummary, Provider } from "../../contract/provider/index.ts";
-import { reservedAddresses } from "../network/address-label.ts";
+import { reservedAddresses } from "../network/fixed-address.ts";
 
 interface Attached {
   readonly container: ContainerSummary;

@@ -17,13 +17,10 @@ export async function readCertificates(paths: readonly string[]): Promise<string
   for (const path of paths) {
     const bytes = await buffer(createReadStream(path, { end: MAX_CERTIFICATE_BYTES })).catch(
       (error: unknown) => {
-        throw new KindredError(
-          "INVALID_CERTIFICATE",
-          `cannot read the certificate ${path}: ${whyUnreadable(error)}`,
-          {
-            remedy: "Give the path of a file, starting from the working directory.",
-          },
-        );
+        const message = `cannot read the certificate ${path}: ${whyUnreadable(error)}`;
+        throw new KindredError("INVALID_CERTIFICATE", message, {
+          remedy: "Give the path of a file, starting from the working directory.",
+        });
       },
     );
     for (const certificate of parseCertificates(bytes, path)) certificates.add(certificate);

@@ -8,8 +8,7 @@ import { prunedContainers } from "../cluster/notes.ts";
 import { recordIfReadable } from "../cluster/record.ts";
 import { tearDownAddons } from "../context/addons.ts";
 import type { Context, Run } from "../context/context.ts";
-import { subnetsLabel } from "../network/address-label.ts";
-import { createWithFixedAddress, type FixedAddressOptions } from "../network/fixed-address.ts";
+import { createWithFixedAddress, type FixedAddressOptions, subnetsLabel } from "../network/fixed-address.ts";
 import { removeContainers, removeOwned } from "./teardown.ts";
 
 /** Where a new container goes. */

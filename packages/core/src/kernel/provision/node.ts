@@ -19,11 +19,21 @@ import {
   type ContainerdPatches,
   restartContainerd,
 } from "../node/containerd.ts";
-import { type HandleOptions, inspectContainer, nodeHandle, type NodeHandle } from "../node/handle.ts";
-import { notANodeImage } from "../node/image-contract.ts";
-import { plannedNodeName, setting } from "../node/kubeadm-settings.ts";
-import { KUBEADM_CONFIG, type PreparedNode, type StartedNode } from "../node/prepared.ts";
-import { repairProxyVariables } from "../node/proxy.ts";
+import {
+  type HandleOptions,
+  inspectContainer,
+  nodeHandle,
+  type NodeHandle,
+  notANodeImage,
+} from "../node/handle.ts";
+import {
+  KUBEADM_CONFIG,
+  plannedNodeName,
+  type PreparedNode,
+  setting,
+  type StartedNode,
+} from "../node/prepared.ts";
+import { repairProxyVariables } from "../node/services.ts";
 import { sparingMounts } from "../node/user-mounts.ts";
 import { signServingCertificates } from "../speedups/serving-certificates.ts";
 import { createContainer, type Placement } from "./containers.ts";
@@ -66,8 +76,8 @@ export async function prepareNode(run: Run, node: StartedNode, setup: NodeSetup)
   // containerd's config is changed only now, since the image's entrypoint edits it too.
   const writer = sparingMounts(handle, node.config.extraMounts);
   const patches = containerdPatches(run, record);
-  if (patches) await applyContainerdPatches(writer, patches, run);
-  const adapted = await adaptContainerdToHost(writer, run);
+  if (patches) await applyContainerdPatches(run, writer, patches);
+  const adapted = await adaptContainerdToHost(run, writer);
   const proxied = await repairProxyVariables(writer, record.env, run);
   const features = await run.hooks((hooks) => hooks.configureNode?.(run, writer, record));
   const needsRestart =

@@ -12,7 +12,7 @@ import { type Members, requireRecord } from "../cluster/members.ts";
 import { type Note, noteContainer } from "../cluster/notes.ts";
 import type { Context, Run } from "../context/context.ts";
 import { pullImage } from "../images/pull.ts";
-import { formerSubnets } from "../network/address-label.ts";
+import { formerSubnets } from "../network/fixed-address.ts";
 import { freeSubnet, networkLabels } from "../network/ensure.ts";
 import type { NodeHandle } from "../node/handle.ts";
 import { provisionBalancer } from "../provision/api-balancer.ts";

@@ -10,8 +10,7 @@ import type { KubernetesApi, Node } from "../../contract/cluster.ts";
 import { POD_PATCHES } from "../../plan/kubeadm/pod-patches.ts";
 import { findNode } from "../kubernetes/nodes.ts";
 import type { NodeHandle } from "../node/handle.ts";
-import { setting } from "../node/kubeadm-settings.ts";
-import type { PreparedNode } from "../node/prepared.ts";
+import { type PreparedNode, setting } from "../node/prepared.ts";
 import writeCniConfigScript from "./scripts/write-cni-config.sh";
 
 /** How long after the last join to go on waiting for pod CIDRs, which a user's patch may have turned off. */

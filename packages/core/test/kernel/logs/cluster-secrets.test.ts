@@ -5,7 +5,7 @@ import { buffer } from "node:stream/consumers";
 import { expect, test } from "vitest";
 import { clusterSecrets } from "../../../src/kernel/logs/cluster-secrets.ts";
 import { Redactor } from "../../../src/kernel/logs/redact.ts";
-import { packFiles } from "../../../src/kernel/node/archive.ts";
+import { packFiles } from "../../../src/kernel/node/files.ts";
 import { failureOf, intercepted, NODE, world } from "../../world/world.ts";
 
 const base64 = (value) => Buffer.from(value).toString("base64");

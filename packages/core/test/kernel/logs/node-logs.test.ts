@@ -5,7 +5,7 @@ import { gunzipSync, gzipSync } from "node:zlib";
 import { expect, onTestFinished, test } from "vitest";
 import { extractFiles } from "../../../src/kernel/logs/node-logs.ts";
 import { Redactor } from "../../../src/kernel/logs/redact.ts";
-import { packFiles } from "../../../src/kernel/node/archive.ts";
+import { packFiles } from "../../../src/kernel/node/files.ts";
 
 test("files from a node land inside the directory, whatever their names", async () => {
   const root = mkdtempSync(join(tmpdir(), "kindred-"));

@@ -7,7 +7,7 @@ import type { ClusterAccess } from "../../../contract/cluster.ts";
 import { contextName } from "../../../contract/names.ts";
 import { findMembers, type Members, membersOf, requireRunning } from "../../../kernel/cluster/members.ts";
 import type { Context, Run, Scope } from "../../../kernel/context/context.ts";
-import { readCurrentContext } from "../../../kernel/kubeconfig/current.ts";
+import { readCurrentContext } from "../../../kernel/kubeconfig/files.ts";
 import { ExecMultiplexer } from "../../../kernel/node/exec-multiplexer.ts";
 import { nodeHandle } from "../../../kernel/node/handle.ts";
 import { corefileEdits } from "../../../kernel/provision/corefile.ts";

@@ -38,9 +38,9 @@ export async function restoreNetwork(run: Run, manifest: Manifest, engine: Engin
   if (manifest.subnets.length > 0 && !(await provider.networks.inspect(networkName(config), run))) {
     const network = { ...config.extensions.network, subnet: manifest.subnets.join(",") };
     const asBefore = { ...config, extensions: { ...config.extensions, network } };
-    await ensureNetwork(provider, asBefore, run).catch(ignoring("SUBNET_IN_USE", "NETWORK_MISMATCH"));
+    await ensureNetwork(run, provider, asBefore).catch(ignoring("SUBNET_IN_USE", "NETWORK_MISMATCH"));
   }
-  const { network } = await ensureNetwork(provider, config, run);
+  const { network } = await ensureNetwork(run, provider, config);
   // A network that cannot give etcd's peers their addresses is refused before an old cluster is stopped.
   for (const node of manifest.nodes) formerAddresses(manifest, node, { engine, network });
   return network;

@@ -20,15 +20,13 @@ import { patchObject } from "../../kubernetes/objects.ts";
 import { readyTimeout, usable, waitFor, waitUntilReady } from "../../kubernetes/readiness.ts";
 import { imageManifests } from "../../manifests/convert.ts";
 import { textOf } from "../../manifests/documents.ts";
-import type { NodeHandle } from "../../node/handle.ts";
-import { notANodeImage } from "../../node/image-contract.ts";
-import { initWithout } from "../../node/kubeadm-phases.ts";
-import { joinControlPlane, joinWorker } from "../../node/kubeadm.ts";
+import { type NodeHandle, notANodeImage } from "../../node/handle.ts";
+import { initWithout, joinControlPlane, joinWorker } from "../../node/kubeadm.ts";
 import type { PreparedNode } from "../../node/prepared.ts";
 
 export function kubeadmInit(work: Work, first: PreparedNode, members: Members): Promise<ClusterApi> {
   return work.step("Starting control-plane", async (work) => {
-    await initWithout(first, [], work);
+    await initWithout(work, first, []);
     return connectApi(members, work);
   });
 }
@@ -102,14 +100,16 @@ export async function joinControlPlanes(
   const joining = others.filter(({ role }) => role === "control-plane");
   if (joining.length === 0) return;
   await work.step("Joining more control-plane nodes", async (work) => {
-    for (const node of joining) await joinControlPlane(node, first.handle, work);
+    for (const node of joining) await joinControlPlane(work, node, first.handle);
   });
 }
 
 export async function joinWorkers(work: Work, others: readonly NodeHandle[]): Promise<void> {
   const joining = others.filter(({ role }) => role === "worker");
   if (joining.length === 0) return;
-  await work.step("Joining worker nodes", (work) => work.map(joining, joinWorker, { limit: NODES_AT_ONCE }));
+  await work.step("Joining worker nodes", (work) =>
+    work.map(joining, (node, work) => joinWorker(work, node), { limit: NODES_AT_ONCE }),
+  );
 }
 
 /** The wait behind `--ready`. */

@@ -116,9 +116,9 @@ async function setUpNetwork(
   plan: CreatePlan,
   { ipv4Only }: { readonly ipv4Only: boolean },
 ): Promise<OnNetwork> {
-  const { provider, signal, emit } = run;
+  const { provider } = run;
   const { config, engine, options, addonFiles } = plan;
-  const { network, isNew } = await ensureNetwork(provider, config, { signal, emit, ipv4Only });
+  const { network, isNew } = await ensureNetwork(run, provider, config, { ipv4Only });
   const record = plan.contributions.reduce<ClusterRecord>(
     (record, feature) => ({ ...record, ...feature.record }),
     {

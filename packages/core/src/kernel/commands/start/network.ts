@@ -6,7 +6,7 @@ import { addressAt, parseAddress, rangeOf } from "../../../base/ip.ts";
 import type { Members } from "../../cluster/members.ts";
 import { noteOf } from "../../cluster/notes.ts";
 import type { Context, Run } from "../../context/context.ts";
-import { reservedAddresses } from "../../network/address-label.ts";
+import { reservedAddresses } from "../../network/fixed-address.ts";
 import { inspectContainer, type NodeHandle } from "../../node/handle.ts";
 import { reattach } from "../../node/start.ts";
 import { stopNodes } from "../../power/stop-nodes.ts";

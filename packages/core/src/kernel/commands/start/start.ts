@@ -16,7 +16,7 @@ import type { Context, Run, Scope } from "../../context/context.ts";
 import { refreshKubeconfigs } from "../../kubeconfig/files.ts";
 import { connectApi } from "../../kubernetes/api.ts";
 import { apiReady, readyTimeout, usable, waitFor } from "../../kubernetes/readiness.ts";
-import { reservedAddresses } from "../../network/address-label.ts";
+import { reservedAddresses } from "../../network/fixed-address.ts";
 import { bootedNode, type NodeHandle } from "../../node/handle.ts";
 import { startContainer } from "../../node/start.ts";
 import { renewCertificates } from "../../power/certificates.ts";

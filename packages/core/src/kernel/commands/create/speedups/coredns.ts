@@ -3,10 +3,8 @@ import type { KubernetesApi, KubernetesObject } from "../../../../contract/clust
 import { isAtLeast } from "../../../../plan/kubeadm/version.ts";
 import { parseManifest, type Workload } from "../../../../plan/system-objects.ts";
 import type { Context } from "../../../context/context.ts";
-import { runPhase } from "../../../node/kubeadm-phases.ts";
-import { setting, skips } from "../../../node/kubeadm-settings.ts";
-import { runKubeadm } from "../../../node/kubeadm.ts";
-import type { PreparedNode } from "../../../node/prepared.ts";
+import { runKubeadm, runPhase } from "../../../node/kubeadm.ts";
+import { type PreparedNode, setting, skips } from "../../../node/prepared.ts";
 import { corefileEdits } from "../../../provision/corefile.ts";
 import { DNS_PHASE } from "./phased-init.ts";
 
@@ -43,14 +41,14 @@ export async function installCoreDns(
       api.apply(rendered, { signal }).then(() => true),
     ));
   await initFinished;
-  if (!isApplied) await runPhase(first, DNS_PHASE, work);
+  if (!isApplied) await runPhase(work, first, DNS_PHASE);
 }
 
 async function render(context: Context, node: PreparedNode): Promise<KubernetesObject[]> {
   if (skips(node, DNS_PHASE) || setting(node, "ClusterConfiguration", "dns", "disabled") === true) return [];
   const edit = await corefileEdits(context, { controlPlane: node.handle, isNew: true });
   const args = ["init", "phase", "addon", "coredns", "--print-manifest"];
-  const output = await runKubeadm(node.handle, args, context);
+  const output = await runKubeadm(context, node.handle, args);
   // kubeadm reports patches on the same stream, and leaves out the line break before a patched document.
   const objects = parseManifest(output.replace(/^\[[a-z/-]+\] .*$/gm, "").replace(/^---(?=\S)/gm, "---\n"));
 

@@ -10,7 +10,7 @@ import type { Members } from "../../../cluster/members.ts";
 import type { Context } from "../../../context/context.ts";
 import { type ClusterApi, connectApi } from "../../../kubernetes/api.ts";
 import { watchForCrashLoops } from "../../../node/crash-loops.ts";
-import { initWithout, runPhase } from "../../../node/kubeadm-phases.ts";
+import { initWithout, runPhase } from "../../../node/kubeadm.ts";
 import type { PreparedNode } from "../../../node/prepared.ts";
 import { serviceErrors } from "../../../node/services.ts";
 import { checkBalancerRuns } from "../../../provision/api-balancer.ts";
@@ -60,11 +60,11 @@ export function startApiServer(
 }
 
 async function runFirstPhases(context: Context, node: PreparedNode, members: Members): Promise<ClusterApi> {
-  const { signal, emit } = context;
+  const { signal } = context;
   // kubeadm refuses to run this phase, new in 1.26, without those that come before it.
   const joinHint = isAtLeast(node.version, 26) ? ["show-join-command"] : [];
   const later = [CONTROLLER_MANAGER, SCHEDULER, ...NEEDING_THE_API, FINALIZE_KUBELET, "addon", ...joinHint];
-  await initWithout(node, later, context);
+  await initWithout(context, node, later);
 
   // From 1.29, admin.conf has no rights until a later phase grants them.
   const superAdmin = await node.handle
@@ -78,19 +78,19 @@ async function runFirstPhases(context: Context, node: PreparedNode, members: Mem
   const hasBackedOff =
     members.balancer !== undefined || performance.now() - kubeletStarted > KUBELET_BACKED_OFF_MS;
   if (members.balancer) await checkBalancerRuns(context, members.balancer);
-  await context.map([CONTROLLER_MANAGER, SCHEDULER], (phase, context) => runPhase(node, phase, context));
+  await context.map([CONTROLLER_MANAGER, SCHEDULER], (phase, context) => runPhase(context, node, phase));
   // This points kubelet.conf at the rotated certificate, which the running kubelet already uses.
-  if (!hasBackedOff) await runPhase(node, FINALIZE_KUBELET, { signal, emit, withoutSystemd: true });
+  if (!hasBackedOff) await runPhase(context, node, FINALIZE_KUBELET, { withoutSystemd: true });
 
   await awaitEndpoint(context, node, { api, path: "/readyz" });
-  if (hasBackedOff) await runPhase(node, FINALIZE_KUBELET, context);
+  if (hasBackedOff) await runPhase(context, node, FINALIZE_KUBELET);
   return api;
 }
 
 /** Runs whatever else this version of kubeadm does, but for kube-proxy and CoreDNS. */
 export function finishInit(work: Work, node: PreparedNode): Promise<void> {
   return work.step("Configuring control-plane", (work) =>
-    initWithout(node, [...UP_TO_KUBELET, FINALIZE_KUBELET, PROXY_PHASE, DNS_PHASE], work),
+    initWithout(work, node, [...UP_TO_KUBELET, FINALIZE_KUBELET, PROXY_PHASE, DNS_PHASE]),
   );
 }
 
@@ -100,7 +100,7 @@ export async function installKubeProxy(
   node: PreparedNode,
   initFinished: Promise<unknown>,
 ): Promise<void> {
-  const install = (work: Work): Promise<boolean> => runPhase(node, PROXY_PHASE, work).then(() => true);
+  const install = (work: Work): Promise<boolean> => runPhase(work, node, PROXY_PHASE).then(() => true);
   // In 1.29 each kubeadm process creates the admins' role binding, and the loser of that race fails.
   if (node.version.minor !== 29 && (await work.optional("early-install-proxy", install))) return;
   await initFinished;
