@@ -1,10 +1,10 @@
 import { CommanderError } from "@commander-js/extra-typings";
 import { extendWithAddons } from "./addons/extend.ts";
 import { normalize } from "./arguments/normalize.ts";
-import { usageError } from "./arguments/usage.ts";
 import type { Host } from "./host.ts";
 import { Interrupt } from "./interrupt.ts";
 import { buildProgram } from "./program.ts";
+import { usageError } from "./usage-error.ts";
 
 /** Runs one command line, and resolves with the exit status. */
 export async function run(host: Host): Promise<number> {

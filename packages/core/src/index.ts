@@ -12,7 +12,6 @@ export type {
   NodeFile,
 } from "./contract/cluster.ts";
 export type * from "./contract/config.ts";
-export type * from "./contract/images.ts";
 export { OWNER_LABEL, type ContainerRole } from "./contract/names.ts";
 export type * from "./contract/operations.ts";
 export type { PublishedPort } from "./contract/ports.ts";

@@ -3,14 +3,17 @@ import type { CallOptions } from "../base/events.ts";
 import type { Addon } from "../contract/addon.ts";
 import type { ClusterAccess, Node } from "../contract/cluster.ts";
 import type { Config } from "../contract/config.ts";
-import type { ImageInNodes, LoadImagesOptions, LoadOptions, NeededImages } from "../contract/images.ts";
 import type {
   AddNodeOptions,
   ClusterSummary,
   ConfigOptions,
   CreateOptions,
   ExportedConfig,
+  ImageInNodes,
   KubeconfigOptions,
+  LoadImagesOptions,
+  LoadOptions,
+  NeededImages,
   PowerOperations,
   RemoveNodeOptions,
   RenderedConfig,

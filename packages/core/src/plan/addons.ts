@@ -2,8 +2,8 @@
 import { KindredError } from "../base/errors.ts";
 import type { Addon, AddonNeeds, NodeSettings } from "../contract/addon.ts";
 import type { Config, ExtraPortMapping } from "../contract/config.ts";
-import type { NeededImages } from "../contract/images.ts";
 import { needsBalancer, networkName } from "../contract/names.ts";
+import type { NeededImages } from "../contract/operations.ts";
 import type { EngineInfo } from "../contract/provider/index.ts";
 import { BALANCER_IMAGE } from "./config/defaults.ts";
 
@@ -75,13 +75,9 @@ export function withAddonPorts(addons: readonly Addon[], config: Config, engine:
         hostPort > 0 &&
         [...taken, ...added].some((other) => other.hostPort === hostPort && other.protocol === protocol)
       ) {
-        throw new KindredError(
-          "INVALID_CONFIG",
-          `"${key}" needs host port ${hostPort}, which the config also publishes`,
-          {
-            remedy: "Give one of them another port.",
-          },
-        );
+        const message = `"${key}" needs host port ${hostPort}, which the config also publishes`;
+        const remedy = "Give one of them another port.";
+        throw new KindredError("INVALID_CONFIG", message, { remedy });
       }
       added.push({ listenAddress, ...port, hostPort, protocol });
     }

@@ -66,14 +66,9 @@ function readNodeConfig(toml: string): JsonRecord {
     if (typeof config.version !== "bigint") throw new Error("it has no version");
     return config;
   } catch (cause) {
-    throw new KindredError(
-      "UNSUPPORTED_IMAGE",
-      `Cannot patch the node image's containerd config: ${messageOf(cause)}`,
-      {
-        remedy: "Use a node image built by kind, or correct /etc/containerd/config.toml in yours.",
-        cause,
-      },
-    );
+    const message = `Cannot patch the node image's containerd config: ${messageOf(cause)}`;
+    const remedy = "Use a node image built by kind, or correct /etc/containerd/config.toml in yours.";
+    throw new KindredError("UNSUPPORTED_IMAGE", message, { remedy, cause });
   }
 }
 
@@ -89,13 +84,8 @@ function writeToml(config: JsonRecord): string {
   try {
     return stringify(config, { numbersAsFloat: true });
   } catch (cause) {
-    throw new KindredError(
-      "INVALID_CONFIG",
-      `The patched containerd config is not TOML: ${messageOf(cause)}`,
-      {
-        remedy: "TOML has no null. Check the values in containerdConfigPatchesJSON6902.",
-        cause,
-      },
-    );
+    const message = `The patched containerd config is not TOML: ${messageOf(cause)}`;
+    const remedy = "TOML has no null. Check the values in containerdConfigPatchesJSON6902.";
+    throw new KindredError("INVALID_CONFIG", message, { remedy, cause });
   }
 }

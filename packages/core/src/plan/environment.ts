@@ -1,3 +1,4 @@
+import type { Environment } from "../base/environment.ts";
 import type { ClusterConfig } from "../contract/config.ts";
 import { endpointHost, nameNodes } from "../contract/names.ts";
 import type { ProxySettings } from "../contract/provider/index.ts";
@@ -5,7 +6,7 @@ import type { ProxySettings } from "../contract/provider/index.ts";
 export interface EnvironmentInput {
   readonly cluster: ClusterConfig;
   /** The caller's environment. */
-  readonly hostEnv: Readonly<Record<string, string | undefined>>;
+  readonly hostEnv: Environment;
   readonly engineProxy: ProxySettings | undefined;
   /** Subnets and host names that must be reached directly, besides the cluster's own. */
   readonly subnets: readonly string[];

@@ -116,17 +116,14 @@ export function checkLimitsFit(config: Config, nodes: readonly NamedNode[], engi
         remedy: "Leave out the limits, or upgrade the provider.",
       });
     }
-    const [wanted, available] =
-      (limits.cpus ?? 0) > cpus
-        ? [`${limits.cpus ?? 0} CPUs`, cpus]
-        : (limits.memoryBytes ?? 0) > memoryBytes
-          ? [formatSize(limits.memoryBytes ?? 0), formatSize(memoryBytes)]
-          : [];
-    if (wanted === undefined) continue;
-    throw new KindredError(
-      "HOST_UNSUITABLE",
-      `node "${node.name}" is limited to ${wanted}, but the engine has only ${available}`,
-      { remedy: "Lower the limit, or give the engine's virtual machine more." },
-    );
+    if (limits.cpus && limits.cpus > cpus) throw beyondEngine(node, `${limits.cpus} CPUs`, String(cpus));
+    if (limits.memoryBytes && limits.memoryBytes > memoryBytes)
+      throw beyondEngine(node, formatSize(limits.memoryBytes), formatSize(memoryBytes));
   }
+}
+
+function beyondEngine({ name }: NamedNode, limit: string, available: string): KindredError {
+  const message = `node "${name}" is limited to ${limit}, but the engine has only ${available}`;
+  const remedy = "Lower the limit, or give the engine's virtual machine more.";
+  return new KindredError("HOST_UNSUITABLE", message, { remedy });
 }

@@ -5,7 +5,7 @@ import { KindredError } from "../../base/errors.ts";
 import { lookupName, parseReference, withoutLocalhost } from "../../base/image-reference.ts";
 import { quote } from "../../base/wording.ts";
 import type { ClusterAccess, Node } from "../../contract/cluster.ts";
-import type { ImageInNodes, LoadImagesOptions, LoadOptions } from "../../contract/images.ts";
+import type { ImageInNodes, LoadImagesOptions, LoadOptions } from "../../contract/operations.ts";
 import type { Bytes } from "../../contract/provider/index.ts";
 import type { Scope } from "../context/context.ts";
 import { findImages } from "../images/engine-images.ts";

@@ -19,14 +19,12 @@ export async function resolveExtensions(
   cluster: ClusterConfig,
   addons: readonly Addon[],
 ): Promise<Extensions> {
-  const { name, subnet: cidrs } = extensionShape.network.read(place.at("network")) ?? {};
+  const network = place.at("network");
+  const { name, subnet: cidrs } = extensionShape.network.read(network) ?? {};
   if (name !== undefined && !/^[a-z\d][\w.-]*$/i.test(name)) {
-    place
-      .at("network")
-      .at("name")
-      .error(`${quote(name)} is not valid; expected letters, digits, "_", "." and "-"`);
+    network.at("name").error(`${quote(name)} is not valid; expected letters, digits, "_", "." and "-"`);
   }
-  const subnet = cidrs && resolveNodeSubnet(cidrs, cluster.networking, place.at("network").at("subnet"));
+  const subnet = cidrs && resolveNodeSubnet(cidrs, cluster.networking, network.at("subnet"));
   const restartPolicy = extensionShape.restartPolicy.read(place.at("restartPolicy"));
   const resources = resolveResources(place.at("resources"), cluster);
   const manifests = (extensionShape.manifests.read(place.at("manifests")) ?? []).map((source) =>
@@ -74,11 +72,8 @@ async function readAddons(document: Place, addons: readonly Addon[]): Promise<Re
       settings.set(key, await readAddonSettings(addon, place));
     } else {
       const name = ADDON_PACKAGES.get(key) ?? "";
-      document
-        .key(key)
-        .error(
-          `"${key}" needs the package ${name}; install it beside kindred, or, in code, pass its addon to createKindred`,
-        );
+      const advice = "install it beside kindred, or, in code, pass its addon to createKindred";
+      document.key(key).error(`"${key}" needs the package ${name}; ${advice}`);
     }
   }
   return Object.fromEntries(settings);

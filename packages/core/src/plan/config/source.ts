@@ -26,23 +26,15 @@ export function whyUnreadable(error: unknown): string {
 /** Text in which every line ends in a line feed. */
 export function decodeConfig(content: string | Uint8Array, label: string): string {
   if (Buffer.byteLength(content) > MAX_CONFIG_BYTES) {
-    throw new KindredError(
-      "INVALID_CONFIG",
-      `${label} is larger than 1 MiB, which is the limit for a config`,
-      {
-        remedy: "Check that it is the right file. Large files belong in extraMounts.",
-      },
-    );
+    const message = `${label} is larger than 1 MiB, which is the limit for a config`;
+    const remedy = "Check that it is the right file. Large files belong in extraMounts.";
+    throw new KindredError("INVALID_CONFIG", message, { remedy });
   }
   const text = decodeText(Buffer.from(content));
   if (text === undefined) {
-    throw new KindredError(
-      "INVALID_CONFIG",
-      `${label} is not UTF-8 text, nor UTF-16 with a byte order mark`,
-      {
-        remedy: "Check that it is the right file, and save it as UTF-8.",
-      },
-    );
+    const message = `${label} is not UTF-8 text, nor UTF-16 with a byte order mark`;
+    const remedy = "Check that it is the right file, and save it as UTF-8.";
+    throw new KindredError("INVALID_CONFIG", message, { remedy });
   }
   return text.replace(/\r\n?/g, "\n");
 }

@@ -62,11 +62,7 @@ export function rehearsePatches(config: Config, options: Pick<RenderOptions, "ad
 function imageVersion({ name, image }: NamedNode): string {
   const tag = versionTag(image);
   if (tag !== undefined) return tag;
-  throw new KindredError(
-    "INVALID_VERSION",
-    `The image of ${name}, ${quote(image)}, has no version in its tag`,
-    {
-      remedy: "Say which Kubernetes it holds with --kubernetes-version.",
-    },
-  );
+  const message = `The image of ${name}, ${quote(image)}, has no version in its tag`;
+  const remedy = "Say which Kubernetes it holds with --kubernetes-version.";
+  throw new KindredError("INVALID_VERSION", message, { remedy });
 }

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Addon } from "../../../src/contract/addon.ts";
-import type { LoadOptions } from "../../../src/contract/images.ts";
+import type { LoadOptions } from "../../../src/contract/operations.ts";
 import { loadConfig } from "../../../src/plan/config/load.ts";
 
 export const HEADER = "kind: Cluster\napiVersion: kind.x-k8s.io/v1alpha4\n";

@@ -1,6 +1,6 @@
 import type { CommanderError } from "@commander-js/extra-typings";
 import { KindredError } from "@kindred/core/provider";
-import { fullName, type CommandLine } from "./normalize.ts";
+import { fullName, type CommandLine } from "./arguments/normalize.ts";
 
 /** Turns what commander threw into an error with a remedy, or into nothing if it only printed help. */
 export async function usageError(
@@ -24,7 +24,7 @@ export async function usageError(
     return new KindredError("USAGE", `unexpected argument "${extra}" for "${name}"`, { remedy });
   }
   if (error.code === "commander.unknownOption" && command.options.some(({ long }) => long === "--config")) {
-    const { flag, package: needed } = (await import("../addons/built-in.ts")).CLOUD_PROVIDER;
+    const { flag, package: needed } = (await import("./addons/built-in.ts")).CLOUD_PROVIDER;
     const remedy = "Install it beside kindred.";
     if (message.includes(`'${flag}'`))
       return new KindredError("USAGE", `${flag} needs the package ${needed}`, { remedy });
