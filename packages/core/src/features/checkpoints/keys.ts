@@ -1,13 +1,15 @@
 // The kinds of etcd key that checkpoints treat in their own way.
 import { KindredError } from "../../base/errors.ts";
 import { quote, suggest } from "../../base/wording.ts";
-import { isIn, placeOf, REGISTRY } from "./etcd/objects.ts";
+import type { Entry } from "./etcd/client.ts";
+import { isIn, lookUp, placeOf, REGISTRY } from "./etcd/objects.ts";
 
 /** These say where the API servers are, or are signed with tokens that expire. */
 const CONTROL_PLANES_OWN =
   /^\/registry\/((master|peerserver)leases\/|(services\/endpoints|endpointslices)\/default\/kubernetes$|configmaps\/kube-public\/cluster-info$)/;
 /** Keys with a time limit are told by name, since etcd 3.7 leaves that out of a list of keys. */
 const EXPIRING = /^\/registry\/(events\/|secrets\/kube-system\/bootstrap-token-)/;
+const SLICE_CONTROLLERS = ["endpointslice-controller.k8s.io", "endpointslicemirroring-controller.k8s.io"];
 const MOST_NAMED = 5;
 
 export function isLeftAlone(key: string): boolean {
@@ -23,6 +25,14 @@ export function expires({ key }: { readonly key: string }): boolean {
 export function isCronJobRun(key: string, all: { has(key: string): boolean }): boolean {
   const [, cronJob] = /^\/registry\/(?:jobs|pods)\/(.+)-\d{8}(?:-|$)/.exec(key) ?? [];
   return cronJob !== undefined && all.has(`${REGISTRY}cronjobs/${cronJob}`);
+}
+
+/** Whether it is an EndpointSlice that one of Kubernetes' own controllers keeps up to date. */
+export function isManagedSlice({ key, value }: Pick<Entry, "key" | "value">): boolean {
+  return (
+    isIn("endpointslices", key) &&
+    SLICE_CONTROLLERS.includes(lookUp(value, "labels", "endpointslice.kubernetes.io/managed-by") ?? "")
+  );
 }
 
 /** Such as `pods default/web, jobs default/backup and 3 more`. */

@@ -1,5 +1,4 @@
 import type { Cancel } from "../../base/cancel.ts";
-import { ignoring } from "../../base/errors.ts";
 import type { KubernetesApi } from "../../contract/cluster.ts";
 import type { NodeHandle } from "../node/handle.ts";
 import { getObject } from "./objects.ts";
@@ -7,17 +6,6 @@ import type { Conditions, NodeObject } from "./types.ts";
 
 export const NOT_READY_TAINT = "node.kubernetes.io/not-ready";
 export const CONTROL_PLANE_TAINT = "node-role.kubernetes.io/control-plane";
-
-export type { NodeObject };
-
-/** Resolves with `undefined` for an object that does not exist. */
-export async function readObject<T = object>(
-  api: KubernetesApi,
-  path: string,
-  { signal }: Cancel,
-): Promise<T | undefined> {
-  return (await api.request({ path }, { signal }).catch(ignoring("NOT_FOUND"))) as T | undefined;
-}
 
 /** A container's Node, once it has registered. */
 export async function findNode(

@@ -5,10 +5,9 @@ import { formatSeconds } from "../../base/wait.ts";
 import type { Work } from "../../base/work.ts";
 import type { KubernetesApi, Node } from "../../contract/cluster.ts";
 import type { LiveCluster } from "../context/context.ts";
-import { reverseQuery } from "../kubernetes/dns-probe.ts";
 import { findNode } from "../kubernetes/nodes.ts";
 import { getObject, listObjects, pathOf } from "../kubernetes/objects.ts";
-import { type Condition, nodeReady, waitFor } from "../kubernetes/readiness.ts";
+import { type Condition, nodeReady, reverseQuery, waitFor } from "../kubernetes/readiness.ts";
 import type { NodeHandle } from "../node/handle.ts";
 import tryServices from "./scripts/try-services.sh";
 

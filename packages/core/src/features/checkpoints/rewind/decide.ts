@@ -1,8 +1,7 @@
 // What one round of a rewind does, decided from the differences that it found. Nothing here reads or writes.
 import { isIn } from "../etcd/objects.ts";
 import { podOf, type StoredPod } from "../etcd/pods.ts";
-import { isManagedSlice } from "../etcd/slices.ts";
-import { expires } from "../keys.ts";
+import { expires, isManagedSlice } from "../keys.ts";
 import { type Differences, isCreation, type Write } from "./differences.ts";
 import { needsKubelet } from "./repairs.ts";
 

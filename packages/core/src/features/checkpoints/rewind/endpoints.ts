@@ -1,10 +1,25 @@
 import { poll } from "../../../base/wait.ts";
 import type { Work } from "../../../base/work.ts";
 import type { Entry, Etcd } from "../etcd/client.ts";
-import { REGISTRY } from "../etcd/objects.ts";
+import { bodyOf, lookUp, METADATA, OBJECT, REGISTRY } from "../etcd/objects.ts";
 import { podOf } from "../etcd/pods.ts";
-import { type Endpoint, endpointsOf, isManagedSlice } from "../etcd/slices.ts";
+import { isManagedSlice } from "../keys.ts";
 import { type Saved, selectsPods } from "./repairs.ts";
+
+const SLICE = { endpoints: 2, addressType: 4 };
+const ENDPOINT = { address: 1, conditions: 2, target: 4 };
+const CONDITION_READY = 1;
+const TARGET_NAME = 3;
+
+/** A pod, as an EndpointSlice lists it. */
+interface Endpoint {
+  /** `NAMESPACE/NAME`. */
+  readonly service: string;
+  readonly podKey: string;
+  readonly family: string;
+  readonly address: string;
+  readonly isReady: boolean;
+}
 
 /**
  * Waits until Services lead to their pods again. A slice that was put back has old addresses, and its controller
@@ -50,4 +65,19 @@ async function readWorking(work: Work, etcd: Etcd): Promise<Set<string>> {
     ({ podKey, address, isReady }) => isReady && addresses.get(podKey)?.includes(address),
   );
   return new Set(working.map(idOf));
+}
+
+/** The pods that a slice lists. Its Service must have a selector. */
+export function endpointsOf(value: Buffer): Endpoint[] {
+  const body = bodyOf(value);
+  const namespace = body.message(OBJECT.metadata).text(METADATA.namespace);
+  const service = `${namespace}/${lookUp(value, "labels", "kubernetes.io/service-name") ?? ""}`;
+  const family = body.text(SLICE.addressType);
+  return body.messages(SLICE.endpoints).map((endpoint) => ({
+    service,
+    podKey: `${REGISTRY}pods/${namespace}/${endpoint.message(ENDPOINT.target).text(TARGET_NAME)}`,
+    family,
+    address: endpoint.text(ENDPOINT.address),
+    isReady: endpoint.message(ENDPOINT.conditions).get(CONDITION_READY)?.[0] === 1,
+  }));
 }

@@ -13,7 +13,7 @@ import {
   withField,
 } from "../etcd/objects.ts";
 import { type StoredPod, podOf, unstarted } from "../etcd/pods.ts";
-import { isManagedSlice } from "../etcd/slices.ts";
+import { isManagedSlice } from "../keys.ts";
 
 export const LEASE_SPEC = { holder: 1, renewTime: 4 };
 const SERVICE_SELECTOR = 2;
@@ -40,7 +40,7 @@ function essenceOf(value: Buffer): Buffer {
 /** A checkpoint's entries, by key. */
 export type Saved = ReadonlyMap<string, Entry>;
 
-export interface Situation {
+interface Situation {
   readonly saved: Saved;
   /** The names of the Nodes that have a kubelet. */
   readonly realNodes: ReadonlySet<string>;
