@@ -43,9 +43,3 @@ export function withoutRepeatedWarnings(emit: Emit): Emit {
     emit(event);
   };
 }
-
-/** What long work is given: a signal that ends it, and somewhere to report. */
-export interface Reporting {
-  readonly signal: AbortSignal;
-  readonly emit: Emit;
-}

@@ -151,7 +151,7 @@ async function carryOut<Result>(
   const result = await race(
     [
       (signal) => run.until(signal).together(body),
-      (signal) => watchContainers(run.until(signal), () => progress.watched),
+      (signal) => watchContainers(run.until(signal), progress.watched),
     ],
     run,
   );

@@ -6,22 +6,20 @@ import type { NodeHandle } from "../node/handle.ts";
 
 const INTERVAL_MS = 2000;
 
-/** Rejects once a container that an operation relies on has stopped or gone. */
-export async function watchContainers(
-  context: Context,
-  mustKeepRunning: () => readonly NodeHandle[],
-): Promise<never> {
+/** Rejects once a container that an operation relies on has stopped or gone. The list may grow meanwhile. */
+export async function watchContainers(context: Context, watched: readonly NodeHandle[]): Promise<never> {
   const { provider, cluster } = context;
   for (;;) {
     await sleep(INTERVAL_MS, context);
-    const watched = mustKeepRunning();
-    if (watched.length === 0) continue;
+    // The listing may be too old for a node that is added while it is made.
+    const relied = [...watched];
+    if (relied.length === 0) continue;
     // An engine that fails is for the operation to report.
     const now = await provider.containers
       .list({ [CLUSTER_LABEL]: cluster.name }, context)
       .catch(() => undefined);
     if (!now) continue;
-    for (const { name } of watched) {
+    for (const { name } of relied) {
       const container = now.find((candidate) => candidate.name === name);
       if (container?.running && !container.paused) continue;
       const fate = !container ? "was removed" : container.paused ? "was paused" : "stopped";

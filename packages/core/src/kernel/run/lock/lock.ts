@@ -1,8 +1,8 @@
 import { randomInt } from "node:crypto";
 import type { Cancel } from "../../../base/cancel.ts";
 import { hasCode, KindredError, messageOf } from "../../../base/errors.ts";
-import type { Reporting } from "../../../base/events.ts";
 import { sleep } from "../../../base/wait.ts";
+import type { Work } from "../../../base/work.ts";
 import type { Provider } from "../../../contract/provider/index.ts";
 import { type Claim, readClaims, removeClaim, type StoredClaim, volumeOf, writeClaim } from "./claims.ts";
 import { describeHolder, holderLives, thisHolder } from "./holder.ts";
@@ -11,8 +11,8 @@ const WAIT_MS = 20_000;
 /** How long a delete lets the call that it displaces wind down. */
 const DELETE_WAIT_MS = 10_000;
 const LOOK_MS = 1000;
-const BEAT_MS = 4000;
-/** By our own clock, since we saw the claim's last beat. */
+const HEARTBEAT_MS = 4000;
+/** By our own clock, since we saw the claim's last heartbeat. */
 const SILENCE_MS = 15_000;
 const NOBODY = "nobody";
 const DISK_FULL = /no space left|quota exceeded|disk is full/i;
@@ -45,7 +45,7 @@ export class ClusterLock {
   }
 
   /** Resolves with the claims that dead or displaced calls have left. Rejects if another call keeps the lock. */
-  async acquire({ signal, emit }: Reporting): Promise<readonly StoredClaim[]> {
+  async acquire({ signal, emit }: Work): Promise<readonly StoredClaim[]> {
     const isDelete = this.#claim.command === "delete cluster";
     const deadline = performance.now() + (isDelete ? DELETE_WAIT_MS : WAIT_MS);
     let hasSpoken = false;
@@ -92,7 +92,7 @@ export class ClusterLock {
       // A prune may take the claim, and then another call the lock.
       const isDisplaced = !survey.isOwnThere && this.#claim.command !== "delete cluster";
       if (isDisplaced && survey.rivals[0]) throw this.#busy(survey.rivals[0]);
-      if (survey.isOwnThere && performance.now() - lastBeat < BEAT_MS) continue;
+      if (survey.isOwnThere && performance.now() - lastBeat < HEARTBEAT_MS) continue;
       lastBeat = performance.now();
       await this.mark().catch(() => undefined);
     }
@@ -103,7 +103,7 @@ export class ClusterLock {
     this.#claim = { ...this.#claim, stage };
     return this.#inTurn(async () => {
       const claim = { ...this.#claim, asked: [...this.#asked].join(" "), beat: ++this.#beat };
-      // The beat before this one stays, since an engine's listing may miss a volume that is new.
+      // The heartbeat before this one stays, since an engine's listing may miss a volume that is new.
       const former = [...this.#volumes].slice(0, -1);
       this.#volumes.add(volumeOf(claim));
       await writeClaim(this.#provider, this.#cluster, claim);
