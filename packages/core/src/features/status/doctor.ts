@@ -1,19 +1,18 @@
-import type { Cancel } from "../../base/cancel.ts";
 import { ignoring, type KindredError, messageOf } from "../../base/errors.ts";
 import { type CallOptions, emitterOf } from "../../base/events.ts";
 import type { ClusterAccess } from "../../contract/cluster.ts";
 import type { Config } from "../../contract/config.ts";
 import { CLUSTER_LABEL, networkName } from "../../contract/names.ts";
 import type { Check, ConfigOptions } from "../../contract/operations.ts";
-import type { EngineInfo, Provider } from "../../contract/provider/index.ts";
-import type { Scope } from "../../kernel/context/context.ts";
-import { clusterStatus } from "./status.ts";
+import type { EngineInfo } from "../../contract/provider/index.ts";
+import { type Context, contextOf, type Scope } from "../../kernel/context/context.ts";
 import { checkCgroups } from "../../kernel/host/cgroups.ts";
 import { checkDisk, checkInotify, checkMemory, recommendedInotify } from "../../kernel/host/capacity.ts";
 import { checkPorts } from "../../kernel/host/ports.ts";
 import { probeHost } from "../../kernel/host/probe.ts";
 import { checkIpv6, checkSubnets } from "../../kernel/host/subnets.ts";
 import { loadConfig } from "../../plan/config/load.ts";
+import { clusterStatus } from "./status.ts";
 import type { DoctorReport } from "./types.ts";
 
 export async function doctor(
@@ -21,65 +20,50 @@ export async function doctor(
   options: ConfigOptions & CallOptions,
   clusterNamed: (name: string) => ClusterAccess,
 ): Promise<DoctorReport> {
-  const { signal } = options;
   const config = await loadConfig({ ...options, addons: scope.addons, emit: emitterOf(options) });
-  let provider: Provider;
+  const cluster = clusterNamed(config.cluster.name);
+  let context: Context;
   let engine: EngineInfo;
   try {
-    provider = await scope.provider(options);
-    engine = await provider.info({ signal });
+    context = await contextOf(cluster, scope, options);
+    engine = await context.provider.info(context);
   } catch (error) {
-    signal?.throwIfAborted();
+    options.signal?.throwIfAborted();
     const { remedy = "Start the engine, or choose another with --provider." } =
       error as Partial<KindredError>;
     return report([{ id: "engine", status: "failed", message: messageOf(error), remedy }]);
   }
-  const cluster = clusterNamed(config.cluster.name);
   const status = await clusterStatus(cluster, scope, options).catch(
     ignoring("CLUSTER_NOT_FOUND", "CLUSTER_LOST", "NOT_RUNNING", "NO_CONTROL_PLANE"),
   );
   const mode = engine.rootless ? "rootless" : "rootful";
+  const message = `${context.provider.name} ${engine.version} (${mode}, ${engine.architecture}), via ${engine.via}`;
   return report([
-    {
-      id: "engine",
-      status: "ok",
-      message: `${provider.name} ${engine.version} (${mode}, ${engine.architecture}), via ${engine.via}`,
-    },
+    { id: "engine", status: "ok", message },
     checkCgroups(engine),
-    ...(await checkMachine({ provider, engine, config }, { signal })),
+    ...(await checkMachine(context, config, engine)),
     ...(status?.checks ?? []),
   ]);
 }
 
-interface Subject {
-  readonly provider: Provider;
-  readonly engine: EngineInfo;
-  readonly config: Config;
-}
-
-async function checkMachine({ provider, engine, config }: Subject, options: Cancel): Promise<Check[]> {
+async function checkMachine(context: Context, config: Config, engine: EngineInfo): Promise<Check[]> {
+  const { provider } = context;
   const { cluster } = config;
-  const listed = await provider.containers.list({ [CLUSTER_LABEL]: "" }, options);
+  const listed = await provider.containers.list({ [CLUSTER_LABEL]: "" }, context);
   const ids = listed.map(({ id }) => id);
-  const existing = ids.length > 0 ? await provider.containers.inspect(ids, options) : [];
+  const existing = ids.length > 0 ? await provider.containers.inspect(ids, context) : [];
   // A cluster that exists already has its disk space and, while it runs, its memory and ports.
   const own = existing.filter(({ labels }) => labels[CLUSTER_LABEL] === cluster.name);
   const ownRunning = own.filter(({ running }) => running);
   const nodeCount =
     cluster.nodes.length + existing.filter((each) => each.running && !own.includes(each)).length;
+  const images = [...cluster.nodes, ...existing].map(({ image }) => image);
+  const heldPorts = ownRunning.flatMap(({ ports }) => ports);
 
   const [probe, network, ports] = await Promise.all([
-    probeHost(
-      provider,
-      [...cluster.nodes, ...existing].map(({ image }) => image),
-      options,
-    ),
-    provider.networks.inspect(networkName(config), options),
-    checkPorts(
-      cluster,
-      engine,
-      ownRunning.flatMap(({ ports }) => ports),
-    ),
+    probeHost(provider, images, context),
+    provider.networks.inspect(networkName(config), context),
+    checkPorts(cluster, engine, heldPorts),
   ]);
   const limits = probe.facts
     ? [

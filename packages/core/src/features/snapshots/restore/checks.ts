@@ -1,12 +1,13 @@
 import { hasCode, KindredError } from "../../../base/errors.ts";
-import { networkName } from "../../../contract/names.ts";
+import { type NamedNode, networkName } from "../../../contract/names.ts";
 import type { CreateOptions } from "../../../contract/operations.ts";
 import type { EngineInfo } from "../../../contract/provider/index.ts";
-import { checkNewCluster } from "../../../kernel/commands/new-cluster.ts";
+import { checkNewCluster, ensureImages } from "../../../kernel/commands/new-cluster.ts";
 import { requireAddons } from "../../../kernel/context/addons.ts";
 import type { Context } from "../../../kernel/context/context.ts";
 import { checkPort } from "../../../kernel/host/ports.ts";
-import { nodeConfigs } from "../store/manifest.ts";
+import { configOfNode } from "../../../plan/nodes.ts";
+import type { Manifest } from "../store/manifest.ts";
 import type { StoredSnapshot } from "../store/store.ts";
 import type { Replaced } from "./replace.ts";
 
@@ -73,10 +74,10 @@ function offeringReplace(error: unknown): never {
 }
 
 /** The archives hold only what differs from the nodes' images, so those must be the very same. */
-export async function checkImages(context: Context, { name, manifest }: StoredSnapshot): Promise<void> {
-  const layersByImage = new Map(
-    nodeConfigs(manifest).map(({ image }, index) => [image, manifest.nodes[index]?.imageLayers]),
-  );
+export async function ensureSameImages(context: Context, { name, manifest }: StoredSnapshot): Promise<void> {
+  const nodes = nodeConfigs(manifest);
+  await ensureImages(context, manifest.record.config, nodes);
+  const layersByImage = new Map(nodes.map(({ image }, index) => [image, manifest.nodes[index]?.imageLayers]));
   for (const [image, layers] of layersByImage) {
     if ((await context.provider.images.inspect(image, context))?.layers.join() === layers?.join()) continue;
     const message = `image "${image}" has changed since snapshot "${name}" was taken`;
@@ -84,4 +85,8 @@ export async function checkImages(context: Context, { name, manifest }: StoredSn
       "Give the earlier image that name again, or create the cluster afresh and take a new snapshot.";
     throw new KindredError("SNAPSHOT_MISMATCH", message, { remedy });
   }
+}
+
+function nodeConfigs({ nodes, record }: Manifest): NamedNode[] {
+  return nodes.map((node) => configOfNode(record.config.cluster, node));
 }

@@ -30,18 +30,8 @@ export function foreignPaths(mountPoints: readonly string[]): string[] {
 export function listingCommand(foreign: readonly string[]): string[] {
   const pruned = foreign.flatMap((path) => ["-path", path.replaceAll(/[\\*?[]/g, "\\$&"), "-prune", "-o"]);
   // Times are cut to whole seconds, since engines lose the rest when they fill a volume from the image.
-  return [
-    "find",
-    "/",
-    "-mindepth",
-    "1",
-    ...pruned,
-    "!",
-    "-type",
-    "s",
-    "-printf",
-    String.raw`%p\0%y %m %U %G %s %Ts %l\0`,
-  ];
+  const format = String.raw`%p\0%y %m %U %G %s %Ts %l\0`;
+  return ["find", "/", "-mindepth", "1", ...pruned, "!", "-type", "s", "-printf", format];
 }
 
 export function parseListing(output: Buffer): Listing {

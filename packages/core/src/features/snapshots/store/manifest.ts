@@ -2,8 +2,6 @@ import { createHash } from "node:crypto";
 import * as z from "zod";
 import { KindredError } from "../../../base/errors.ts";
 import type { ClusterRecord } from "../../../contract/cluster.ts";
-import type { NamedNode } from "../../../contract/names.ts";
-import { configOfNode } from "../../../plan/nodes.ts";
 
 /** The version also covers the cluster's record. An optional field may be added to either; any other change takes a new version. */
 const FORMAT_VERSION = 2;
@@ -50,10 +48,6 @@ const envelope = z.object({
 
 export type Manifest = z.infer<typeof manifestSchema>;
 export type SavedNode = z.infer<typeof savedNode>;
-
-export function nodeConfigs({ nodes, record }: Manifest): NamedNode[] {
-  return nodes.map((node) => configOfNode(record.config.cluster, node));
-}
 
 export function serializeManifest(snapshot: Manifest): string {
   return `${JSON.stringify({ formatVersion: FORMAT_VERSION, sha256: checksum(snapshot), snapshot }, undefined, 2)}\n`;

@@ -1,14 +1,12 @@
+// Each snapshot is a folder in the user's data directory, with a manifest and an archive for each node.
 import { existsSync } from "node:fs";
 import { mkdir, mkdtemp, open, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { dataDirectory } from "../../../base/environment.ts";
+import { dataDirectory, type Environment } from "../../../base/environment.ts";
 import { hasCode, ignoring, KindredError, messageOf } from "../../../base/errors.ts";
 import { processExists } from "../../../base/programs.ts";
-import type { Scope } from "../../../kernel/context/context.ts";
 import type { Snapshot, UnreadableSnapshot } from "../types.ts";
 import { damaged, type Manifest, parseManifest, serializeManifest } from "./manifest.ts";
-
-type Env = Scope["env"];
 
 const MANIFEST = "manifest.json";
 const NAME = /^[A-Za-z0-9]([\w.-]{0,98}\w)?$/;
@@ -21,11 +19,11 @@ export interface StoredSnapshot {
   readonly manifest: Manifest;
 }
 
-export function storeDirectory(env: Env, platform = process.platform): string {
+export function storeDirectory(env: Environment, platform = process.platform): string {
   return join(dataDirectory(env, platform), "snapshots");
 }
 
-function pathOf(env: Env, name: string): string {
+function pathOf(env: Environment, name: string): string {
   if (NAME.test(name)) return join(storeDirectory(env), name);
   throw new KindredError("INVALID_ARGUMENT", `${JSON.stringify(name)} cannot be a snapshot's name`, {
     remedy:
@@ -33,12 +31,12 @@ function pathOf(env: Env, name: string): string {
   });
 }
 
-export async function openSnapshot(env: Env, name: string): Promise<StoredSnapshot> {
+export async function openSnapshot(env: Environment, name: string): Promise<StoredSnapshot> {
   const path = pathOf(env, name);
   const text = await readFile(join(path, MANIFEST), "utf8").catch(ignoring("ENOENT", "ENOTDIR"));
   if (text !== undefined) return { name, path, manifest: parseManifest(name, text) };
   if (existsSync(path)) throw damaged(name, "its manifest is missing");
-  const others = (await entriesOf(env)).filter((entry) => NAME.test(entry));
+  const others = await namesIn(env);
   throw new KindredError("SNAPSHOT_NOT_FOUND", `unknown snapshot "${name}"`, {
     remedy:
       others.length > 0
@@ -54,9 +52,9 @@ export function summarize({ name, path, manifest }: StoredSnapshot): Snapshot {
   return { name, cluster, provider, createdAt, nodes: nodes.map((node) => node.name), sizeBytes, path };
 }
 
-export async function listSnapshots(env: Env): Promise<(Snapshot | UnreadableSnapshot)[]> {
+export async function listSnapshots(env: Environment): Promise<(Snapshot | UnreadableSnapshot)[]> {
   const snapshots: (Snapshot | UnreadableSnapshot)[] = [];
-  for (const name of (await entriesOf(env)).filter((entry) => NAME.test(entry))) {
+  for (const name of await namesIn(env)) {
     try {
       snapshots.push(summarize(await openSnapshot(env, name)));
     } catch (error) {
@@ -67,7 +65,7 @@ export async function listSnapshots(env: Env): Promise<(Snapshot | UnreadableSna
   return snapshots;
 }
 
-export async function deleteSnapshot(env: Env, name: string): Promise<boolean> {
+export async function deleteSnapshot(env: Environment, name: string): Promise<boolean> {
   const path = pathOf(env, name);
   // Renamed first, so that a deletion that is cut short leaves no half snapshot listed.
   const hidden = join(dirname(path), `.unfinished-${process.pid}-${name}`);
@@ -81,13 +79,13 @@ export async function deleteSnapshot(env: Env, name: string): Promise<boolean> {
   }
 }
 
-export function checkNewSnapshotName(env: Env, name: string): void {
+export function checkNewSnapshotName(env: Environment, name: string): void {
   if (existsSync(pathOf(env, name))) throw alreadyExists(name);
 }
 
 /** Has `fill` write archives into a hidden directory, which takes the name only once it is complete. */
 export async function saveSnapshot(
-  env: Env,
+  env: Environment,
   name: string,
   fill: (directory: string) => Promise<Manifest>,
 ): Promise<StoredSnapshot> {
@@ -116,17 +114,19 @@ async function flush(file: string): Promise<void> {
   await handle.sync().finally(() => handle.close());
 }
 
-async function entriesOf(env: Env): Promise<string[]> {
-  const entries = await readdir(storeDirectory(env))
-    .catch(ignoring("ENOENT"))
-    .catch((error: unknown) => {
-      throw explained(env, error);
-    });
-  return (entries ?? []).sort();
+async function entriesOf(env: Environment): Promise<string[]> {
+  return readdir(storeDirectory(env)).catch((error: unknown) => {
+    if (hasCode(error, "ENOENT")) return [];
+    throw explained(env, error);
+  });
+}
+
+async function namesIn(env: Environment): Promise<string[]> {
+  return (await entriesOf(env)).filter((entry) => NAME.test(entry)).sort();
 }
 
 /** Frees the space held by calls that were killed. */
-async function sweep(env: Env): Promise<void> {
+async function sweep(env: Environment): Promise<void> {
   for (const entry of await entriesOf(env)) {
     const owner = UNFINISHED.exec(entry)?.[1];
     if (owner === undefined || processExists(Number(owner))) continue;
@@ -140,19 +140,14 @@ function alreadyExists(name: string): KindredError {
   });
 }
 
-function explained(env: Env, cause: unknown): unknown {
+function explained(env: Environment, cause: unknown): unknown {
   if (!(cause instanceof Error && "syscall" in cause)) return cause;
   const directory = storeDirectory(env);
   if (hasCode(cause, "ENOSPC", "EDQUOT")) {
-    return new KindredError(
-      "DISK_FULL",
-      `the disk that holds ${directory} is full, so no snapshot was saved`,
-      {
-        remedy:
-          "Free some space, delete an older snapshot, or set XDG_DATA_HOME to a directory on another disk.",
-        cause,
-      },
-    );
+    const message = `the disk that holds ${directory} is full, so no snapshot was saved`;
+    const remedy =
+      "Free some space, delete an older snapshot, or set XDG_DATA_HOME to a directory on another disk.";
+    return new KindredError("DISK_FULL", message, { remedy, cause });
   }
   return new KindredError("SNAPSHOT_STORE_FAILED", `cannot use ${directory}: ${cause.message}`, {
     remedy: "Make it a directory that you can write, or set XDG_DATA_HOME to another.",
