@@ -36,13 +36,15 @@ export async function clusterStatus(
     }),
   );
   const members = membersOf(cluster.name, handles);
-  const [machines, kubernetes, ports, pruned, ofFeatures] = await Promise.all([
-    Promise.all(members.containers.map((node) => lookAtNode(context, node))),
-    lookAtKubernetes(context, members),
-    lookAtPorts(context, members),
-    prunedContainers(provider, cluster.name, context),
-    askFeatures(context, members),
-  ]).finally(() => multiplexer.close());
+  const [machines, kubernetes, ports, pruned, ofFeatures] = await context
+    .all(
+      (context) => Promise.all(members.containers.map((node) => lookAtNode(context, node))),
+      (context) => lookAtKubernetes(context, members),
+      (context) => lookAtPorts(context, members),
+      (context) => prunedContainers(provider, cluster.name, context),
+      (context) => askFeatures(context, members),
+    )
+    .finally(() => multiplexer.close());
 
   const nodes = machines.map((node) => withReadiness(node, kubernetes));
   const start = startCommand(context);
