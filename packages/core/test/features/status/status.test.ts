@@ -21,7 +21,7 @@ test("an addon is awaited, asked and announced", async () => {
   await expect(cluster.start({ ready: 1500 })).rejects.toThrow('waiting for the addon "sample"');
 });
 
-test("status tells of the rest when a node hangs", { timeout: 20_000 }, async () => {
+test("status tells of the rest when a node hangs", async () => {
   const made = await world();
   await made.create({ workers: 1 });
   made.beforeExec = (_, node, options) => node === "dev-worker" && hang(options);
