@@ -19,7 +19,12 @@ export async function stubApiServer() {
     if (method === "POST") api.objects.set(`${path}/${body.metadata.name}`, body);
     const stored = api.objects.get(path);
     if (method === "PATCH" && (stored || body.kind))
-      api.objects.set(path, { ...body, ...stored, spec: { ...stored?.spec, ...body.spec } });
+      api.objects.set(path, {
+        ...body,
+        ...stored,
+        spec: { ...stored?.spec, ...body.spec },
+        ...(body.data && { data: body.data }),
+      });
     if (method === "DELETE") api.objects.delete(path);
     return stored || body?.kind || method === "POST" ? [200, stored ?? body] : [404, {}];
   }

@@ -1,7 +1,7 @@
 import { HOST_NAME } from "../../contract/names.ts";
 
 const NAME = HOST_NAME.replaceAll(".", "\\.");
-/** The host's address in hosts-file form, which clusters of earlier releases have in a `hosts` block. */
+/** The host's address in hosts-file form, which older clusters have in a `hosts` block. */
 const BEFORE_NAME = new RegExp(String.raw`(?<=^[ \t#]*)[\da-f:.]*[:.][\da-f:.]*(?= ${NAME}\s)`, "gm");
 const IN_ANSWER = new RegExp(String.raw`(?<="${NAME}\. \d+ IN A+ )[^"]+`, "g");
 
@@ -11,7 +11,7 @@ const IN_ANSWER = new RegExp(String.raw`(?<="${NAME}\. \d+ IN A+ )[^"]+`, "g");
  * allows once in a block, to the user.
  */
 export function withHostName(corefile: string, address: string): string {
-  if (namesHost(corefile)) return withHostAddress(corefile, address);
+  if (corefile.includes(HOST_NAME)) return withHostAddress(corefile, address);
   const type = address.includes(":") ? "AAAA" : "A";
   const lines = `    # ${address} ${HOST_NAME}
     template IN ${type} ${HOST_NAME} {
@@ -26,8 +26,4 @@ export function withHostName(corefile: string, address: string): string {
 /** Changes the address alone, so a Corefile from which the user took the name stays as it is. */
 export function withHostAddress(corefile: string, address: string): string {
   return corefile.replace(BEFORE_NAME, address).replace(IN_ANSWER, address);
-}
-
-export function namesHost(corefile: string): boolean {
-  return corefile.includes(HOST_NAME);
 }

@@ -4,7 +4,7 @@ import { basename, dirname, join, resolve, sep } from "node:path";
 import { hasCode } from "../../base/errors.ts";
 import { whyUnreadable } from "../../plan/config/source.ts";
 import { findKustomization, KUSTOMIZATION_NAMES, type KustomizeFile } from "./kustomization.ts";
-import { Budget, invalid } from "../../kernel/manifests/limits.ts";
+import { Budget, invalid } from "../../kernel/manifests/documents.ts";
 
 /** A manifest, or with `files` the folder of a kustomization. */
 export interface Found {

@@ -6,7 +6,7 @@ import { decodeText } from "../../base/text.ts";
 import { MAX_CONFIG_BYTES } from "../../plan/yaml/limits.ts";
 import { parseYaml } from "../../plan/yaml/parse.ts";
 import { child, type Tree } from "../../plan/yaml/tree.ts";
-import { type Budget, invalid } from "../../kernel/manifests/limits.ts";
+import { type Budget, invalid } from "../../kernel/manifests/documents.ts";
 
 export const KUSTOMIZATION_NAMES = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
 

@@ -7,10 +7,9 @@ import { MIB } from "../../base/sizes.ts";
 import { decodeText } from "../../base/text.ts";
 import type { NodeFile } from "../../contract/cluster.ts";
 import type { Kustomization, ManifestSources } from "../../kernel/manifests/convert.ts";
-import { checkDocument, splitDocuments, textOf } from "../../kernel/manifests/documents.ts";
+import { Budget, invalid, checkDocument, splitDocuments, textOf } from "../../kernel/manifests/documents.ts";
 import { findManifests, isUrl, unreadable } from "./find.ts";
 import type { KustomizeFile } from "./kustomization.ts";
-import { Budget, invalid } from "../../kernel/manifests/limits.ts";
 
 /** Our parser is slow. kubectl finds the mistakes in what lies beyond these, once there is a node. */
 const CHECKED_IN_ALL = MIB;

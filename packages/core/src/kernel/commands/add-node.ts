@@ -3,7 +3,6 @@ import type { ClusterAccess, Node } from "../../contract/cluster.ts";
 import type { NodeRole } from "../../contract/config.ts";
 import { type NamedNode, networkName } from "../../contract/names.ts";
 import type { AddNodeOptions } from "../../contract/operations.ts";
-import { namedHostPorts } from "../../plan/containers.ts";
 import {
   checkLimitsFit,
   configOfNode,
@@ -24,11 +23,10 @@ import { readyTimeout, runsKindnet, usable, waitFor } from "../kubernetes/readin
 import { issueToken, joinRunningCluster, revokeToken } from "../membership/join.ts";
 import { discardNodes } from "../membership/membership.ts";
 import type { NodeHandle } from "../node/handle.ts";
-import { newBootstrapToken } from "../node/kubeadm.ts";
 import {
   announceNodes,
-  createNode,
   loadAddonImages,
+  newNodeSetup,
   type NodeSetup,
   prepareNode,
   startNode,
@@ -127,24 +125,9 @@ async function planNode(
   ]);
   if (!network)
     throw new KindredError("NOT_FOUND", `network "${networkName(record.config)}" no longer exists`);
-  const namedPorts = namedHostPorts(record.config);
-  const setup = {
-    engine,
-    network,
-    namedPorts,
-    record,
-    addonFiles,
-    token: newBootstrapToken(),
-    bootTimeoutMs,
-  };
-  return {
-    members,
-    api,
-    setup,
-    role,
-    own,
-    takenNames: [...members.nodes, ...pruned].map(({ name }) => name),
-  };
+  const setup = newNodeSetup({ engine, network, record, addonFiles, bootTimeoutMs });
+  const takenNames = [...members.nodes, ...pruned].map(({ name }) => name);
+  return { members, api, setup, role, own, takenNames };
 }
 
 function nextNode({ setup, role, own, takenNames }: NodePlan, refused: readonly string[]): NamedNode {
@@ -164,9 +147,8 @@ async function provision(run: Run, plan: NodePlan): Promise<NodeHandle> {
   const refused: string[] = [];
   for (;;) {
     const config = nextNode(plan, refused);
-    const id = await createNode(run, config, plan.setup).catch(ignoring("NAME_IN_USE"));
-    if (id !== undefined)
-      return (await prepareNode(run, await startNode(run, { id, config }), plan.setup)).handle;
+    const started = await startNode(run, { config }, plan.setup).catch(ignoring("NAME_IN_USE"));
+    if (started) return (await prepareNode(run, started, plan.setup)).handle;
     refused.push(config.name);
   }
 }

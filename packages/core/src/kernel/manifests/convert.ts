@@ -4,8 +4,7 @@ import type { Node, NodeFile } from "../../contract/cluster.ts";
 import type { CommandResult } from "../../contract/provider/index.ts";
 import type { Header, Manifest } from "../kubernetes/apply.ts";
 import { packFiles } from "../node/files.ts";
-import { checkDocument, type Document, OBJECTS_ONLY, splitDocuments } from "./documents.ts";
-import { Budget, invalid } from "./limits.ts";
+import { Budget, checkDocument, type Document, invalid, OBJECTS_ONLY, splitDocuments } from "./documents.ts";
 import withFiles from "./scripts/with-files.sh";
 
 /** An object that goes before each document, since kubectl does not say which file an object is from. */

@@ -1,11 +1,11 @@
 // A manifest's documents stay text. They are looked into only to find mistakes early, and to address them.
-import { hasCode } from "../../base/errors.ts";
+import { hasCode, KindredError } from "../../base/errors.ts";
+import { MIB } from "../../base/sizes.ts";
 import { decodeText } from "../../base/text.ts";
 import { aliasGrowth } from "../../plan/yaml/aliases.ts";
 import { parseYaml, type YamlDocument } from "../../plan/yaml/parse.ts";
 import { child, isNull, resolveScalar, toJson, type Tree } from "../../plan/yaml/tree.ts";
 import type { Header } from "../kubernetes/apply.ts";
-import { type Budget, invalid } from "./limits.ts";
 
 const SEPARATOR = /^(?:---|\.\.\.)(?:[ \t]*(?:#.*)?(?:\r\n?|\n|$)\uFEFF?|[ \t]+)/gm;
 const CONTENT = /^[ \t]*[^\s#%]/m;
@@ -18,6 +18,38 @@ export interface Document {
   readonly text: string;
   /** The file's line, given an offset in the document. */
   readonly lineAt: (offset: number) => number;
+}
+
+const LIMITS = {
+  bytes: [50 * MIB, "the manifests are larger than 50 MiB in all"],
+  entries: [10_000, "the folders of manifests hold more than 10,000 files and folders"],
+  documents: [50_000, "the manifests hold more than 50,000 documents"],
+  aliased: [8 * MIB, "YAML aliases add more than 8 MiB to the manifests"],
+} as const;
+
+type Measure = keyof typeof LIMITS;
+
+/** What one config's manifests may still use. */
+export class Budget {
+  readonly #used = { bytes: 0, entries: 0, documents: 0, aliased: 0 };
+
+  left(measure: Measure): number {
+    return LIMITS[measure][0] - this.#used[measure];
+  }
+
+  /** Throws `INVALID_MANIFEST` past the limit. */
+  spend(measure: Measure, amount: number, label: string): void {
+    this.#used[measure] += amount;
+    if (this.left(measure) >= 0) return;
+    throw invalid(
+      `${label}: ${LIMITS[measure][1]}, which is the limit`,
+      "Check that it is the right path. If so, apply it with kubectl once the cluster is up.",
+    );
+  }
+}
+
+export function invalid(message: string, remedy: string): KindredError {
+  return new KindredError("INVALID_MANIFEST", message, { remedy });
 }
 
 export function textOf(bytes: Uint8Array, label: string): string {

@@ -4,9 +4,9 @@ import { ignoring, KindredError } from "../../base/errors.ts";
 import type { ClusterRecord, NodeFile } from "../../contract/cluster.ts";
 import { endpointHost, type NamedNode, needsBalancer } from "../../contract/names.ts";
 import { addonImages, nodeSettings } from "../../plan/addons.ts";
-import { planNodeContainer } from "../../plan/containers.ts";
+import { namedHostPorts, planNodeContainer } from "../../plan/containers.ts";
 import { planKubeadm, serializeDocuments } from "../../plan/kubeadm/plan.ts";
-import { podPatchFiles } from "../../plan/kubeadm/pod-patches.ts";
+import { certificateDirectoryOf, podPatchFiles, SELF_SIGNING } from "../../plan/kubeadm/pod-patches.ts";
 import { parseKubernetesVersion } from "../../plan/kubeadm/version.ts";
 import { limitsOf } from "../../plan/nodes.ts";
 import { recordFile } from "../cluster/record.ts";
@@ -26,6 +26,7 @@ import {
   type NodeHandle,
   notANodeImage,
 } from "../node/handle.ts";
+import { newBootstrapToken } from "../node/kubeadm.ts";
 import {
   KUBEADM_CONFIG,
   plannedNodeName,
@@ -35,8 +36,8 @@ import {
 } from "../node/prepared.ts";
 import { repairProxyVariables } from "../node/services.ts";
 import { sparingMounts } from "../node/user-mounts.ts";
-import { signServingCertificates } from "../speedups/serving-certificates.ts";
 import { createContainer, type Placement } from "./containers.ts";
+import sign from "./scripts/sign-certificates.sh";
 
 /** What all the new nodes of one cluster share. */
 export interface NodeSetup extends Placement {
@@ -47,18 +48,23 @@ export interface NodeSetup extends Placement {
   readonly bootTimeoutMs?: number | undefined;
 }
 
-export function createNode(run: Run, config: NamedNode, setup: NodeSetup): Promise<string> {
-  return createContainer(run, planNodeContainer(setup.record, config), setup);
+export function newNodeSetup(given: Omit<NodeSetup, "token" | "namedPorts">): NodeSetup {
+  return { ...given, token: newBootstrapToken(), namedPorts: namedHostPorts(given.record.config) };
 }
 
-/** Starts a node that `createNode` made. */
+/** Creates a node's container and starts it. Rejects with `NAME_IN_USE` if its name is taken. */
 export async function startNode(
-  { provider, signal }: Run,
-  { id, multiplexer, ...node }: Omit<StartedNode, "handle"> & HandleOptions & { readonly id: string },
+  run: Run,
+  { multiplexer, ...node }: Omit<StartedNode, "handle"> & HandleOptions,
+  setup: NodeSetup,
 ): Promise<StartedNode> {
-  await provider.containers.start(id, { signal });
-  const container = await inspectContainer(provider, id, { signal });
-  return { ...node, handle: nodeHandle(provider, container, { multiplexer }) };
+  const { provider } = run;
+  const id = await createContainer(run, planNodeContainer(setup.record, node.config), setup);
+  await provider.containers.start(id, { signal: run.signal });
+  return {
+    ...node,
+    handle: nodeHandle(provider, await inspectContainer(provider, id, run), { multiplexer }),
+  };
 }
 
 /** Writes a started node's files, and resolves once it has booted and is ready for kubeadm. */
@@ -172,6 +178,23 @@ async function writeFiles(run: Run, node: StartedNode, setup: NodeSetup): Promis
     run,
   );
   return prepared;
+}
+
+/**
+ * The kubelet, controller manager and scheduler each begin by making two RSA keys for a self-signed
+ * certificate, unless they find one. In an image without openssl, they still do.
+ */
+async function signServingCertificates(node: NodeHandle, options: Cancel): Promise<void> {
+  const components = node.role === "control-plane" ? SELF_SIGNING : [];
+  const certificates = [
+    ["/var/lib/kubelet/pki/kubelet", "kubelet", `DNS:${node.name}`],
+    ...components.map((name) => [
+      `${certificateDirectoryOf(name)}/${name}`,
+      "localhost",
+      "DNS:localhost,IP:127.0.0.1",
+    ]),
+  ];
+  await node.run({ argv: ["sh", "-c", sign, "sign-certificates", ...certificates.flat()] }, options);
 }
 
 async function readImageFiles(node: NodeHandle, options: Cancel): Promise<Map<string, Buffer>> {

@@ -15,9 +15,8 @@ import { dirname, join, normalize, relative } from "node:path";
 import fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
 import { stringify } from "yaml";
-import { checkDocument, splitDocuments } from "../../../src/kernel/manifests/documents.ts";
+import { Budget, checkDocument, splitDocuments } from "../../../src/kernel/manifests/documents.ts";
 import { listManifestFiles } from "../../../src/features/manifests/find.ts";
-import { Budget } from "../../../src/kernel/manifests/limits.ts";
 import { readManifests } from "../../../src/features/manifests/read.ts";
 import { failureOf } from "../../world/world.ts";
 

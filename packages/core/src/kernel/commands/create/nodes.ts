@@ -1,12 +1,10 @@
 // The parts of a create that come before Kubernetes: the network, the nodes and the balancer.
 import { hasCode } from "../../../base/errors.ts";
 import { NODES_AT_ONCE } from "../../../base/work.ts";
-import type { ClusterRecord } from "../../../contract/cluster.ts";
 import type { Config } from "../../../contract/config.ts";
 import { type NamedNode, needsBalancer, networkName } from "../../../contract/names.ts";
 import type { Network } from "../../../contract/provider/index.ts";
 import { nodeSettings } from "../../../plan/addons.ts";
-import { namedHostPorts } from "../../../plan/containers.ts";
 import { loopbackProxies, planEnvironment } from "../../../plan/environment.ts";
 import { subnetOfFamily } from "../../../plan/subnets.ts";
 import { membersOf } from "../../cluster/members.ts";
@@ -14,11 +12,10 @@ import type { Run } from "../../context/context.ts";
 import { ensureNetwork, removeIfUnused } from "../../network/ensure.ts";
 import type { ExecMultiplexer } from "../../node/exec-multiplexer.ts";
 import type { NodeHandle } from "../../node/handle.ts";
-import { newBootstrapToken } from "../../node/kubeadm.ts";
 import type { PreparedNode, StartedNode } from "../../node/prepared.ts";
 import { provisionBalancer } from "../../provision/api-balancer.ts";
 import { removeCreated, undoNewCluster } from "../../provision/containers.ts";
-import { createNode, loadImages, type NodeSetup, prepareNode, startNode } from "../../provision/node.ts";
+import { loadImages, newNodeSetup, type NodeSetup, prepareNode, startNode } from "../../provision/node.ts";
 import { asNameClash } from "../new-cluster.ts";
 import type { CreatePlan } from "./plan.ts";
 
@@ -30,7 +27,7 @@ interface OnNetwork {
 /** This is a create's first change, so it also registers the undo of them all. */
 export function ensureClusterNetwork(run: Run, plan: CreatePlan): Promise<OnNetwork> {
   return run.step(`Ensuring network (${networkName(plan.config)})`, async (run) => {
-    let record: ClusterRecord = { config: plan.config, env: {}, addonFiles: [] };
+    let { record } = plan;
     run.onUndo((run) => undoNewCluster(run, { callId: run.callId, record }));
     const onNetwork = await setUpNetwork(run, plan, { ipv4Only: false });
     record = onNetwork.setup.record;
@@ -46,10 +43,10 @@ export function startFirst(
 ): Promise<{ setup: NodeSetup; started: StartedNode }> {
   const config = plan.firstNode;
   return run.step(`Starting node ${config.name}`, async (run) => {
-    const start = async (setup: NodeSetup): Promise<{ setup: NodeSetup; started: StartedNode }> => {
-      const id = await createNode(run, config, setup).catch(asNameClash(run));
-      return { setup, started: await startNode(run, { id, config, multiplexer, isFirst: true }) };
-    };
+    const start = async (setup: NodeSetup): Promise<{ setup: NodeSetup; started: StartedNode }> => ({
+      setup,
+      started: await startNode(run, { config, multiplexer, isFirst: true }, setup).catch(asNameClash(run)),
+    });
     try {
       return await start(setup);
     } catch (error) {
@@ -84,10 +81,8 @@ export async function prepareOthers(
   setup: NodeSetup,
 ): Promise<NodeHandle[]> {
   if (otherNodes.length === 0) return [];
-  const provision = async (config: NamedNode, run: Run): Promise<NodeHandle> => {
-    const id = await createNode(run, config, setup);
-    return (await prepareNode(run, await startNode(run, { id, config }), setup)).handle;
-  };
+  const provision = async (config: NamedNode, run: Run): Promise<NodeHandle> =>
+    (await prepareNode(run, await startNode(run, { config }, setup), setup)).handle;
   const title = `Preparing ${otherNodes.length} more node${otherNodes.length === 1 ? "" : "s"}`;
   const nodes = await run.step(title, (run) => run.map(otherNodes, provision, { limit: NODES_AT_ONCE }));
   run.watch(nodes);
@@ -116,28 +111,10 @@ async function setUpNetwork(
   plan: CreatePlan,
   { ipv4Only }: { readonly ipv4Only: boolean },
 ): Promise<OnNetwork> {
-  const { provider } = run;
   const { config, engine, options, addonFiles } = plan;
-  const { network, isNew } = await ensureNetwork(run, provider, config, { ipv4Only });
-  const record = plan.contributions.reduce<ClusterRecord>(
-    (record, feature) => ({ ...record, ...feature.record }),
-    {
-      config,
-      env: nodeEnvironment(run, plan, network),
-      addonFiles: addonFiles.map(({ path, mode }) => ({ path, mode })),
-    },
-  );
-  const namedPorts = namedHostPorts(config);
-  const { bootTimeoutMs } = options;
-  const setup = {
-    engine,
-    network,
-    namedPorts,
-    record,
-    addonFiles,
-    token: newBootstrapToken(),
-    bootTimeoutMs,
-  };
+  const { network, isNew } = await ensureNetwork(run, run.provider, config, { ipv4Only });
+  const record = { ...plan.record, env: nodeEnvironment(run, plan, network) };
+  const setup = newNodeSetup({ engine, network, record, addonFiles, bootTimeoutMs: options.bootTimeoutMs });
   return { setup, isNewNetwork: isNew };
 }
 

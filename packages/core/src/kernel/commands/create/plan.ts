@@ -1,8 +1,8 @@
 import { KindredError } from "../../../base/errors.ts";
-import type { CreateOptions } from "../../../contract/operations.ts";
-import type { NodeFile } from "../../../contract/cluster.ts";
+import type { ClusterRecord, NodeFile } from "../../../contract/cluster.ts";
 import type { Config } from "../../../contract/config.ts";
 import { type NamedNode, nameNodes, networkName } from "../../../contract/names.ts";
+import type { CreateOptions } from "../../../contract/operations.ts";
 import type { EngineInfo } from "../../../contract/provider/index.ts";
 import { activeAddons } from "../../../plan/addons.ts";
 import { isArchivePath } from "../../../plan/image-sources.ts";
@@ -22,6 +22,8 @@ export interface CreatePlan {
   readonly otherNodes: readonly NamedNode[];
   /** How many nodes will run on the engine, with those of other clusters. */
   readonly nodesOnEngine: number;
+  /** Its `env` is empty, since that depends on the network. */
+  readonly record: ClusterRecord;
   readonly contributions: readonly CreateContribution[];
   readonly addonFiles: readonly NodeFile[];
   readonly addonSteps: readonly PlannedStep[];
@@ -30,9 +32,10 @@ export interface CreatePlan {
 /** Refuses all that can be refused before any container exists. */
 export async function planCreate(
   run: Run,
-  { config, engine, options }: Pick<CreatePlan, "config" | "engine" | "options">,
+  request: Pick<CreatePlan, "config" | "engine" | "options">,
 ): Promise<CreatePlan> {
   const { scope, provider, signal, emit } = run;
+  const { config, engine, options } = request;
   const { cluster, extensions } = config;
   rehearsePatches(config, { addons: scope.addons, engine });
   checkPodRanges(config, cluster.nodes.length, emit);
@@ -43,33 +46,21 @@ export async function planCreate(
 
   const addons = activeAddons(scope.addons, config);
   const addonFiles: NodeFile[] = [];
-  const given = {
-    config: cluster,
-    provider,
-    engine,
-    env: scope.env,
-    network: networkName(config),
-    signal,
-    emit,
-  };
+  const network = networkName(config);
+  const given = { config: cluster, provider, engine, env: scope.env, network, signal, emit };
   for (const { addon, settings } of addons)
     addonFiles.push(...((await addon.prepare?.({ ...given, settings })) ?? []));
   const addonSteps = options.stopBeforeKubernetes ? [] : orderAddonSteps(addons);
 
+  const record = contributions.reduce<ClusterRecord>((all, feature) => ({ ...all, ...feature.record }), {
+    config,
+    env: {},
+    addonFiles: addonFiles.map(({ path, mode }) => ({ path, mode })),
+  });
   const nodes = nameNodes(cluster.name, cluster.nodes);
   const firstNode = nodes.find(({ role }) => role === "control-plane") as NamedNode;
   const otherNodes = nodes.filter((node) => node !== firstNode);
-  return {
-    options,
-    config,
-    engine,
-    firstNode,
-    otherNodes,
-    nodesOnEngine,
-    contributions,
-    addonFiles,
-    addonSteps,
-  };
+  return { ...request, firstNode, otherNodes, nodesOnEngine, record, contributions, addonFiles, addonSteps };
 }
 
 export function checkCanBecomeReady({ cluster: { networking }, extensions }: Config): void {

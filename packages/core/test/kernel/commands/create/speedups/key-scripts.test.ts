@@ -1,7 +1,7 @@
 import { X509Certificate } from "node:crypto";
 import { readdirSync, statSync } from "node:fs";
 import { expect } from "vitest";
-import sign from "../../../../../src/kernel/speedups/scripts/sign-certificates.sh";
+import sign from "../../../../../src/kernel/provision/scripts/sign-certificates.sh";
 import reissueAdmin from "../../../../../src/kernel/commands/create/speedups/scripts/reissue-admin.sh";
 import writeKey from "../../../../../src/kernel/commands/create/speedups/scripts/write-service-account-key.sh";
 import { onLinux, scratchFolder } from "../../../../scratch-folder.ts";
