@@ -14,7 +14,7 @@ import { parseReport } from "../dialect/json.ts";
 import { feed, Output } from "../streams.ts";
 import type { EngineApi } from "./client.ts";
 import { framesOf } from "./frames.ts";
-import { endPipeInput } from "./named-pipe.ts";
+import { closePipeAfterExit, endPipeInput } from "./named-pipe.ts";
 
 const Created = z.object({ Id: z.string() });
 const Status = z.object({ Running: z.boolean(), ExitCode: z.nullish(z.number()) });
@@ -44,9 +44,8 @@ export async function exec(
     signal?.throwIfAborted();
     if (api.address.startsWith("npipe:")) {
       const hasExited = async (): Promise<boolean> => (await exitCodeNow(api, Id, { signal })) !== undefined;
-      const written = feed(stdin ?? "", socket, () => undefined);
-      written.catch(interrupt);
-      endPipeInput(socket, written, hasExited).catch(interrupt);
+      feed(stdin ?? "", socket, () => endPipeInput(socket)).catch(interrupt);
+      if (stdin !== undefined) closePipeAfterExit(socket, hasExited).catch(interrupt);
     } else if (stdin !== undefined) {
       feed(stdin, socket).catch(interrupt);
     }

@@ -1,30 +1,40 @@
 // A named pipe cannot be half closed. Engines serve theirs with go-winio, which takes an empty message for the end of
 // one direction. Node.js can send such a message but does not see one, and cannot wait until a pipe has been read.
+// All that it sees of the end of an output is that the server closes the pipe, once both directions have ended.
 import type { Socket } from "node:net";
 import { setTimeout as delay } from "node:timers/promises";
 
 const LONGEST_PAUSE_MS = 250;
-const EXIT_POLL_MS = 500;
+const EXIT_POLL = { intervalMs: 500, quietPolls: 6 };
 
-/**
- * Ends a command's input on a named pipe, once `written` resolves or else once the command has exited. That is needed
- * even if it takes no input: the server closes the pipe only when both directions have ended, and that close is all
- * that Node.js sees of the end of the output.
- */
-export async function endPipeInput(
-  pipe: Socket,
-  written: Promise<void>,
-  hasExited: () => Promise<boolean>,
-): Promise<void> {
-  const isWritten = written.then(() => true);
-  // The open pipe keeps the process alive, so these timers need not.
-  const pause = (ms: number): Promise<false> => delay(ms, false, { ref: false });
-  while (!(await Promise.race([isWritten, pause(EXIT_POLL_MS)]))) {
-    if (pipe.destroyed || (await hasExited())) break;
-  }
+/** The open pipe keeps the process alive, so these timers need not. */
+const pause = (ms: number): Promise<void> => delay(ms, undefined, { ref: false });
+
+/** Ends a command's input. That is needed even if it takes none. */
+export async function endPipeInput(pipe: Socket): Promise<void> {
   // An empty message is lost if the server reads it together with the data before it. Further ones do no harm.
   for (let ms = 2; !pipe.destroyed; ms = Math.min(2 * ms, LONGEST_PAUSE_MS)) {
     await new Promise((resolve) => pipe.write(Buffer.alloc(0), resolve));
     await pause(ms);
   }
+}
+
+/** Sees that the pipe closes if a command exits before the end of its input. */
+export async function closePipeAfterExit(pipe: Socket, hasExited: () => Promise<boolean>): Promise<void> {
+  async function isOpenAndExited(): Promise<boolean> {
+    await pause(EXIT_POLL.intervalMs);
+    return !pipe.destroyed && (await hasExited());
+  }
+  while (!(await isOpenAndExited())) if (pipe.destroyed) return;
+  void endPipeInput(pipe);
+
+  // Behind input that nothing reads, the end never reaches the server. The output is then over when it stays quiet
+  // while the engine answers other calls.
+  for (let quietPolls = 0; quietPolls < EXIT_POLL.quietPolls && !pipe.destroyed;) {
+    const { bytesRead } = pipe;
+    const isQuiet = !pipe.isPaused() && (await isOpenAndExited()) && pipe.bytesRead === bytesRead;
+    quietPolls = isQuiet ? quietPolls + 1 : 0;
+    if (pipe.isPaused()) await pause(EXIT_POLL.intervalMs);
+  }
+  pipe.destroy();
 }
