@@ -49,7 +49,7 @@ export function remembered<T>(load: (options: Cancel) => Promise<T>): (options: 
   };
 }
 
-async function untilAborted<T>(result: Promise<T>, signal: AbortSignal | undefined): Promise<T> {
+export async function untilAborted<T>(result: Promise<T>, signal: AbortSignal | undefined): Promise<T> {
   let giveUp = (): void => undefined;
   const aborted = new Promise<never>((_, reject) => (giveUp = () => reject(signal?.reason as Error)));
   signal?.addEventListener("abort", giveUp);

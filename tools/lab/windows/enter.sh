@@ -31,7 +31,7 @@ socat -t 600 TCP-LISTEN:2374,bind=127.0.0.1,fork,reuseaddr UNIX:/run/podman/podm
 curl --silent --fail --retry 20 --retry-connrefused http://127.0.0.1:{2375,2374}/_ping >/dev/null
 
 if [[ -d $drive/pipes ]]; then
-  WINDOWS_LIMIT=1d on-windows 'C:\pipes\pipes.exe' docker_engine 127.0.0.1:2375 podman-machine-default 127.0.0.1:2374 &>/dev/null &
+  WINDOWS_LIMIT=1d on-windows 'C:\pipes\pipes.exe' docker_engine 127.0.0.1:2375 podman-machine-default 127.0.0.1:2374 &>/var/log/pipes.log &
   timeout 60 bash -c 'until on-windows docker.exe version &>/dev/null; do sleep 0.2; done'
 else
   export DOCKER_HOST=tcp://127.0.0.1:2375

@@ -10,6 +10,7 @@ import { engineFailure, START_ENGINE } from "../dialect/failures.ts";
 import { parseJson } from "../dialect/json.ts";
 import { withoutCredentials } from "../dialect/secrets.ts";
 import { feed } from "../streams.ts";
+import { pipeConnector } from "./named-pipe.ts";
 
 export interface ApiRequest extends Cancel {
   readonly query?: Readonly<Record<string, string | readonly string[] | undefined>>;
@@ -44,6 +45,7 @@ const NEWEST_MINOR_VERSION = 51;
  */
 export function engineApi(address: string, errorTexts?: ErrorTexts, tls?: ConnectionOptions): EngineApi {
   const target = parseAddress(address, tls);
+  const connectPipe = address.startsWith("npipe:") ? pipeConnector(target.socketPath ?? "") : undefined;
   let versionPrefix: string | undefined;
 
   async function greet({ signal }: Cancel): Promise<string | undefined> {
@@ -70,14 +72,20 @@ export function engineApi(address: string, errorTexts?: ErrorTexts, tls?: Connec
     const { signal, body, archive } = request;
     // Loading TLS takes milliseconds, which most commands can do without.
     const start = "protocol" in target ? (await import("node:https")).request : httpRequest;
+    const failure = (error: Error): Error =>
+      signal?.aborted ? (signal.reason as Error) : unreachable(address, error);
+    const pipe = await connectPipe?.({ signal }).catch((error: unknown) =>
+      Promise.reject(failure(error as Error)),
+    );
     return new Promise((resolve, reject) => {
+      if (signal?.aborted) pipe?.destroy();
       signal?.throwIfAborted();
       const outgoing = start({
         ...target,
         method,
         path: path + queryText(request.query),
         signal,
-        agent: false,
+        ...(pipe ? { createConnection: () => pipe } : { agent: false }),
         headers: {
           // Given a name, Node.js spends milliseconds on making sure that it is no IPv6 address.
           ...(target.socketPath && { Host: "127.0.0.1" }),
@@ -87,15 +95,17 @@ export function engineApi(address: string, errorTexts?: ErrorTexts, tls?: Connec
           ...request.headers,
         },
       });
-      outgoing.on("error", (error) =>
-        reject(signal?.aborted ? (signal.reason as Error) : unreachable(address, error)),
-      );
+      outgoing.on("error", (error) => reject(failure(error)));
       outgoing.on("upgrade", (response, socket, head) => {
         socket.unshift(head);
         resolve(response);
       });
       outgoing.on("response", (response) => {
-        response.on("close", () => outgoing.destroy());
+        response.on("close", () => {
+          outgoing.destroy();
+          // With no agent, nothing else closes a connection that was kept alive.
+          pipe?.destroy();
+        });
         resolve(response);
       });
       if (!archive) outgoing.end(body === undefined ? undefined : JSON.stringify(body));

@@ -19,10 +19,18 @@ type halfCloser interface {
 func main() {
 	for args := os.Args[1:]; len(args) >= 2; args = args[2:] {
 		config := winio.PipeConfig{MessageMode: true, InputBufferSize: 65536, OutputBufferSize: 65536}
-		listener, err := winio.ListenPipe(`\\.\pipe\`+args[0], &config)
+		path := `\\.\pipe\` + args[0]
+		listener, err := winio.ListenPipe(path, &config)
 		if err != nil {
 			log.Fatal(err)
 		}
+		// go-winio holds the name with an instance that it never reads. Windows keeps clients from that one, and Wine
+		// gives it to the first.
+		first, err := winio.DialPipe(path, nil)
+		if err != nil {
+			log.Fatal(err)
+		}
+		defer first.Close()
 		go serve(listener, args[1])
 	}
 	log.Print("listening")
@@ -33,7 +41,8 @@ func serve(listener net.Listener, address string) {
 	for {
 		near, err := listener.Accept()
 		if err != nil {
-			log.Fatal(err)
+			log.Print(err)
+			continue
 		}
 		go relay(near.(halfCloser), address)
 	}
