@@ -1,3 +1,4 @@
+import { setMaxListeners } from "node:events";
 import { mapConcurrently, withChildSignal } from "./concurrency.ts";
 import type { ErrorCode } from "./error-codes.ts";
 import { hasCode, messageOf } from "./errors.ts";
@@ -31,13 +32,7 @@ export class Work {
   private readonly group: Group | undefined;
   private readonly isPassedOver: (error: unknown) => boolean = () => false;
 
-  constructor({
-    signal = new AbortController().signal,
-    emit,
-  }: {
-    signal?: AbortSignal | undefined;
-    emit: Emit;
-  }) {
+  constructor({ signal = neverAborted(), emit }: { signal?: AbortSignal | undefined; emit: Emit }) {
     this.signal = signal;
     this.emit = emit;
   }
@@ -153,10 +148,17 @@ export class Work {
 
   /** A copy that nothing ends, for an undo. */
   uncancellable(): this {
-    return this.copy({ signal: new AbortController().signal, group: undefined });
+    return this.copy({ signal: neverAborted(), group: undefined });
   }
 
   protected copy(changes: object): this {
     return Object.assign(Object.create(Object.getPrototypeOf(this) as object) as this, this, changes);
   }
+}
+
+/** Every engine call in flight listens to it, and Node.js would warn of more than ten. */
+function neverAborted(): AbortSignal {
+  const { signal } = new AbortController();
+  setMaxListeners(Infinity, signal);
+  return signal;
 }
