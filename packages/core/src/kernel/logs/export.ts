@@ -37,7 +37,11 @@ export async function exportLogs(
   const { provider, cluster, scope } = context;
   const nodes = await listContainers(provider, cluster.name, context);
   if (nodes.length === 0) throw await clusterNotFound(provider, cluster.name, context);
-  await makeFolders(context, directory, nodes);
+  await makeFolders(directory, nodes);
+  for (const { name, running } of nodes) {
+    const message = `${name} is stopped: skipped all but its serial log and inspect data`;
+    if (!running && !afterFailure) context.emit({ type: "info", message });
+  }
 
   const failures = new Set<string>();
   const noteFailure = (error: unknown): undefined => void failures.add(messageOf(error).split("\n")[0] ?? "");
@@ -95,19 +99,13 @@ export async function exportLogs(
   throw new KindredError("LOGS_INCOMPLETE", message, { remedy: `The rest are in ${directory}.` });
 }
 
-async function makeFolders(
-  { emit }: Context,
-  directory: string,
-  nodes: readonly NodeHandle[],
-): Promise<void> {
-  for (const { name, running } of nodes) {
+async function makeFolders(directory: string, nodes: readonly NodeHandle[]): Promise<void> {
+  for (const { name } of nodes) {
     await mkdir(join(directory, name), { recursive: true }).catch((cause: unknown) => {
       throw new KindredError("LOGS_UNWRITABLE", `cannot write logs to ${directory}: ${messageOf(cause)}`, {
         remedy: "Name a directory that you can write to.",
       });
     });
-    if (!running)
-      emit({ type: "info", message: `${name} is stopped: skipped all but its serial log and inspect data` });
   }
 }
 

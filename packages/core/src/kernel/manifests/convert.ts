@@ -90,7 +90,7 @@ function kubectl(
   options: Cancel,
 ): Promise<CommandResult> {
   return node.exec(
-    { argv: ["bash", "-c", withFiles, "bash", "kubectl", ...args], stdin: packFiles(files) },
+    { argv: ["bash", "-c", withFiles, "with-files", "kubectl", ...args], stdin: packFiles(files) },
     options,
   );
 }
@@ -109,8 +109,8 @@ function fromJson(json: string, { label, lineAt }: Document): Manifest {
 function withoutNulls(json: string): string {
   if (!json.includes(":null")) return json;
   return json
-    .replace(NULL_FIELD, (whole, isNull) => (isNull ? "" : whole))
-    .replace(LAST_COMMA, (whole) => (whole === "," ? "" : whole));
+    .replace(NULL_FIELD, (match, isNull) => (isNull ? "" : match))
+    .replace(LAST_COMMA, (match) => (match === "," ? "" : match));
 }
 
 /** kubectl counts lines from the document's start, and may quote all of it, with its secrets. */
