@@ -9,12 +9,13 @@ export const hostNameHooks: Hooks = {
   // The host may have another address than when the nodes last ran.
   nodesStarted: nameHostInNodes,
 
-  async apiStarted(run, live) {
-    const { waitFor, readyTimeout } = await import("../../kernel/kubernetes/readiness.ts");
-    const { updateCorefile } = await import("../../kernel/provision/corefile.ts");
+  async apiStarted(run, { members, api }, { timeoutMs }) {
+    const { waitFor } = await import("../../kernel/kubernetes/readiness.ts");
+    const { corefileEdits, updateCorefile } = await import("../../kernel/provision/corefile.ts");
+    const edit = await corefileEdits(run, { controlPlane: members.controlPlane, isNew: false });
     const update = (signal: AbortSignal): Promise<undefined> =>
-      updateCorefile(run.until(signal), live, { isNew: false }).then(() => undefined);
-    await waitFor([update], { signal: run.signal, timeoutMs: readyTimeout({}) });
+      updateCorefile(run.until(signal), api, edit).then(() => undefined);
+    await waitFor([update], { signal: run.signal, timeoutMs });
   },
 
   async editCorefile(context, { controlPlane, isNew }) {

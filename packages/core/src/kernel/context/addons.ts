@@ -13,7 +13,7 @@ const REMEDY = "Install the package that provides it; in the library, pass it in
 
 /** The addons' part in the events that they share with features. */
 export const addonHooks: Hooks = {
-  async apiStarted(run, _live, record) {
+  async apiStarted(run, _live, { record }) {
     if (Object.keys(record.config.extensions.addons).length === 0) return;
     await run.step("Starting addons", (run) => {
       warnOfMissingAddons(run, record.config);

@@ -119,7 +119,7 @@ export interface Hooks {
   nodesStarted?(run: Run, event: NodesEvent): Promise<void>;
 
   /** The API answers again after a cluster's start or restore, and `nodesStarted` is over. All features run at once. */
-  apiStarted?(run: Run, live: LiveCluster, record: ClusterRecord): Promise<void>;
+  apiStarted?(run: Run, live: LiveCluster, event: StartEvent): Promise<void>;
 
   /** The last part of a start or a restore, so that a failure here keeps nothing else from starting. */
   startEnding?(run: Run, nodes: readonly NodeHandle[]): Promise<void>;
@@ -173,6 +173,12 @@ export interface CorefileEvent {
   readonly controlPlane: Node;
   /** The Corefile is as kubeadm wrote it, so no user has edited it yet. */
   readonly isNew: boolean;
+}
+
+export interface StartEvent {
+  readonly record: ClusterRecord;
+  /** How long the caller allows for a wait on the cluster. */
+  readonly timeoutMs: number;
 }
 
 export interface NodesEvent {

@@ -67,7 +67,8 @@ export function resumeCluster(run: Run, members: Members, options: ResumeOptions
     const released = run.start((run) => (isPlain ? undefined : releaseLeases(run, live)));
     if (record) {
       await fitted;
-      await run.map(await run.scope.features(), async (hooks, run) => hooks.apiStarted?.(run, live, record));
+      const event = { record, timeoutMs: readyTimeout(options) };
+      await run.map(await run.scope.features(), async (hooks, run) => hooks.apiStarted?.(run, live, event));
       void run.start((run) => announceAddons(run, record));
     }
     void run.start((run) =>

@@ -20,7 +20,14 @@ async function clusterOnHost() {
     await cluster.stop();
     await cluster.start();
   };
-  return { made, host, restart, setCorefile, corefile: () => made.api.objects.get(COREDNS).data.Corefile };
+  return {
+    made,
+    cluster,
+    host,
+    restart,
+    setCorefile,
+    corefile: () => made.api.objects.get(COREDNS).data.Corefile,
+  };
 }
 
 test("a create names the host in every node and in DNS, and a start follows it to a new address", async () => {
@@ -38,4 +45,11 @@ test("a start does not put back a name that the user has taken out", async () =>
   setCorefile(KUBEADMS);
   await restart();
   expect(corefile()).toBe(KUBEADMS);
+});
+
+test("a start gives up on the Corefile when the caller's time is up", async () => {
+  const { made, cluster } = await clusterOnHost();
+  await cluster.stop();
+  made.api.refuses = (_method, path) => path === COREDNS;
+  await expect(cluster.start({ ready: 300 })).rejects.toMatchObject({ code: "NOT_READY" });
 });

@@ -11,7 +11,7 @@ import { checkNodeLimits } from "../../host/preflight.ts";
 import { ExecMultiplexer } from "../../node/exec-multiplexer.ts";
 import { waitForControlPlanes } from "../../power/waits.ts";
 import { confirmPorts } from "../../provision/confirm-ports.ts";
-import { updateCorefile } from "../../provision/corefile.ts";
+import { corefileEdits, updateCorefile } from "../../provision/corefile.ts";
 import { announceNodes, loadAddonImages } from "../../provision/node.ts";
 import { protectCluster } from "../../remake/protect.ts";
 import { runOperation } from "../../run/operation.ts";
@@ -75,7 +75,10 @@ async function create(run: Run, plan: CreatePlan): Promise<void> {
     const first = await nodes.prepareFirst(run, started, setup);
     const all = run.start(async () => [first.handle, ...(await others)]);
     void run.start((run) => checkNodeLimits(run, first.handle, plan.nodesOnEngine));
-    const firstAnnounced = run.start((run) => announceNodes(run, [first.handle], record));
+    const corefileEdit = run.start(async (run) => {
+      await announceNodes(run, [first.handle], record);
+      return corefileEdits(run, { controlPlane: first.handle, isNew: true });
+    });
     void run.start(async (run) => announceNodes(run, await others, record));
     const balancer = run.start((run) => nodes.startBalancerIfNeeded(run, all, setup));
     if (options.stopBeforeKubernetes) return undefined;
@@ -88,7 +91,7 @@ async function create(run: Run, plan: CreatePlan): Promise<void> {
     void run.after([launched], (run) => headStart.unpackPodImages(run, first, others));
     void run.after([launched], async (run) => headStart.bridgeNodes(run, await members, config));
     const isFirstConnected = run.after([launched], (run) => headStart.connectFirstNode(run, first, config));
-    const coreDns = run.after([launched, firstAnnounced], (run) => renderCoreDns(run, first));
+    const coreDns = run.after([launched], async (run) => renderCoreDns(run, first, await corefileEdit));
     const hasRsaAdminKey = run.after([launched], (run) =>
       run.optional("early-admin-key", (run) => makeAdminKeyRsa(run, first).then(() => true)),
     );
@@ -105,9 +108,9 @@ async function create(run: Run, plan: CreatePlan): Promise<void> {
       run.start((run) => kubernetes.installCni(run, api, { first, config })),
       run.start((run) => kubernetes.installStorage(run, api, first)),
       run.start((run) => phased && installKubeProxy(run, first, initFinished)),
-      run.after([firstAnnounced], async (run) => {
+      run.after([corefileEdit], async (run) => {
         if (phased) await installCoreDns(run, api, { first, rendered: await coreDns, initFinished });
-        await updateCorefile(run, { members: serving, api }, { isNew: true });
+        await updateCorefile(run, api, await corefileEdit);
       }),
       run.start((run) => headStart.grantConfigAccess(run, api)),
     ];

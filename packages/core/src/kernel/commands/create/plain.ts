@@ -5,7 +5,7 @@ import { checkNodeLimits } from "../../host/preflight.ts";
 import { ensureImage } from "../../images/pull.ts";
 import { waitForControlPlanes } from "../../power/waits.ts";
 import { confirmPorts } from "../../provision/confirm-ports.ts";
-import { updateCorefile } from "../../provision/corefile.ts";
+import { corefileEdits, updateCorefile } from "../../provision/corefile.ts";
 import { announceNodes, loadAddonImages } from "../../provision/node.ts";
 import { protectCluster } from "../../remake/protect.ts";
 import { requiredImages } from "../new-cluster.ts";
@@ -32,7 +32,7 @@ export async function createPlainly(run: Run, plan: CreatePlan): Promise<void> {
   await nodes.loadConfigImages(run, all, config);
   const members = membersOf(run.cluster.name, [...all, ...balancer]);
   const api = await kubernetes.kubeadmInit(run, first, members);
-  await updateCorefile(run, { members, api }, { isNew: true });
+  await updateCorefile(run, api, await corefileEdits(run, { controlPlane: first.handle, isNew: true }));
   if (others.length === 0) await kubernetes.admitWorkloads(run, api, first.handle);
   await kubernetes.installCni(run, api, { first, config });
   await kubernetes.installStorage(run, api, first);

@@ -2,10 +2,9 @@ import type { Work } from "../../../../base/work.ts";
 import type { KubernetesApi, KubernetesObject } from "../../../../contract/cluster.ts";
 import { isAtLeast } from "../../../../plan/kubeadm/version.ts";
 import { parseManifest, type Workload } from "../../../../plan/system-objects.ts";
-import type { Context } from "../../../context/context.ts";
 import { runKubeadm, runPhase } from "../../../node/kubeadm.ts";
 import { type PreparedNode, setting, skips } from "../../../node/prepared.ts";
-import { corefileEdits } from "../../../provision/corefile.ts";
+import type { CorefileEdit } from "../../../provision/corefile.ts";
 import { DNS_PHASE } from "./phased-init.ts";
 
 /**
@@ -13,12 +12,13 @@ import { DNS_PHASE } from "./phased-init.ts";
  * the Deployment after kubeadm had made it would start its pods twice.
  */
 export async function renderCoreDns(
-  context: Context,
+  work: Work,
   node: PreparedNode,
+  edit: CorefileEdit,
 ): Promise<KubernetesObject[] | undefined> {
   // Older kubeadm cannot print the manifest for a config.
   if (!isAtLeast(node.version, 32)) return undefined;
-  return context.optional("render-dns", (context) => render(context, node));
+  return work.optional("render-dns", (work) => render(work, node, edit));
 }
 
 /** Applies what `renderCoreDns` gave. If it gave nothing or that fails, kubeadm does it after its other phases. */
@@ -44,11 +44,10 @@ export async function installCoreDns(
   if (!isApplied) await runPhase(work, first, DNS_PHASE);
 }
 
-async function render(context: Context, node: PreparedNode): Promise<KubernetesObject[]> {
+async function render(work: Work, node: PreparedNode, edit: CorefileEdit): Promise<KubernetesObject[]> {
   if (skips(node, DNS_PHASE) || setting(node, "ClusterConfiguration", "dns", "disabled") === true) return [];
-  const edit = await corefileEdits(context, { controlPlane: node.handle, isNew: true });
   const args = ["init", "phase", "addon", "coredns", "--print-manifest"];
-  const output = await runKubeadm(context, node.handle, args);
+  const output = await runKubeadm(work, node.handle, args);
   // kubeadm reports patches on the same stream, and leaves out the line break before a patched document.
   const objects = parseManifest(output.replace(/^\[[a-z/-]+\] .*$/gm, "").replace(/^---(?=\S)/gm, "---\n"));
 
