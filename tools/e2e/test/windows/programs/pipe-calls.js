@@ -1,7 +1,10 @@
 // Runs on Windows' Node.js. Makes each kind of call through a packed provider, and fails at the first wrong answer.
 // Usage: pipe-calls.js PROVIDER IMAGE
 import assert from "node:assert/strict";
+import { Buffer } from "node:buffer";
+import console from "node:console";
 import { randomBytes } from "node:crypto";
+import process from "node:process";
 import { PassThrough, Readable } from "node:stream";
 import { buffer } from "node:stream/consumers";
 
