@@ -83,6 +83,6 @@ function generalName(name: string): GeneralName {
 export function permittedDomains(certificate: string): string[] {
   const extension = new x509.X509Certificate(certificate).getExtension(id_ce_nameConstraints);
   if (!extension) return [];
-  const { permittedSubtrees = [] } = AsnConvert.parse(extension.value, NameConstraints);
+  const { permittedSubtrees = new GeneralSubtrees() } = AsnConvert.parse(extension.value, NameConstraints);
   return [...permittedSubtrees].flatMap(({ base }) => base.dNSName ?? []);
 }
