@@ -152,7 +152,9 @@ export class Work {
   }
 
   protected copy(changes: object): this {
-    return Object.assign(Object.create(Object.getPrototypeOf(this) as object) as this, this, changes);
+    const copy = Object.create(Object.getPrototypeOf(this) as object) as this;
+    Object.assign(copy, this, changes);
+    return copy;
   }
 }
 
