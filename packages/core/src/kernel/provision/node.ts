@@ -2,7 +2,7 @@
 import type { Cancel } from "../../base/cancel.ts";
 import { ignoring, KindredError } from "../../base/errors.ts";
 import type { ClusterRecord, NodeFile } from "../../contract/cluster.ts";
-import { endpointHost, type NamedNode, needsBalancer } from "../../contract/names.ts";
+import { endpointHost, needsBalancer } from "../../contract/names.ts";
 import { addonImages, nodeSettings } from "../../plan/addons.ts";
 import { namedHostPorts, planNodeContainer } from "../../plan/containers.ts";
 import { planKubeadm, serializeDocuments } from "../../plan/kubeadm/plan.ts";
