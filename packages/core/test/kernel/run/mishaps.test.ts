@@ -3,10 +3,10 @@ import { writeFileSync } from "node:fs";
 import { open } from "node:fs/promises";
 import { setImmediate as tick } from "node:timers/promises";
 import { beforeAll, describe, expect, test, vi } from "vitest";
-import { KindredError } from "../../src/index.ts";
-import { DATA, IMAGE } from "../world/nodes.ts";
-import { prune, withSavedFiles } from "../world/prune.ts";
-import { failureOf, intercepted, NODE, world } from "../world/world.ts";
+import { KindredError } from "../../../src/index.ts";
+import { DATA, IMAGE } from "../../world/nodes.ts";
+import { prune, withSavedFiles } from "../../world/prune.ts";
+import { failureOf, intercepted, NODE, world } from "../../world/world.ts";
 
 // Neither fresh RSA keys nor pauses between polls matter here, and there are about a thousand runs.
 vi.mock("node:crypto", async (original) => ({
@@ -17,19 +17,19 @@ vi.mock("node:timers/promises", async (original) => {
   const timers = await original();
   return { ...timers, setTimeout: (ms, ...rest) => timers.setTimeout(ms < 500 ? 1 : ms, ...rest) };
 });
-vi.mock("../../src/kernel/images/send-images.ts", () => ({
+vi.mock("../../../src/kernel/images/send-images.ts", () => ({
   sendImages: (work, [node]) => node.run({ argv: ["ctr", "import"] }, work),
 }));
-vi.mock("../../src/kernel/images/send-archive.ts", () => ({
+vi.mock("../../../src/kernel/images/send-archive.ts", () => ({
   sendArchive: (work, [node]) => node.run({ argv: ["ctr", "import"] }, work),
 }));
-vi.mock("../../src/features/checkpoints/etcd/client.ts", async () => {
-  const { memoryEtcd } = await import("../world/etcd.ts");
+vi.mock("../../../src/features/checkpoints/etcd/client.ts", async () => {
+  const { memoryEtcd } = await import("../../world/etcd.ts");
   return { connectEtcd: async () => memoryEtcd() };
 });
 vi.mock(
-  "../../src/kernel/kubernetes/session.ts",
-  async () => (await import("../world/etcd.ts")).promptSessions,
+  "../../../src/kernel/kubernetes/session.ts",
+  async () => (await import("../../world/etcd.ts")).promptSessions,
 );
 
 // No mishap here cuts the power, so no file needs to reach the disk.

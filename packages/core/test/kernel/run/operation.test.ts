@@ -1,6 +1,6 @@
 import { setImmediate as tick, setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
-import { addonWith, failureOf, NODE, WITH_ADDON, world, worldWithSnapshot } from "../world/world.ts";
+import { addonWith, failureOf, NODE, WITH_ADDON, world, worldWithSnapshot } from "../../world/world.ts";
 
 const BOOM = new Error("boom");
 const boom = () => {

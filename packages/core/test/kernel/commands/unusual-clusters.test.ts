@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { derivedIpv6Subnet } from "../../src/plan/subnets.ts";
-import { failureOf, NODE, world, worldWithSnapshot } from "../world/world.ts";
+import { derivedIpv6Subnet } from "../../../src/plan/subnets.ts";
+import { failureOf, NODE, world, worldWithSnapshot } from "../../world/world.ts";
 
 const renaming = (kind, nodeRegistration) => ({
   kubeadmConfigPatches: [JSON.stringify({ kind, nodeRegistration })],

@@ -2,12 +2,12 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { KindredError } from "../../src/index.ts";
-import { holderLives, thisHolder } from "../../src/kernel/run/lock/holder.ts";
-import { readClaims, writeClaim } from "../../src/kernel/run/lock/claims.ts";
-import { failureOf, intercepted, NODE, world } from "../world/world.ts";
+import { KindredError } from "../../../src/index.ts";
+import { holderLives, thisHolder } from "../../../src/kernel/run/lock/holder.ts";
+import { readClaims, writeClaim } from "../../../src/kernel/run/lock/claims.ts";
+import { failureOf, intercepted, NODE, world } from "../../world/world.ts";
 
-vi.mock("../../src/kernel/images/send-images.ts", () => ({
+vi.mock("../../../src/kernel/images/send-images.ts", () => ({
   sendImages: (work, [node]) => node.run({ argv: ["ctr", "import"] }, work),
 }));
 
