@@ -94,7 +94,7 @@ function comesTrue(
 export async function waitUntilServing(
   context: Context,
   server: Server,
-  patience?: { readonly limitMs: number; readonly cause: string },
+  waiting?: { readonly limitMs: number; readonly cause: string },
 ): Promise<void> {
   const { provider, signal } = context;
   const argv = ["wget", "-q", "-Y", "off", "-O", "/dev/null", `http://127.0.0.1:${SERVER_PORT}/`];
@@ -104,8 +104,8 @@ export async function waitUntilServing(
     if ((await find(context, server))?.running) return false;
     throw failure(server, await causeInLog(context, server));
   };
-  if (await comesTrue(serves, patience?.limitMs ?? START_LIMIT_MS, context)) return;
-  throw failure(server, patience?.cause ?? (await causeInLog(context, server)));
+  if (await comesTrue(serves, waiting?.limitMs ?? START_LIMIT_MS, context)) return;
+  throw failure(server, waiting?.cause ?? (await causeInLog(context, server)));
 }
 
 async function causeInLog({ provider, signal }: Context, { name }: Server): Promise<string> {

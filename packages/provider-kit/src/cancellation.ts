@@ -6,14 +6,14 @@ const SETTLE_MS = 60_000;
 /** Lets `work` finish even if the caller aborts, so that the caller can then find what it made. */
 export async function settled<T>({ signal }: Cancel, work: (options: Cancel) => Promise<T>): Promise<T> {
   signal?.throwIfAborted();
-  const patience = new AbortController();
+  const deadline = new AbortController();
   let timer: NodeJS.Timeout | undefined;
   const startWaiting = (): void => {
-    timer = setTimeout(() => patience.abort(), SETTLE_MS);
+    timer = setTimeout(() => deadline.abort(), SETTLE_MS);
   };
   signal?.addEventListener("abort", startWaiting);
   try {
-    return await work({ signal: patience.signal });
+    return await work({ signal: deadline.signal });
   } finally {
     clearTimeout(timer);
     signal?.removeEventListener("abort", startWaiting);

@@ -11,7 +11,7 @@ const AT_SHUTDOWN = [
   `exec systemd-run --quiet --remain-after-exit --property="ExecStop=$(command -v "$0") $*" true`,
   ...UNPLUG,
 ];
-const PATIENCE_MS = 3000;
+const TIMEOUT_MS = 3000;
 
 export function unplugNow(cli: Program, container: Container, options: Cancel): Promise<void> {
   return tryIn(cli, container, { ...options, argv: UNPLUG });
@@ -29,8 +29,8 @@ async function tryIn(
 ): Promise<void> {
   // Only a fixed address is soon given out again. It also shows that the interface is not the host's.
   if (!running || paused || !labels["nerdctl/ip"]) return;
-  const patience = AbortSignal.any([AbortSignal.timeout(PATIENCE_MS), ...(signal ? [signal] : [])]);
+  const deadline = AbortSignal.any([AbortSignal.timeout(TIMEOUT_MS), ...(signal ? [signal] : [])]);
   await cli
-    .attempt(["exec", "--privileged", "--user=0", "--", id, ...argv], { signal: patience })
+    .attempt(["exec", "--privileged", "--user=0", "--", id, ...argv], { signal: deadline })
     .catch(() => signal?.throwIfAborted());
 }

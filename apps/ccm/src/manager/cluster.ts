@@ -9,7 +9,7 @@ import { startControllers, type Controllers } from "./controllers.ts";
 import type { Inventory } from "./inventory.ts";
 
 /** A cluster that is starting does not answer for a while, and that is no fault. */
-const PATIENCE_MS = 90_000;
+const WAIT_LIMIT_MS = 90_000;
 const CONNECT_LIMIT_MS = 120_000;
 const RELEASE_LIMIT_MS = 2000;
 
@@ -63,7 +63,7 @@ export class ClusterManager {
         outage = { since: performance.now(), failures: 0, told: "" };
       }
       this.#fault = explain(error);
-      const overdue = performance.now() - outage.since > PATIENCE_MS && outage.told !== this.#fault;
+      const overdue = performance.now() - outage.since > WAIT_LIMIT_MS && outage.told !== this.#fault;
       if (overdue) outage.told = this.#fault;
       log[overdue ? "warn" : "debug"](`cannot serve the cluster: ${this.#fault}`);
       await pause(backoff(++outage.failures, 500, outage.told ? 10_000 : 2000), signal);
