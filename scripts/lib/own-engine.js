@@ -3,7 +3,8 @@
 import { spawnSync } from "node:child_process";
 import console from "node:console";
 import process from "node:process";
-import { chooseProvider, hasCode, messageOf } from "../../packages/core/dist/index.js";
+import { hasCode } from "../../packages/core/dist/index.js";
+import { chooseProvider, messageOf } from "../../packages/core/dist/internal.js";
 import { DEFAULT_NODE_IMAGE } from "../../packages/core/dist/plan/config/defaults.js";
 
 /** Node.js gives this status to no crash of its own. environment.sh knows it too. */
