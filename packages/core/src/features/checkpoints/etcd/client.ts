@@ -1,5 +1,6 @@
 import type { Cancel } from "../../../base/cancel.ts";
 import { hasCode, ignoring, KindredError, messageOf } from "../../../base/errors.ts";
+import { sleep } from "../../../base/wait.ts";
 import type { Node } from "../../../contract/cluster.ts";
 import { openSession } from "../../../kernel/kubernetes/session.ts";
 import type { NodeHandle } from "../../../kernel/node/handle.ts";
@@ -8,6 +9,8 @@ const PKI = "/etc/kubernetes/pki/etcd";
 const CLIENT_PORT = 2379;
 /** A transaction may have 128 operations, and each value may have 1.5 MB. */
 const READS_AT_ONCE = 64;
+/** etcd's answer when it is overloaded or electing a leader. Each request here is safe to repeat. */
+const BUSY = { status: 503, tries: 10, pauseMs: 500 };
 
 export interface KeyState {
   readonly key: string;
@@ -65,14 +68,17 @@ export async function connectEtcd(node: NodeHandle, options: Cancel): Promise<Et
   const session = openSession(node, { port: CLIENT_PORT, servername: "localhost", credentials });
 
   async function call(method: string, request: object, { signal }: Cancel): Promise<Reply> {
-    const { status, body } = await session
-      .request(`/v3/kv/${method}`, { body: JSON.stringify(request), signal })
-      .catch((error: unknown) => {
-        signal?.throwIfAborted();
-        throw hasCode(error, "ENGINE_ERROR", "NOT_RUNNING") ? error : unreachable(node, messageOf(error));
-      });
-    if (status !== 200) throw unreachable(node, body.trim());
-    return JSON.parse(body) as Reply;
+    for (let tries = 1; ; tries++) {
+      const { status, body } = await session
+        .request(`/v3/kv/${method}`, { body: JSON.stringify(request), signal })
+        .catch((error: unknown) => {
+          signal?.throwIfAborted();
+          throw hasCode(error, "ENGINE_ERROR", "NOT_RUNNING") ? error : unreachable(node, messageOf(error));
+        });
+      if (status === 200) return JSON.parse(body) as Reply;
+      if (status !== BUSY.status || tries === BUSY.tries) throw unreachable(node, body.trim());
+      await sleep(BUSY.pauseMs, { signal });
+    }
   }
 
   return {
