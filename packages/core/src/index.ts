@@ -10,6 +10,7 @@ export type {
   KubernetesObject,
   Node,
   NodeFile,
+  ObjectReference,
 } from "./contract/cluster.ts";
 export type * from "./contract/config.ts";
 export { OWNER_LABEL, type ContainerRole } from "./contract/names.ts";

@@ -1,7 +1,7 @@
 import type { StandardJSONSchemaV1, StandardSchemaV1 } from "@standard-schema/spec";
 import type { Emit } from "../base/events.ts";
 import type { AddonCommand, AddonFlag } from "./addon-command-line.ts";
-import type { ClusterAccess, KubernetesApi, Node, NodeFile } from "./cluster.ts";
+import type { ClusterAccess, KubernetesApi, Node, NodeFile, ObjectReference } from "./cluster.ts";
 import type { ClusterConfig, ExtraPortMapping } from "./config.ts";
 import type { Check } from "./operations.ts";
 import type { EngineInfo, Provider } from "./provider/index.ts";
@@ -20,14 +20,33 @@ export interface Addon<Settings = unknown> {
   /** The images and host ports that it needs. Pure. */
   needs?(context: Pick<PrepareContext<Settings>, "settings" | "config" | "engine">): AddonNeeds;
   /**
-   * Runs before any container exists: the place to refuse bad input. The files are on every node before
-   * its kubelet first starts, and are copied from there to nodes that are added later.
+   * Runs before a create or an update changes anything: the place to refuse bad input. The files are on every node
+   * before its kubelet first starts, and are copied from there to nodes that are added later.
    */
   prepare?(context: PrepareContext<Settings>): Promise<readonly NodeFile[]>;
-  /** Runs for each new node once it has booted, before its kubelet starts. */
+  /** Runs for each new node once it has booted, before its kubelet starts, and for each node that gets new files. */
   checkNode?(node: Node, context: AddonContext<Settings>): Promise<void>;
-  /** Its part in creating a cluster. */
+  /** Its part in creating a cluster, or in an update that turns it on. A killed update runs them again. */
   readonly steps?: readonly AddonStep<Settings>[];
+  /**
+   * Gives a running cluster other settings. Without it the steps run again, and the objects that they no longer apply
+   * are deleted.
+   */
+  update?(context: AddonContext<Settings> & { readonly previous: Settings }): Promise<void>;
+  /**
+   * Runs when an update turns it off, while its objects, files and ports are still there. It must bear a second call,
+   * and one after steps that failed. Without it `stop` runs. Then its objects are deleted, and `remove` runs.
+   */
+  uninstall?(context: AddonContext<Settings>): Promise<void>;
+  /** The objects to delete when it is turned off, beyond those that it created with `api().apply` in a hook. */
+  objects?(context: AddonContext<Settings>): Promise<readonly ObjectReference[]>;
+  /**
+   * Names the user's data that would go if it were given the `next` settings or, without any, turned off, as in
+   * `the claim default/data`. With any, the update is refused unless it is forced. It changes nothing.
+   */
+  losses?(
+    context: AddonContext<Settings> & { readonly next: Settings | undefined },
+  ): Promise<readonly string[]>;
   /** Runs once the API answers again, after a start or a restore. */
   start?(context: AddonContext<Settings>): Promise<void>;
   /**
@@ -45,7 +64,7 @@ export interface Addon<Settings = unknown> {
   rewinding?(context: AddonContext<Settings>): Promise<void>;
   /** Runs before the nodes stop. */
   stop?(context: AddonContext<Settings>): Promise<void>;
-  /** Runs before the nodes are removed, also when a create is undone. */
+  /** Runs before the nodes are removed, also when a create is undone, and last when it is turned off. */
   remove?(context: AddonContext<Settings>): Promise<void>;
   /** The contents of its log files, by file name. */
   logs?(context: AddonContext<Settings>): Promise<Readonly<Record<string, string>>>;
@@ -109,7 +128,7 @@ export interface AddonContext<Settings> {
   readonly certificates?: readonly string[] | undefined;
   readonly signal: AbortSignal;
   readonly emit: Emit;
-  /** Registers work to do if the create that this hook is part of is undone. Otherwise it is never run. */
+  /** Registers work to do if the create or update that this hook is part of is undone. Otherwise it is never run. */
   readonly onUndo: (action: () => Promise<void>) => void;
 }
 

@@ -83,6 +83,13 @@ export interface KubernetesObject {
   readonly [field: string]: unknown;
 }
 
+/** What tells one object from all others. Any object will do as its own reference. */
+export interface ObjectReference {
+  readonly apiVersion: string;
+  readonly kind: string;
+  readonly metadata: { readonly name: string; readonly namespace?: string | undefined };
+}
+
 /** What kindred must remember about a cluster. Every node holds a copy, since it may hold secrets. */
 export interface ClusterRecord {
   readonly config: Config;
@@ -92,4 +99,6 @@ export interface ClusterRecord {
   readonly addonFiles: readonly { readonly path: string; readonly mode?: number | undefined }[];
   /** What the files of `caCertificates` held, each certificate as PEM. */
   readonly certificates?: readonly string[] | undefined;
+  /** Counts the updates and upgrades that changed the cluster's objects. No rewind may cross one. Absent is 0. */
+  readonly generation?: number | undefined;
 }
