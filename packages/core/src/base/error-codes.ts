@@ -11,6 +11,7 @@ export const ERROR_CODES = {
   BUILD_FAILED: "Kubernetes' own build failed, or a node image could not be put together.",
   CHECKPOINT_EXISTS: "The cluster has a checkpoint of that name.",
   CHECKPOINT_NOT_FOUND: "The cluster has no checkpoint of that name, or none at all.",
+  CHECKPOINT_OUTDATED: "An update or an upgrade has changed the cluster's own objects since the checkpoint.",
   CHECKPOINT_UNREADABLE: "A checkpoint is damaged, or from a newer kindred.",
   CHECKPOINT_UNSUPPORTED: "The API server stores its objects in a way that cannot be rewound.",
   CHECKSUM_MISMATCH: "A download is not the file that its checksum stands for.",
@@ -104,6 +105,9 @@ export const ERROR_CODES = {
     "A node image's containerd config cannot be parsed for patching. Compare UNSUPPORTED_NODE_IMAGE.",
   UNSUPPORTED_NODE_IMAGE: "A node's containerd config names no snapshotter to load images into.",
   UNSUPPORTED_VERSION: "The Kubernetes version is older than kindred supports.",
+  UPDATE_LOSES_DATA: "An update would delete data, and was not forced. The message names the data.",
+  UPDATE_REFUSED:
+    "An update asks for what cannot change in a cluster. The message gives each field and the reason.",
   VOLUME_IN_USE: "A volume cannot be removed, as a container uses it.",
   VOLUME_MOVED: "A mount or a link has put other files where a checkpoint has a volume.",
   WRONG_PLATFORM: "An image or a tarball is for another operating system or architecture.",

@@ -13,6 +13,7 @@ import { putBackReplaced, removeReplaced } from "./replaced.ts";
 
 /** For about 20 seconds. The request may never have reached the engine. */
 const LOOKS = { count: 100, intervalMs: 200 };
+const ADDING_NODES: readonly CommandName[] = ["create node", "update cluster"];
 
 /**
  * Clears what killed calls left half made. Whatever else they were doing is finished by repeating it. Resolves
@@ -50,7 +51,7 @@ async function clearAfter(context: Context, command: CommandName, claim: StoredC
       message: `Clearing what an interrupted \`kindred ${claim.command}\` left ...`,
     });
   if (wasCreate) await undoNewCluster(context, { callId });
-  else if (claim.command === "create node" && made.length > 0) await discardNodes(context, callId);
+  else if (ADDING_NODES.includes(claim.command) && made.length > 0) await discardNodes(context, callId);
   else await removeContainers(provider, made, context);
   // A stop, like a restore that replaces, first stops the kubelets.
   if ((wasCreate || claim.command.startsWith("stop ")) && command !== "stop cluster")

@@ -11,6 +11,8 @@ export type CommandName =
   | "delete cluster"
   | "start cluster"
   | "stop cluster"
+  | "update cluster"
+  | "upgrade cluster"
   | "create node"
   | "delete node"
   | "start node"
