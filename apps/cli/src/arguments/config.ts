@@ -16,6 +16,7 @@ type ConfigFlags = {
   workers?: number;
   controlPlanes?: number;
   plain?: true;
+  apiOnly?: true;
 };
 
 /** Adds the flags that describe a cluster. */
@@ -26,12 +27,13 @@ export function withConfigFlags(command: Command): Command<[], ConfigFlags> {
     .option("--image <image>", "the image for every node")
     .option("--workers <count>", "the total number of worker nodes", parseCount)
     .option("--control-planes <count>", "the total number of control-plane nodes", parseCount)
-    .option("--plain", "set up as kind does, with no tuned setting and no reordered work");
+    .option("--plain", "set up as kind does, with no tuned setting and no reordered work")
+    .option("--api-only", "run only the control plane and its controllers, with no Node");
 }
 
 export async function configOptions(flags: ConfigFlags, cli: Cli): Promise<ConfigOptions> {
-  const { name, image, workers, controlPlanes, plain } = flags;
-  const extensions = { ...cli.extensions, ...(plain && { plain }) };
+  const { name, image, workers, controlPlanes, plain, apiOnly } = flags;
+  const extensions = { ...cli.extensions, ...(plain && { plain }), ...(apiOnly && { apiOnly }) };
   return {
     name,
     image,

@@ -15,6 +15,8 @@ export interface Addon<Settings = unknown> {
   readonly key: string;
   /** Checks that key's value; any zod schema fits. The result is stored as JSON on each node. */
   readonly schema: StandardSchemaV1<unknown, Settings> & StandardJSONSchemaV1<unknown, Settings>;
+  /** It works on a cluster that has no Node and runs no pod. Without this, a config with `apiOnly` may not turn it on. */
+  readonly supportsApiOnly?: boolean;
   /** What it changes in every node's configuration. Pure. A user's patches are applied after these. */
   configure?(settings: Settings, cluster: ClusterConfig, network: string): NodeSettings;
   /** The images and host ports that it needs. Pure. */

@@ -70,6 +70,8 @@ export interface Extensions {
   readonly restartPolicy?: "always" | "never";
   /** Sets the cluster up as kind does, with no tuned setting and no reordered work. */
   readonly plain?: boolean;
+  /** One control plane and its controllers, with no Node, pod network, kube-proxy, DNS or storage. */
+  readonly apiOnly?: boolean;
   /** By role, or by a node's full name, which goes before its role. */
   readonly resources?: Readonly<Record<string, Limits>>;
   /** Absolute paths of files and folders, and URLs. */

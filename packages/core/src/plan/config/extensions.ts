@@ -7,6 +7,7 @@ import type { Limits } from "../../contract/provider/index.ts";
 import { IMAGE_SOURCE_EXPECTED, resolveImageSource } from "../image-sources.ts";
 import { parseBoolean, textOf } from "../yaml/tree.ts";
 import { readAddonSettings } from "./addon-settings.ts";
+import { checkApiOnly } from "./api-only.ts";
 import { reportUnknownKey } from "./fields.ts";
 import { resolveNodeSubnet } from "./networking.ts";
 import type { Place } from "./problems.ts";
@@ -34,15 +35,24 @@ export async function resolveExtensions(
   const caCertificates = (extensionShape.caCertificates.read(place.at("caCertificates")) ?? []).map((path) =>
     resolve(path),
   );
+  const settings = await readAddons(place, addons);
+  const apiOnly = extensionShape.apiOnly.read(place.at("apiOnly"));
+  if (apiOnly)
+    checkApiOnly(
+      place,
+      cluster,
+      addons.filter(({ key }) => Object.hasOwn(settings, key)),
+    );
   return {
     network: { ...(name !== undefined && { name }), ...(subnet !== undefined && { subnet }) },
     ...(restartPolicy && { restartPolicy }),
     ...(extensionShape.plain.read(place.at("plain")) && { plain: true }),
+    ...(apiOnly && { apiOnly }),
     ...(Object.keys(resources).length > 0 && { resources }),
     ...(manifests.length > 0 && { manifests }),
     ...(images.length > 0 && { images }),
     ...(caCertificates.length > 0 && { caCertificates }),
-    addons: await readAddons(place, addons),
+    addons: settings,
   };
 }
 

@@ -26,6 +26,8 @@ export interface KubeadmInput {
   readonly engineHost?: string | undefined;
   /** Leaves out kindred's tuning. */
   readonly plain?: boolean | undefined;
+  /** The node runs the control plane, and registers no Node. */
+  readonly apiOnly?: boolean | undefined;
 }
 
 /** kubeadm takes v1beta4 from 1.31, but patches that are pinned to v1beta3 must apply wherever kind's do. */

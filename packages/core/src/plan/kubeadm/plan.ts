@@ -5,6 +5,7 @@ import { nameNodes } from "../../contract/names.ts";
 import { applyJsonPatch } from "../patches/json-patch.ts";
 import { CopyBudget } from "../yaml/limits.ts";
 import { parseBoolean } from "../yaml/tree.ts";
+import { withoutNode } from "./api-only.ts";
 import { generateDocuments, joinPairs, type KubeadmInput } from "./generate.ts";
 import { mergeIntoDocument, normalizeArguments, readFlags } from "./merge.ts";
 import { reservation } from "./reservation.ts";
@@ -25,7 +26,8 @@ export function planKubeadm(input: KubeadmInput): KubeadmPlan {
   const tuning = input.plain ? [] : tuningPatches(input, patchedClusterConfiguration(input));
   const documents = generateDocuments(input).map((generated) => {
     const patched = applyUserPatches(withTuning(generated, tuning), input);
-    const document = withReservation(withDialledNames(patched, input), input);
+    const fitted = withReservation(withDialledNames(patched, input), input);
+    const document = input.apiOnly ? withoutNode(fitted) : fitted;
     normalizeArguments(document);
     return document;
   });

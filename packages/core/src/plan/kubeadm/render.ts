@@ -40,6 +40,7 @@ export function renderConfig(config: Config, options: RenderOptions): RenderedCo
       cgroupVersion: options.engine?.cgroupVersion ?? 2,
       kubeletArgs,
       plain: config.extensions.plain,
+      apiOnly: config.extensions.apiOnly,
     });
     for (const message of warnings) emit({ type: "warning", message });
     return { name: node.name, kubeadm: documents };
