@@ -101,6 +101,11 @@ export interface NodeSettings {
   readonly containerdConfigPatches?: readonly string[];
   /** Host names that nodes must reach without a proxy. */
   readonly noProxy?: readonly string[];
+  /**
+   * Paths outside /var, at each of which every node mounts one engine volume. Snapshots hold its files, and checkpoints
+   * those of the PersistentVolumes in it. It is removed with the cluster, or when the addon is turned off.
+   */
+  readonly sharedVolumes?: readonly string[];
 }
 
 export interface PrepareContext<Settings> {

@@ -2,7 +2,7 @@ import type { Cancel } from "../base/cancel.ts";
 import type { CallOptions } from "../base/events.ts";
 import type { Config } from "./config.ts";
 import type { ContainerRole } from "./names.ts";
-import type { Attachment, Command, CommandResult, Provider } from "./provider/index.ts";
+import type { Attachment, Command, CommandResult, Mount, Provider } from "./provider/index.ts";
 
 /** A container of a cluster: a place to run commands. Its fields are as they were when it was listed. */
 export interface Node {
@@ -99,6 +99,8 @@ export interface ClusterRecord {
   readonly addonFiles: readonly { readonly path: string; readonly mode?: number | undefined }[];
   /** What the files of `caCertificates` held, each certificate as PEM. */
   readonly certificates?: readonly string[] | undefined;
+  /** What addons and features mount in every node. A named volume with labels is made when a node needs it. */
+  readonly mounts?: readonly Mount[] | undefined;
   /** Counts the updates and upgrades that changed the cluster's objects. No rewind may cross one. Absent is 0. */
   readonly generation?: number | undefined;
 }

@@ -27,6 +27,7 @@ export function nodeSettings(addons: readonly Addon[], config: Config): Required
   return {
     kubeletArgs: Object.fromEntries(all.flatMap(({ kubeletArgs = {} }) => Object.entries(kubeletArgs))),
     containerdConfigPatches: all.flatMap(({ containerdConfigPatches = [] }) => containerdConfigPatches),
+    sharedVolumes: [...new Set(all.flatMap(({ sharedVolumes = [] }) => sharedVolumes))],
     noProxy: all.flatMap(({ noProxy = [] }) => noProxy),
   };
 }

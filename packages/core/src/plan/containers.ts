@@ -26,7 +26,8 @@ const NODE_MOUNTS: readonly Mount[] = [
 
 const IPV6_SYSCTLS = { "net.ipv6.conf.all.disable_ipv6": "0", "net.ipv6.conf.all.forwarding": "1" };
 
-export function planNodeContainer({ config, env }: ClusterRecord, node: NamedNode): ContainerSpec {
+export function planNodeContainer(record: ClusterRecord, node: NamedNode): ContainerSpec {
+  const { config, env, mounts = [] } = record;
   const isControlPlane = node.role === "control-plane";
   const apiPort = needsBalancer(config.cluster.nodes) ? privateApiPort(config) : publicApiPort(config);
   // overlayfs cannot stack on overlayfs, so what the node's own containers write needs a volume.
@@ -42,7 +43,7 @@ export function planNodeContainer({ config, env }: ClusterRecord, node: NamedNod
     image: node.image,
     machine: true,
     env: isControlPlane ? { ...env, KUBECONFIG: "/etc/kubernetes/admin.conf" } : env,
-    mounts: [...NODE_MOUNTS, data, ...node.extraMounts.map(bindMount)],
+    mounts: [...NODE_MOUNTS, data, ...mounts, ...node.extraMounts.map(bindMount)],
     ports: [...(isControlPlane ? [apiPort] : []), ...node.extraPortMappings.map(portMapping)],
   };
 }

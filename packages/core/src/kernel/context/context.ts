@@ -164,7 +164,7 @@ export interface Hooks {
 /** A feature's part in one create. */
 export interface CreateContribution {
   /** What the cluster's record keeps, for the nodes that are added later too. */
-  readonly record?: Pick<ClusterRecord, "certificates">;
+  readonly record?: Pick<ClusterRecord, "certificates" | "mounts">;
   /** Runs once every node has joined, and the addons' steps are over. */
   finish?(run: Run, live: LiveCluster): Promise<void>;
 }

@@ -1,7 +1,13 @@
 // Making a cluster's containers, and finding again those that one call made.
 import type { ClusterRecord } from "../../contract/cluster.ts";
 import { CALL_LABEL, networkName } from "../../contract/names.ts";
-import type { ContainerSpec, ContainerSummary, EngineInfo, Network } from "../../contract/provider/index.ts";
+import type {
+  ContainerSpec,
+  ContainerSummary,
+  EngineInfo,
+  Mount,
+  Network,
+} from "../../contract/provider/index.ts";
 import { assignHostPorts } from "../cluster/host-ports.ts";
 import { listContainers } from "../cluster/members.ts";
 import { prunedContainers } from "../cluster/notes.ts";
@@ -31,11 +37,21 @@ export async function createContainer(
   const spec = {
     ...(await assignHostPorts(planned, { provider, engine, namedPorts, signal })),
     labels: { ...planned.labels, ...subnetsLabel(network), [CALL_LABEL]: callId },
+    mounts: planned.mounts && (await Promise.all(planned.mounts.map((mount) => ensureVolume(run, mount)))),
   };
   const { id } = await run.whileCreating(spec.name, () =>
     createWithFixedAddress(provider, spec, { signal, network, wanted }),
   );
   return id;
+}
+
+/** An engine would make a missing named volume by itself, but without the labels that it is found by. */
+async function ensureVolume({ provider }: Context, mount: Mount): Promise<Mount> {
+  if (mount.type !== "volume" || mount.name === undefined || !mount.labels) return mount;
+  const { labels, ...unlabelled } = mount;
+  // Not cancellable, or the volume could appear after its removal.
+  await provider.volumes.create({ name: mount.name, labels }, {});
+  return unlabelled;
 }
 
 export function createdBy({

@@ -1,8 +1,10 @@
 import type { Cancel } from "../../base/cancel.ts";
 import { ignoring } from "../../base/errors.ts";
 import { mapConcurrently } from "../../base/concurrency.ts";
+import type { ClusterRecord } from "../../contract/cluster.ts";
 import { OWNER_LABEL } from "../../contract/names.ts";
 import type { ContainerSummary, Provider, Volume } from "../../contract/provider/index.ts";
+import { isSharedVolume, sharedVolumes } from "../../plan/mounts.ts";
 import {
   listVolumesAndContainers,
   isNodeVolume,
@@ -84,11 +86,31 @@ export function discardNote(provider: Provider, note: Note, options: Cancel): Pr
   return removeVolumes(provider, [...(note.volume ? [note.volume] : []), volumeOfNote(note)], options);
 }
 
-/** For a cluster that lacks no container. Removes what a killed command or `kind delete cluster` has left. */
-export async function dropStaleNotes(provider: Provider, cluster: string, options: Cancel): Promise<void> {
+/** Removes the shared volumes that are unwanted, unless a container mounts them. */
+export async function removeSharedVolumes(
+  provider: Provider,
+  isUnwanted: (volume: Volume) => boolean,
+): Promise<void> {
+  const volumes = await provider.volumes.list({ [OWNER_LABEL]: "" }, {});
+  await removeVolumes(provider, namesOf(volumes.filter(isSharedVolume).filter(isUnwanted)), {});
+}
+
+/**
+ * For a cluster that lacks no container. Removes the notes and shared volumes that a killed command, an update or
+ * `kind delete cluster` has left.
+ */
+export async function dropLeftovers(
+  provider: Provider,
+  record: ClusterRecord,
+  options: Cancel,
+): Promise<void> {
+  const { name: cluster } = record.config.cluster;
   const { volumes, containers } = await listVolumesAndContainers(provider, cluster, options);
   // The cluster that a restore is replacing may yet come back.
   if (containers.some(isSetAside)) return;
+  const current = sharedVolumes(record).map(({ name }) => name);
+  const former = namesOf(volumes.filter(isSharedVolume)).filter((name) => !current.includes(name));
+  await removeVolumes(provider, former, options);
   const notes = notesAmong(volumes);
   for (const note of notes) {
     if (containers.some(({ id }) => id === note.id)) continue;

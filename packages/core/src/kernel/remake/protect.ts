@@ -10,7 +10,7 @@ import type { Context } from "../context/context.ts";
 import type { NodeHandle } from "../node/handle.ts";
 import { sparingMounts } from "../node/user-mounts.ts";
 import { listHelpers } from "../provision/openings.ts";
-import { dropStaleNotes } from "../provision/teardown.ts";
+import { dropLeftovers } from "../provision/teardown.ts";
 import saveFiles from "./scripts/save-files.sh";
 
 const SCRIPT = "/usr/local/lib/kindred/save-files.sh";
@@ -65,7 +65,7 @@ export async function protectCluster(
 ): Promise<void> {
   await context.map(nodes, (node, context) => saveNodeFiles(context, node, record), { limit: SAVES_AT_ONCE });
   await noteHelpers(context, balancer);
-  await dropStaleNotes(context.provider, context.cluster.name, context);
+  await dropLeftovers(context.provider, record, context);
 }
 
 /** Lets the features' helpers and the API balancer be made again. They hold no data, and need not run. */

@@ -6,7 +6,7 @@ import { listContainers } from "../cluster/members.ts";
 import { recordIfReadable } from "../cluster/record.ts";
 import { listSetAside, originalName } from "../cluster/set-aside.ts";
 import { removeCreated } from "../provision/containers.ts";
-import { removeContainers } from "../provision/teardown.ts";
+import { removeContainers, removeSharedVolumes } from "../provision/teardown.ts";
 import type { Context } from "../context/context.ts";
 
 /** Removes what a call has restored, and gives the old containers their names again. They stay stopped. */
@@ -21,6 +21,7 @@ export async function putBackReplaced(context: Context, callId: string): Promise
       couldNot: "stop",
     });
   await removeCreated({ provider, callId });
+  await removeSharedVolumes(provider, ({ labels }) => labels[CALL_LABEL] === callId);
   for (const container of await listSetAside(provider, cluster.name, {}))
     await provider.containers.rename?.(container.id, originalName(container), {});
 }
@@ -31,5 +32,9 @@ export async function removeReplaced({ provider, cluster }: Context): Promise<vo
   const named = containers.map((each) =>
     CALL_LABEL in each.labels ? each : { ...each, name: originalName(each) },
   );
+  const ids = containers.map(({ id }) => id);
+  const mounted =
+    ids.length > 0 ? (await provider.containers.inspect(ids, {})).flatMap(({ volumes }) => volumes) : [];
   await removeContainers(provider, named, {});
+  await removeSharedVolumes(provider, ({ name }) => mounted.some((volume) => volume.name === name));
 }
