@@ -14,7 +14,8 @@ umask 022
 export CCM_CONTEXT=$1/apps/ccm
 
 # Walking the plan takes a while even when all is cached, so its outcome is remembered.
-outcome=$LAB_CACHE/builds/$(content_digest "$LAB_SOURCE" .)-$(node --version)-$LAB_KUBERNETES-$LAB_DOCKER-$LAB_EXTRAS-$LAB_HOST
+variant=$LAB_KUBERNETES-$LAB_DOCKER-$LAB_EXTRAS-$LAB_UPGRADE-$LAB_HOST
+outcome=$LAB_CACHE/builds/$(content_digest "$LAB_SOURCE" .)-$(node --version)-$variant
 if ! mapfile -t built 2>/dev/null <"$outcome" || ! keep_stages "${built[@]}"; then
   prepare_host_for_build
   build_lab >"$LAB_RUN/outcome"

@@ -17,7 +17,7 @@ gateway_api=v1.5.1
 build_lab() {
   local engines debian kubernetes containerd etcd coredns crictl provisioner policies kind nerdctl kwok helm
   local busybox haproxy registry nodejs kwok_image traefik control_plane network storage preload node store browser
-  local for_builds
+  local for_builds metrics_server previous
 
   # Debian mostly waits on the disk and the network, so it is fetched while Go compiles.
   stage debian:engines "${engine_packages[@]}" >/dev/null &
@@ -32,6 +32,7 @@ build_lab() {
   kind=$(stage go:kind v0.33.0 sigs.k8s.io/kind)
   nerdctl=$(stage go:nerdctl v2.4.2 github.com/containerd/nerdctl/v2/cmd/nerdctl)
   kwok=$(stage go:kwok "${LAB_KWOK_IMAGE##*:}" sigs.k8s.io/kwok/cmd/{kwok,kwokctl})
+  metrics_server=$(stage go:metrics-server "${LAB_METRICS_SERVER_IMAGE##*:}" sigs.k8s.io/metrics-server/cmd/metrics-server)
   helm=$(stage helm 4.2.0)
   engines=$(stage debian:engines "${engine_packages[@]}")
   debian=$(stage debian-node "$node_debian" "${node_packages[@]}")
@@ -42,6 +43,7 @@ build_lab() {
   nodejs=$(stage image-nodejs "$LAB_NODEJS_IMAGE" "$engines" "$(node --version)")
   kwok_image=$(stage image-kwok "$LAB_KWOK_IMAGE" "$engines" "$kwok")
   traefik=$(stage image-traefik "$LAB_TRAEFIK_IMAGE" "$engines")
+  metrics_server=$(stage image-metrics-server "$LAB_METRICS_SERVER_IMAGE" "$metrics_server")
 
   control_plane=$(stage images-control-plane "$engines" "$kubernetes" "$etcd" "$coredns")
   network=$(stage images-network "$debian" "$kubernetes" "$policies")
@@ -53,13 +55,19 @@ build_lab() {
   # A guest's disk is written for each call, so guests go without what builds need.
   if ! is_guest; then
     for_builds=$(stage build-images "$LAB_BASE_IMAGE" "$node" "$control_plane" "$network" "$storage")
-    stage store-more "$engines" "$store" "$traefik" "$for_builds"
-    stage server-tarball "$LAB_SERVER_TARBALL" "$kubernetes" "$control_plane" "$network"
+    store=$(stage store-more "$engines" "$store" "$traefik" "$for_builds")
   else
-    stage store-more "$engines" "$store" "$traefik"
+    store=$(stage store-more "$engines" "$store" "$traefik")
   fi
+  store=$(stage store-more "$engines" "$store" "$metrics_server")
+  if [[ $LAB_UPGRADE == 1 ]]; then
+    previous=$(previous_node_stage)
+    store=$(stage store-more "$engines" "$store" "$previous")
+  fi
+  echo "$store"
 
-  stage variant "$LAB_KUBERNETES" "$LAB_DOCKER" "$LAB_NODE_IMAGE"
+  is_guest || stage server-tarball "$LAB_SERVER_TARBALL" "$kubernetes" "$control_plane" "$network"
+  stage variant "$LAB_KUBERNETES" "$LAB_DOCKER" "$LAB_NODE_IMAGE" "$LAB_PREVIOUS_NODE_IMAGE"
   stage programs "$kubernetes/bin/kubectl" "$kind/bin/kind" "$nerdctl/bin/nerdctl" "$kwok"/bin/* "$helm/bin/helm"
   stage gateway-api "$gateway_api"
   [[ $LAB_DOCKER == 26 ]] || stage docker 28.5.2
@@ -73,4 +81,15 @@ build_lab() {
     stage chromium "$browser"
   fi
   echo "$engines"
+}
+
+# Prints the stage of the node image to upgrade from. All but Kubernetes and etcd comes from the stages of build_lab.
+previous_node_stage() {
+  local kubernetes etcd control_plane network preload
+  kubernetes=$(stage kubernetes "$previous_version")
+  etcd=$(stage go:etcd "$previous_etcd" go.etcd.io/etcd/server/v3)
+  control_plane=$(stage images-control-plane "$engines" "$kubernetes" "$etcd" "$coredns")
+  network=$(stage images-network "$debian" "$kubernetes" "$policies")
+  preload=$(stage preload "$containerd" "$control_plane" "$network" "$storage" "$busybox")
+  stage image-node "$LAB_PREVIOUS_NODE_IMAGE" "$debian" "$kubernetes" "$containerd" "$crictl" "$preload" "$kindnet_memory"
 }

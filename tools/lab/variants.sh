@@ -1,7 +1,8 @@
 # shellcheck shell=bash disable=SC2034 # plan.sh uses the variables
-# What LAB_KUBERNETES, LAB_DOCKER and LAB_EXTRAS choose. Each Kubernetes gets what kindest/node held in its day.
+# What LAB_KUBERNETES, LAB_DOCKER, LAB_EXTRAS and LAB_UPGRADE choose.
+# Each Kubernetes gets what kindest/node held in its day.
 
-: "${LAB_KUBERNETES:=1.34}" "${LAB_DOCKER:=26}" "${LAB_EXTRAS:=0}"
+: "${LAB_KUBERNETES:=1.34}" "${LAB_DOCKER:=26}" "${LAB_EXTRAS:=0}" "${LAB_UPGRADE:=0}"
 
 case $LAB_KUBERNETES in
   1.25) kubernetes_version=1.25.3 node_debian=bookworm containerd_series=1.6 etcd_series=3.5 kindnet_memory=limited ;;
@@ -22,6 +23,16 @@ case $LAB_EXTRAS in
   0 | 1) ;;
   *) die "LAB_EXTRAS is \"$LAB_EXTRAS\"; choose 0 or 1" ;;
 esac
+
+# The node image that LAB_UPGRADE adds. Its etcd is the one that its kubeadm names: etcd 3.6 can refuse the members
+# that Debian's older 3.5 has stored.
+previous_version=1.33.4 previous_etcd=v3.5.21
+case $LAB_UPGRADE in
+  0) LAB_PREVIOUS_NODE_IMAGE= ;;
+  1) LAB_PREVIOUS_NODE_IMAGE=lab.test/node:v$previous_version ;;
+  *) die "LAB_UPGRADE is \"$LAB_UPGRADE\"; choose 0 or 1" ;;
+esac
+[[ $LAB_UPGRADE == 0 || $LAB_KUBERNETES == 1.34 ]] || die "LAB_UPGRADE=1 adds Kubernetes 1.33, so it needs LAB_KUBERNETES=1.34"
 
 # Each of these prints a directory whose bin/ holds the programs.
 

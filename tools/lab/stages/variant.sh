@@ -1,12 +1,13 @@
 #!/bin/bash
 # The layer of the sandbox's root filesystem that says which variant of the lab this is.
-# Usage: variant.sh OUT KUBERNETES DOCKER NODE_IMAGE
+# Usage: variant.sh OUT KUBERNETES DOCKER NODE_IMAGE PREVIOUS_NODE_IMAGE        The last may be empty.
 set -euo pipefail
-out=$1 kubernetes=$2 docker=$3 image=$4
+out=$1 kubernetes=$2 docker=$3 image=$4 previous=$5
 
 mkdir -p "$out/root/etc/lab"
 cd "$out/root/etc/lab"
 printf '%s\n' "LAB_KUBERNETES=$kubernetes" "LAB_DOCKER=$docker" "LAB_NODE_IMAGE=$image" >variant
+[[ -z $previous ]] || echo "LAB_PREVIOUS_NODE_IMAGE=$previous" >>variant
 cat >kind.yaml <<YAML
 kind: Cluster
 apiVersion: kind.x-k8s.io/v1alpha4
