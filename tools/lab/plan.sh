@@ -10,6 +10,7 @@ node_packages=(
   systemd systemd-sysv runc containernetworking-plugins conntrack iptables nftables iproute2 ethtool kmod
   mount util-linux procps curl jq ca-certificates pigz ipset
 )
+conformance_packages=(apache2-bin nginx bind9-dnsutils busybox-static curl iproute2 netcat-openbsd openssl)
 coredns_version=v1.13.2
 gateway_api=v1.5.1
 
@@ -79,6 +80,7 @@ build_lab() {
     stage gateway-conformance "$gateway_api" "$coredns_version"
     browser=$(stage debian:chromium chromium libnss3-tools)
     stage chromium "$browser"
+    conformance_layers "$etcd"
   fi
   echo "$engines"
 }
@@ -92,4 +94,14 @@ previous_node_stage() {
   network=$(stage images-network "$debian" "$kubernetes" "$policies")
   preload=$(stage preload "$containerd" "$control_plane" "$network" "$storage" "$busybox")
   stage image-node "$LAB_PREVIOUS_NODE_IMAGE" "$debian" "$kubernetes" "$containerd" "$crictl" "$preload" "$kindnet_memory"
+}
+
+# conformance_layers ETCD: prints the layers that hold Kubernetes' own tests, and their images.
+conformance_layers() {
+  local suite debian
+  stage debian:conformance "${conformance_packages[@]}" >/dev/null &
+  suite=$(stage conformance-suite "$kubernetes_version")
+  debian=$(stage debian:conformance "${conformance_packages[@]}")
+  echo "$suite"
+  stage conformance-images "$debian" "$suite" "$1"
 }
