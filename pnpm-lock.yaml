@@ -630,6 +630,15 @@ importers:
         specifier: 'catalog:'
         version: 2.9.1
 
+  tools/conformance:
+    devDependencies:
+      execa:
+        specifier: 'catalog:'
+        version: 9.6.1
+      yaml:
+        specifier: 'catalog:'
+        version: 2.9.1
+
   tools/e2e:
     devDependencies:
       '@kindred/addon-credentials':
