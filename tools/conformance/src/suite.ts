@@ -1,13 +1,10 @@
 // Drives e2e.test, Kubernetes' end-to-end tests, through ginkgo.
-import { once } from "node:events";
-import { existsSync } from "node:fs";
+import { appendFileSync, existsSync } from "node:fs";
 import { mkdtemp, readFile, rm } from "node:fs/promises";
-import { createServer, type Server } from "node:http";
-import type { AddressInfo } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { json } from "node:stream/consumers";
 import { execa } from "execa";
+import { progressReader } from "./progress.ts";
 import type { Result } from "./results.ts";
 
 export interface Run {
@@ -20,7 +17,7 @@ export interface Run {
   readonly signal: AbortSignal;
   /** Called as soon as a test passes or fails. */
   readonly onProgress?: (result: Result) => void;
-  /** Called later, with the duration and the reason, and also for a test that skipped itself or timed out. */
+  /** Called later, with the duration and the reason, and also for a test that skipped itself. */
   readonly onResult: (result: Result) => void;
 }
 
@@ -71,25 +68,25 @@ export class Suite {
     run.signal.throwIfAborted();
     const log = `${run.logs}-${name}.log`;
     const scratch = await mkdtemp(join(tmpdir(), "ginkgo-"));
-    const server = await listenForProgress(run.onProgress);
     try {
       const args = [
-        ...[`--procs=${Math.min(run.parallel, tests.length)}`, `--focus=${patternOf(tests)}`],
         ...[
+          `--procs=${Math.min(run.parallel, tests.length)}`,
+          `--focus=${patternOf(tests)}`,
           "--timeout=24h",
-          "--no-color",
-          "--silence-skips",
-          `--output-dir=${scratch}`,
-          "--json-report=report.json",
         ],
+        ...["-v", "--no-color", "--silence-skips", `--output-dir=${scratch}`, "--json-report=report.json"],
         ...[this.#e2e, "--", "--provider=skeleton", "--disable-log-dump", ...(run.flags ?? [])],
-        `--progress-report-url=http://127.0.0.1:${(server.address() as AddressInfo).port}`,
       ];
-      const output = { file: log, append: true };
-      const { failed } = await execa(this.#ginkgo, args, {
-        ...{ env: run.env, stdout: output, stderr: output, buffer: false, reject: false },
-        cancelSignal: run.signal,
-      });
+      const options = { env: run.env, cancelSignal: run.signal, all: true, buffer: false, reject: false };
+      const ginkgo = execa(this.#ginkgo, args, options);
+      const readProgress = progressReader(tests);
+      for await (const line of ginkgo.iterable({ from: "all" })) {
+        appendFileSync(log, `${line}\n`);
+        const result = readProgress(line);
+        if (result) run.onProgress?.(result);
+      }
+      const { failed } = await ginkgo;
 
       const results = await readReport(join(scratch, "report.json"));
       results.forEach(run.onResult);
@@ -97,33 +94,15 @@ export class Suite {
       if (failed && !results.some(({ state }) => state === "failed"))
         throw new Error(`The suite failed outside its tests. See ${log}`);
     } finally {
-      server.close();
       await rm(scratch, { recursive: true });
     }
   }
 }
 
 /** Matches exactly these tests. ginkgo puts the suite's name before each. */
-export function patternOf(tests: readonly string[]): string {
+function patternOf(tests: readonly string[]): string {
   const escaped = tests.map((test) => test.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
   return `^Kubernetes e2e suite (?:${escaped.join("|")})$`;
-}
-
-/** ginkgo writes its report only at the end, but e2e.test posts a message after each test. */
-async function listenForProgress(onProgress: Run["onProgress"]): Promise<Server> {
-  const server = createServer((request, response) => {
-    json(request).then(
-      (body) => {
-        const [, word, test] = /^(PASSED|FAILED) (.+)$/.exec((body as { msg: string }).msg) ?? [];
-        if (test) onProgress?.({ test, state: word === "PASSED" ? "passed" : "failed" });
-        response.end();
-      },
-      // A process can end while it posts. The report has that result too.
-      () => response.destroy(),
-    );
-  });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  return server;
 }
 
 async function readReport(file: string): Promise<Result[]> {
