@@ -26,6 +26,8 @@ export interface Addon<Settings = unknown> {
    * before its kubelet first starts, and are copied from there to nodes that are added later.
    */
   prepare?(context: PrepareContext<Settings>): Promise<readonly NodeFile[]>;
+  /** `prepare` gives the same files for the same input, so an update may call it to see whether they have changed. */
+  readonly isPrepareRepeatable?: boolean;
   /** Runs for each new node once it has booted, before its kubelet starts, and for each node that gets new files. */
   checkNode?(node: Node, context: AddonContext<Settings>): Promise<void>;
   /** Its part in creating a cluster, or in an update that turns it on. A killed update runs them again. */

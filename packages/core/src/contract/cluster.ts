@@ -96,11 +96,20 @@ export interface ClusterRecord {
   /** The variables that every node is given. */
   readonly env: Readonly<Record<string, string>>;
   /** The files that addons put on every node. */
-  readonly addonFiles: readonly { readonly path: string; readonly mode?: number | undefined }[];
+  readonly addonFiles: readonly AddonFile[];
   /** What the files of `caCertificates` held, each certificate as PEM. */
   readonly certificates?: readonly string[] | undefined;
   /** What addons and features mount in every node. A named volume with labels is made when a node needs it. */
   readonly mounts?: readonly Mount[] | undefined;
   /** Counts the updates and upgrades that changed the cluster's objects. No rewind may cross one. Absent is 0. */
   readonly generation?: number | undefined;
+}
+
+export interface AddonFile {
+  readonly path: string;
+  readonly mode?: number | undefined;
+  /** The key of its addon. This and `sha256` are absent from the records of early releases. */
+  readonly addon?: string | undefined;
+  /** Of the content that the addon gave. */
+  readonly sha256?: string | undefined;
 }

@@ -1,4 +1,5 @@
-// A new cluster gets the objects in the config's `manifests`.
+// A cluster gets the objects in the config's `manifests`.
+import type { ObjectReference } from "../../contract/cluster.ts";
 import type { Hooks } from "../../kernel/context/context.ts";
 
 export const manifestHooks: Hooks = {
@@ -6,12 +7,23 @@ export const manifestHooks: Hooks = {
     if (!extensions.manifests?.length) return undefined;
     const { readManifests } = await import("./read.ts");
     const { convertManifests } = await import("../../kernel/manifests/convert.ts");
+    const { digestOfManifests, writeInventory } = await import("./inventory.ts");
     const sources = await readManifests(extensions.manifests, { env: scope.env, signal });
     return {
       finish: (run, { members, api }) =>
-        run.step("Applying manifests", async (run) =>
-          api.applyManifests(await convertManifests(members.controlPlane, sources, run), run),
-        ),
+        run.step("Applying manifests", async (run) => {
+          const { signal, progress } = run;
+          const created: ObjectReference[] = [];
+          const manifests = await convertManifests(members.controlPlane, sources, run);
+          await api.applyManifests(manifests, { signal, progress, onCreated: (each) => created.push(each) });
+          await writeInventory(api, { digest: digestOfManifests(sources), created }, run);
+        }),
     };
+  },
+
+  async prepareUpdate(context, event) {
+    if (!event.from.extensions.manifests && !event.to.extensions.manifests && !event.followsKill)
+      return undefined;
+    return (await import("./update.ts")).prepareManifests(context, event);
   },
 };

@@ -1,11 +1,14 @@
 // Added ports follow their cluster through stops, starts, prunes and snapshots, and go with their node.
+import { isDeepStrictEqual } from "node:util";
 import { KindredError, messageOf } from "../../base/errors.ts";
 import type { ExtraPortMapping } from "../../contract/config.ts";
+import { CALL_LABEL } from "../../contract/names.ts";
 import type { AddedPort } from "../../contract/ports.ts";
 import { listContainers } from "../../kernel/cluster/members.ts";
+import { noteContainer } from "../../kernel/cluster/notes.ts";
 import { recordIfReadable } from "../../kernel/cluster/record.ts";
-import type { Hooks } from "../../kernel/context/context.ts";
-import { describePort } from "../../kernel/host/port-forwarding.ts";
+import type { Hooks, Run } from "../../kernel/context/context.ts";
+import { describePort, forwardsPorts, whenClosed } from "../../kernel/host/port-forwarding.ts";
 import { inspectContainer } from "../../kernel/node/handle.ts";
 import { remakeHelper } from "../../kernel/remake/cluster.ts";
 import {
@@ -45,6 +48,14 @@ export const portHooks: Hooks = {
       if (added.port.node === name) await removePublisher(run, added);
   },
 
+  async closePort(run, port) {
+    const publisher = (await listPublishers(run)).find((each) => isDeepStrictEqual(each.port, port));
+    if (!publisher) return;
+    run.onUndo((run) => openAgain(run, port));
+    await removePublisher(run, publisher);
+    if (forwardsPorts(await run.provider.info(run))) await whenClosed(port, run);
+  },
+
   async helperPruned(run, note) {
     const port = portOf(note.labels);
     if (!port) return;
@@ -77,6 +88,26 @@ export const portHooks: Hooks = {
     return { ...config, cluster: { ...config.cluster, nodes } };
   },
 };
+
+/** Puts back a port that an update has closed. */
+async function openAgain(run: Run, port: AddedPort): Promise<void> {
+  const { provider, cluster } = run;
+  const node = (await listContainers(provider, cluster.name, run)).find(({ name }) => name === port.node);
+  const network = node && (await provider.networks.inspect(node.network.name, run));
+  if (!node || !network) throw new KindredError("NOT_FOUND", `node "${port.node}" no longer exists`);
+  const config = (await recordIfReadable([node], run))?.config;
+  // With the label of its node's call, no clearing up after this call takes it.
+  const placement = {
+    engine: await provider.info(run),
+    network,
+    callId: node.container.labels[CALL_LABEL] ?? "",
+  };
+  const publisher =
+    (await listPublishers(run)).find((each) => isDeepStrictEqual(each.port, port)) ??
+    (await createPublisher(run, port, { image: node.image, config, placement }));
+  await startPublisher(run, publisher, node);
+  await noteContainer(provider, cluster.name, await inspectContainer(provider, publisher.container.id, run));
+}
 
 function asMapping({ nodePort, hostPort, address, protocol }: AddedPort): ExtraPortMapping {
   return {

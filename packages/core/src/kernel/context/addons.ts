@@ -1,12 +1,15 @@
 // Addons are written against the public contract. This file calls them with the kernel's context.
+import { createHash } from "node:crypto";
 import { KindredError, messageOf } from "../../base/errors.ts";
 import type { Addon, AddonContext } from "../../contract/addon.ts";
-import type { ClusterRecord } from "../../contract/cluster.ts";
+import type { AddonFile, ClusterRecord, NodeFile } from "../../contract/cluster.ts";
 import type { Config } from "../../contract/config.ts";
 import { networkName } from "../../contract/names.ts";
+import type { EngineInfo } from "../../contract/provider/index.ts";
 import { type ActiveAddon, activeAddons } from "../../plan/addons.ts";
 import { readRecord } from "../cluster/record.ts";
 import type { Condition } from "../kubernetes/readiness.ts";
+import { labellingObjects, type OnApplied } from "./addon-objects.ts";
 import type { Context, Hooks } from "./context.ts";
 
 const REMEDY = "Install the package that provides it; in the library, pass it in `addons`.";
@@ -46,11 +49,16 @@ interface AddonCallOptions {
 export function contextForAddon(
   { scope, cluster, provider, signal, emit }: Context,
   record: ClusterRecord,
-  { settings, onUndo = () => undefined }: Pick<ActiveAddon, "settings"> & Pick<AddonCallOptions, "onUndo">,
+  {
+    addon,
+    settings,
+    onUndo = () => undefined,
+    onApplied,
+  }: ActiveAddon & Pick<AddonCallOptions, "onUndo"> & { readonly onApplied?: OnApplied },
 ): AddonContext<unknown> {
   return {
     settings,
-    cluster,
+    cluster: labellingObjects(cluster, addon.key, onApplied),
     provider,
     env: scope.env,
     network: networkName(record.config),
@@ -71,7 +79,7 @@ export async function forEachAddon(
 ): Promise<void> {
   for (const { addon, settings } of activeAddons(addons, record.config)) {
     try {
-      await call(addon, contextForAddon(context, record, { settings, onUndo }));
+      await call(addon, contextForAddon(context, record, { addon, settings, onUndo }));
     } catch (error) {
       context.signal.throwIfAborted();
       if (couldNot === undefined) throw error;
@@ -80,13 +88,37 @@ export async function forEachAddon(
   }
 }
 
+/** Has each of the addons check its input, and resolves with their files for every node. */
+export async function prepareAddons(
+  { scope: { env }, provider, signal, emit }: Context,
+  addons: readonly ActiveAddon[],
+  { config, engine }: { readonly config: Config; readonly engine: EngineInfo },
+): Promise<(NodeFile & AddonFile)[]> {
+  const given = { config: config.cluster, network: networkName(config), provider, engine, env, signal, emit };
+  const files: (NodeFile & AddonFile)[] = [];
+  for (const { addon, settings } of addons) {
+    for (const file of (await addon.prepare?.({ ...given, settings })) ?? [])
+      files.push({ ...file, addon: addon.key, sha256: digestOfContent(file.content) });
+  }
+  return files;
+}
+
+export function digestOfContent(content: NodeFile["content"]): string {
+  return createHash("sha256").update(content).digest("hex");
+}
+
+/** What the cluster's record keeps of a file. */
+export function withoutContent({ path, mode, addon, sha256 }: AddonFile): AddonFile {
+  return { path, mode, addon, sha256 };
+}
+
 /** The addons' part of `--ready`. */
 export function addonsReady(context: Context, record: ClusterRecord): Condition[] {
   return activeAddons(context.scope.addons, record.config)
     .filter(({ addon }) => addon.ready !== undefined)
     .map(({ addon, settings }) => {
       const wait = async (signal: AbortSignal): Promise<undefined> => {
-        await addon.ready?.(contextForAddon(context.until(signal), record, { settings }));
+        await addon.ready?.(contextForAddon(context.until(signal), record, { addon, settings }));
       };
       return Object.assign(wait, { awaits: `the addon "${addon.key}"` });
     });

@@ -99,6 +99,12 @@ export interface Hooks {
   /** A create is about to make its first container. This is the place to read the user's files, and to refuse. */
   prepareCreate?(run: Run, config: Config): Promise<CreateContribution | undefined>;
 
+  /** An update is being planned, perhaps only to be printed. This is the place to read the user's files, and to refuse. */
+  prepareUpdate?(context: Context, event: UpdateEvent): Promise<UpdateContribution | undefined>;
+
+  /** An update closes a port that `helpers` gave. The feature opens it again if the update is undone. */
+  closePort?(run: Run, port: AddedPort): Promise<void>;
+
   /** Files for a new node, which are written while it boots. */
   nodeFiles?(node: NodeConfig): readonly NodeFile[];
 
@@ -145,6 +151,9 @@ export interface Hooks {
   /** A checkpoint is being saved. The answer names the containers that come and go with the cluster's objects. */
   checkpointing?(run: Run): Promise<readonly string[]>;
 
+  /** The names of the checkpoints that a rewind can still go to. */
+  checkpointNames?(context: Context, members: Members, record: ClusterRecord): Promise<readonly string[]>;
+
   /** A rewind is getting ready, and has changed nothing yet. */
   rewinding?(run: Run, members: Members): Promise<void>;
 
@@ -167,6 +176,29 @@ export interface CreateContribution {
   readonly record?: Pick<ClusterRecord, "certificates" | "mounts">;
   /** Runs once every node has joined, and the addons' steps are over. */
   finish?(run: Run, live: LiveCluster): Promise<void>;
+}
+
+export interface UpdateEvent {
+  readonly live: LiveCluster;
+  readonly from: Config;
+  readonly to: Config;
+  /** A whole config was given, so the files that it names count as they are now. */
+  readonly readsFiles: boolean;
+  /** An earlier update did not finish, so the cluster may hold more than `from` says. */
+  readonly followsKill: boolean;
+}
+
+/** A feature's change to the cluster's objects, in one update. */
+export interface UpdateContribution {
+  /** The key of the config that asks for it. */
+  readonly field: string;
+  readonly summary: string;
+  /** The user's data that `finish` deletes. */
+  readonly losses: readonly string[];
+  /** Runs once the nodes and the addons are as asked for, and registers its own undo. */
+  apply(run: Run, live: LiveCluster): Promise<void>;
+  /** Runs once the update can no longer be undone. */
+  finish(run: Run, live: LiveCluster): Promise<void>;
 }
 
 export interface CorefileEvent {

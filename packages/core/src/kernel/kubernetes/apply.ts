@@ -3,8 +3,9 @@ import type { Cancel } from "../../base/cancel.ts";
 import { hasCode, ignoring, KindredError } from "../../base/errors.ts";
 import { getPath, isList } from "../../base/records.ts";
 import { poll, sleep, withDeadline } from "../../base/wait.ts";
-import type { KubernetesApi, KubernetesObject } from "../../contract/cluster.ts";
-import { rootOf } from "./objects.ts";
+import type { KubernetesApi, KubernetesObject, ObjectReference } from "../../contract/cluster.ts";
+import { Discovery, isBuiltIn } from "./discovery.ts";
+import { FIELD_MANAGER } from "./stored.ts";
 
 const DEFINITION = "CustomResourceDefinition";
 const SERVED_LIMIT_MS = 60_000;
@@ -22,17 +23,10 @@ const TRANSIENT =
 /** Refusals that an object later in the same set may mend. */
 const OUT_OF_ORDER = /serviceaccount ".*" not found|no PriorityClass with name|RuntimeClass ".*" not found/;
 const WORKLOADS = ["Pod", "Deployment", "StatefulSet", "DaemonSet", "ReplicaSet", "Job"];
-/** No operator adds a kind to these groups. */
-const BUILT_IN =
-  /^([^.]*$|(admissionregistration|apiextensions|apiregistration|certificates|coordination|discovery|flowcontrol\.apiserver|networking|node|rbac\.authorization|resource|scheduling|storage)\.k8s\.io\/)/;
 /** JSON may hold these as they are, but the server reads a patch as YAML, which refuses or folds them. */
 const NOT_FOR_YAML = /[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]/g;
 
-export interface Header {
-  readonly apiVersion: string;
-  readonly kind: string;
-  readonly metadata: { readonly name: string; readonly namespace?: string | undefined };
-}
+export type Header = ObjectReference;
 
 /** One object, as the text that the API server gets. */
 export interface Manifest extends Header {
@@ -44,12 +38,8 @@ export interface Manifest extends Header {
 
 export interface ApplyOptions extends Cancel {
   readonly progress?: (status: string) => void;
-}
-
-interface ApiResource {
-  readonly name: string;
-  readonly kind: string;
-  readonly namespaced: boolean;
+  /** Learns of each object from a file that was not there before. */
+  readonly onCreated?: ((manifest: Manifest) => void) | undefined;
 }
 
 export function manifestOf(object: KubernetesObject): Manifest {
@@ -59,10 +49,11 @@ export function manifestOf(object: KubernetesObject): Manifest {
 
 export class Applier {
   readonly #request: KubernetesApi["request"];
-  readonly #resources = new Map<string, readonly ApiResource[]>();
+  readonly #discovery: Discovery;
 
   constructor(request: KubernetesApi["request"]) {
     this.#request = request;
+    this.#discovery = new Discovery(request);
   }
 
   /** Applies in an order in which each object finds its namespace and its kind. */
@@ -90,7 +81,7 @@ export class Applier {
    */
   async #applyWithRetries(
     manifests: readonly Manifest[],
-    { signal, progress }: ApplyOptions,
+    { signal, progress, onCreated }: ApplyOptions,
   ): Promise<Map<Manifest, unknown>> {
     const stored = new Map<Manifest, unknown>();
     const mayHoldOperator = manifests.some(({ kind }) => WORKLOADS.includes(kind));
@@ -107,7 +98,7 @@ export class Applier {
         try {
           if (held.has(identity)) waiting.push(manifest);
           else {
-            const reply = await this.#applyOne(manifest, { signal });
+            const reply = await this.#applyOne(manifest, { signal, onCreated });
             if (kind === DEFINITION) stored.set(manifest, reply);
             deadline = performance.now() + RETRY_LIMIT_MS;
           }
@@ -116,7 +107,7 @@ export class Applier {
           const mayPass =
             TRANSIENT.test(message) ||
             (round === 0 && OUT_OF_ORDER.test(message)) ||
-            (message.startsWith(NO_KIND) && mayHoldOperator && !BUILT_IN.test(apiVersion));
+            (message.startsWith(NO_KIND) && mayHoldOperator && !isBuiltIn(apiVersion));
           if (!mayPass) throw refusal(manifest, error);
           cause ??= { manifest, error };
           if (performance.now() > deadline) throw refusal(cause.manifest, cause.error, WAITED);
@@ -131,16 +122,11 @@ export class Applier {
     return stored;
   }
 
-  async #applyOne(
-    { apiVersion, kind, metadata, text, format, source }: Manifest,
-    options: Cancel,
-  ): Promise<unknown> {
-    const resource = await this.#find(apiVersion, kind, options);
-    if (!resource) throw new KindredError("NOT_FOUND", `${NO_KIND} ${kind} in ${apiVersion}`);
-    // The server ignores a namespace where the kind has none, and node images' manifests rely on that.
-    const namespace = resource.namespaced ? (metadata.namespace ?? "") || "default" : undefined;
-    const parent = rootOf(apiVersion) + (namespace ? `/namespaces/${encodeURIComponent(namespace)}` : "");
-    const path = `${parent}/${resource.name}/${encodeURIComponent(metadata.name)}`;
+  async #applyOne(manifest: Manifest, { onCreated, ...options }: ApplyOptions): Promise<unknown> {
+    const { apiVersion, kind, text, format, source } = manifest;
+    const place = await this.#discovery.locate(manifest, options);
+    if (!place) throw new KindredError("NOT_FOUND", `${NO_KIND} ${kind} in ${apiVersion}`);
+    const { collection, path } = place;
     const escaped = (character: string): string =>
       `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
     const body = Buffer.from(format === "json" ? text.replace(NOT_FOR_YAML, escaped) : text);
@@ -148,12 +134,14 @@ export class Applier {
     // A file's new object is created, as by `kubectl apply`. Server-side apply rounds large integers, and refuses
     // a container that repeats a variable or a port.
     if (source !== undefined) {
-      const target = `${parent}/${resource.name}?fieldManager=kindred&fieldValidation=Strict`;
+      const target = `${collection}?fieldManager=${FIELD_MANAGER}&fieldValidation=Strict`;
       try {
-        return await this.#request(
+        const stored = await this.#request(
           { method: "POST", path: target, body, contentType: `application/${format}` },
           options,
         );
+        onCreated?.(manifest);
+        return stored;
       } catch (error) {
         // One that exists can be refused for another reason first, such as its own node port.
         if (!(await this.#request({ path }, options).catch(() => undefined))) throw error;
@@ -161,7 +149,7 @@ export class Applier {
     }
     const contentType = "application/apply-patch+yaml";
     return this.#request(
-      { method: "PATCH", path: `${path}?fieldManager=kindred&force=true`, body, contentType },
+      { method: "PATCH", path: `${path}?fieldManager=${FIELD_MANAGER}&force=true`, body, contentType },
       options,
     );
   }
@@ -179,20 +167,11 @@ export class Applier {
       for (const version of served) {
         const apiVersion = `${group ?? ""}/${String(getPath(version, ["name"]))}`;
         const isServed = (): Promise<unknown> =>
-          this.#find(apiVersion, kind ?? "", { signal }).catch(ignoring("API_ERROR"));
+          this.#discovery.find(apiVersion, kind ?? "", { signal }).catch(ignoring("API_ERROR"));
         await poll(isServed, { signal, intervalMs: POLL_MS });
       }
     };
     await withDeadline(awaitAll, { signal, timeoutMs: SERVED_LIMIT_MS, expired });
-  }
-
-  async #find(apiVersion: string, kind: string, options: Cancel): Promise<ApiResource | undefined> {
-    const known = (): ApiResource | undefined =>
-      this.#resources.get(apiVersion)?.find((each) => each.kind === kind && !each.name.includes("/"));
-    if (known()) return known();
-    const list = await this.#request({ path: rootOf(apiVersion) }, options).catch(ignoring("NOT_FOUND"));
-    this.#resources.set(apiVersion, (list as { resources?: ApiResource[] } | undefined)?.resources ?? []);
-    return known();
   }
 }
 

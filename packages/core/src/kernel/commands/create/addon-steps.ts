@@ -7,12 +7,11 @@ import type { Run } from "../../context/context.ts";
 
 const MILESTONES: readonly string[] = ["network", "api", "nodes"] satisfies Milestone[];
 
-export interface PlannedStep {
+export interface PlannedStep extends ActiveAddon {
   /** `KEY:ID`, as are the other steps among its needs. */
   readonly id: string;
   readonly needs: readonly string[];
   readonly step: AddonStep<unknown>;
-  readonly settings: unknown;
 }
 
 export interface Milestones {
@@ -25,7 +24,7 @@ export function orderAddonSteps(addons: readonly ActiveAddon[]): PlannedStep[] {
   const steps = addons.flatMap(({ addon, settings }) =>
     (addon.steps ?? []).map((step): PlannedStep => {
       const needs = step.needs.map((id) => (MILESTONES.includes(id) ? id : `${addon.key}:${id}`));
-      return { id: `${addon.key}:${step.id}`, needs, step, settings };
+      return { id: `${addon.key}:${step.id}`, needs, step, addon, settings };
     }),
   );
   const byId = new Map(steps.map((step) => [step.id, step]));
@@ -69,10 +68,10 @@ export function startAddonSteps(run: Run, steps: readonly PlannedStep[], record:
 
 export function runAddonStep(
   run: Run,
-  { id, step, settings }: PlannedStep,
+  { id, step, addon, settings }: PlannedStep,
   record: ClusterRecord,
 ): Promise<void> {
   return run.step({ id, title: step.title }, (run) =>
-    step.run(contextForAddon(run, record, { settings, onUndo: run.onUndo })),
+    step.run(contextForAddon(run, record, { addon, settings, onUndo: run.onUndo })),
   );
 }

@@ -1,13 +1,14 @@
 import { KindredError } from "../../../base/errors.ts";
 import type { ClusterRecord, NodeFile } from "../../../contract/cluster.ts";
 import type { Config } from "../../../contract/config.ts";
-import { type NamedNode, nameNodes, networkName } from "../../../contract/names.ts";
+import { type NamedNode, nameNodes } from "../../../contract/names.ts";
 import type { CreateOptions } from "../../../contract/operations.ts";
 import type { EngineInfo } from "../../../contract/provider/index.ts";
 import { activeAddons } from "../../../plan/addons.ts";
 import { isArchivePath } from "../../../plan/image-sources.ts";
 import { rehearsePatches } from "../../../plan/kubeadm/render.ts";
 import { checkPodRanges } from "../../../plan/pod-ranges.ts";
+import { prepareAddons, withoutContent } from "../../context/addons.ts";
 import type { CreateContribution, Run } from "../../context/context.ts";
 import { checkNewCluster } from "../new-cluster.ts";
 import { orderAddonSteps, type PlannedStep } from "./addon-steps.ts";
@@ -34,7 +35,7 @@ export async function planCreate(
   run: Run,
   request: Pick<CreatePlan, "config" | "engine" | "options">,
 ): Promise<CreatePlan> {
-  const { scope, provider, signal, emit } = run;
+  const { scope, emit } = run;
   const { config, engine, options } = request;
   const { cluster, extensions } = config;
   rehearsePatches(config, { addons: scope.addons, engine });
@@ -45,17 +46,13 @@ export async function planCreate(
   const contributions = await run.hooks((hooks) => hooks.prepareCreate?.(run, config));
 
   const addons = activeAddons(scope.addons, config);
-  const addonFiles: NodeFile[] = [];
-  const network = networkName(config);
-  const given = { config: cluster, provider, engine, env: scope.env, network, signal, emit };
-  for (const { addon, settings } of addons)
-    addonFiles.push(...((await addon.prepare?.({ ...given, settings })) ?? []));
+  const addonFiles = await prepareAddons(run, addons, { config, engine });
   const addonSteps = options.stopBeforeKubernetes ? [] : orderAddonSteps(addons);
 
   const record = contributions.reduce<ClusterRecord>((all, feature) => ({ ...all, ...feature.record }), {
     config,
     env: {},
-    addonFiles: addonFiles.map(({ path, mode }) => ({ path, mode })),
+    addonFiles: addonFiles.map(withoutContent),
   });
   const nodes = nameNodes(cluster.name, cluster.nodes);
   const firstNode = nodes.find(({ role }) => role === "control-plane") as NamedNode;
