@@ -68,6 +68,8 @@ export async function contextOf(
 
 /** Work that changes a cluster. `runOperation` gives it, and holds the cluster's lock meanwhile. */
 export interface Run extends Context {
+  /** The operation, as users type it, such as `create node`. */
+  readonly command: string;
   /** Labels the containers that this call makes. */
   readonly callId: string;
   /** A create was killed after its cluster was complete, and before it wrote the kubeconfig. */
@@ -133,6 +135,9 @@ export interface Hooks {
   /** All of a cluster's nodes are about to stop. A stop must work in any state, so a failure should only warn. */
   clusterStopping?(context: Context, record: ClusterRecord): Promise<void>;
 
+  /** A node's removal has been checked, and nothing has changed yet. A feature may still refuse. */
+  nodeRemoving?(run: Run, event: RemovalEvent): Promise<void>;
+
   /** The node with this container name is being removed from a cluster that stays. Its container may be gone. */
   nodeRemoved?(run: Run, name: string): Promise<void>;
 
@@ -154,7 +159,7 @@ export interface Hooks {
   /** The names of the checkpoints that a rewind can still go to. */
   checkpointNames?(context: Context, members: Members, record: ClusterRecord): Promise<readonly string[]>;
 
-  /** A rewind is getting ready, and has changed nothing yet. */
+  /** A rewind has chosen its checkpoint, and has changed nothing yet. */
   rewinding?(run: Run, members: Members): Promise<void>;
 
   /** A rewind has put the objects and volumes back. `containers` is what `checkpointing` gave. */
@@ -217,6 +222,14 @@ export interface NodesEvent {
   readonly nodes: readonly NodeHandle[];
   /** Absent if kind made the cluster. */
   readonly record: ClusterRecord | undefined;
+}
+
+export interface RemovalEvent {
+  /** The name of its container, which may be gone. */
+  readonly name: string;
+  /** The control plane in which the removal runs its commands. */
+  readonly through: Node;
+  readonly willDrain: boolean;
 }
 
 /** A container that holds no data. */

@@ -61,7 +61,8 @@ export function runOperation<Result>(
     const { callId = randomUUID() } = options;
     const lock = new ClusterLock(provider, cluster.name, { call: callId, command });
     const progress: Progress = { watched: [], undos: [], deferred: [] };
-    const run = asRun(new Context({ scope, provider, cluster, signal, emit }), { callId, lock, progress });
+    const context = new Context({ scope, provider, cluster, signal, emit });
+    const run = asRun(context, { command, callId, lock, progress });
     if (operation.kubeconfig === "remove") await refuseIfElsewhere(run, options);
 
     const holding = new AbortController();
@@ -109,12 +110,14 @@ function emitterThatCancels({ onEvent }: CallOptions, controller: AbortControlle
 function asRun(
   context: Context,
   {
+    command,
     callId,
     lock,
     progress,
-  }: { readonly callId: string; readonly lock: ClusterLock; readonly progress: Progress },
+  }: Pick<Run, "command" | "callId"> & { readonly lock: ClusterLock; readonly progress: Progress },
 ): Run {
   const own: Omit<Run, keyof Context> = {
+    command,
     callId,
     followsKilledCreate: false,
     async markComplete(this: Run) {

@@ -19,6 +19,8 @@ export type CommandName =
   | "stop node"
   | "create port"
   | "delete port"
+  | "create partition"
+  | "delete partition"
   | "create snapshot"
   | "create checkpoint"
   | "delete checkpoint"
