@@ -59,6 +59,7 @@ export const ERROR_CODES = {
   MANIFEST_REFUSED: "The API server did not take an object of a manifest.",
   NAME_IN_USE: "A container or network of that name exists.",
   NAME_TOO_LONG: "A new node's name would be too long for a host name.",
+  NEEDS_NODE: "The command makes no sense on an API-only cluster, which has no Node.",
   NETWORK_FULL: "The network has no free address.",
   NETWORK_IN_USE: "A network cannot be removed, as containers use it.",
   NETWORK_MISMATCH: "The network exists with another subnet than the config names.",

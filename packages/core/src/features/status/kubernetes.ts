@@ -4,6 +4,7 @@ import { messageOf } from "../../base/errors.ts";
 import type { AddonEndpoint } from "../../contract/addon.ts";
 import type { ClusterRecord, KubernetesApi } from "../../contract/cluster.ts";
 import type { Check } from "../../contract/operations.ts";
+import { isApiOnly } from "../../kernel/cluster/api-only.ts";
 import { apiEndpoint, readAdminKubeconfig, serverUrl } from "../../kernel/cluster/credentials.ts";
 import { canServeApi, type Members } from "../../kernel/cluster/members.ts";
 import { readRecord } from "../../kernel/cluster/record.ts";
@@ -54,7 +55,7 @@ export async function lookAtKubernetes(context: Context, members: Members): Prom
     if ("answer" in found) ready.set(node.name, found.answer !== undefined && reportsReady(found.answer));
   };
   const [, dns, pulls, addons] = await Promise.all([
-    Promise.all(members.nodes.map(noteReadiness)),
+    isApiOnly(record) ? undefined : Promise.all(members.nodes.map(noteReadiness)),
     checkDns(context, reply.answer),
     checkPulls(context, api),
     record ? lookAtAddons(context, api, record) : [],

@@ -6,6 +6,7 @@ import type { Resources } from "./types.ts";
 type Resource = keyof Resources;
 
 const GROUP_VERSIONS: Partial<Record<Resource, string>> = {
+  controllerrevisions: "apps/v1",
   daemonsets: "apps/v1",
   endpointslices: "discovery.k8s.io/v1",
   leases: "coordination.k8s.io/v1",

@@ -1,6 +1,7 @@
 // Waiting until a cluster can be used, and the conditions that make it so.
+import { randomUUID } from "node:crypto";
 import type { Cancel } from "../../base/cancel.ts";
-import { hasCode, KindredError, messageOf } from "../../base/errors.ts";
+import { hasCode, ignoring, KindredError, messageOf } from "../../base/errors.ts";
 import { mapConcurrently } from "../../base/concurrency.ts";
 import { bytesOf, rangeOf } from "../../base/ip.ts";
 import { formatSeconds, poll, withDeadline } from "../../base/wait.ts";
@@ -9,7 +10,7 @@ import type { KubernetesApi } from "../../contract/cluster.ts";
 import type { ReadyOptions } from "../../contract/operations.ts";
 import type { NodeHandle } from "../node/handle.ts";
 import { findNode, hasTaint, NOT_READY_TAINT, reportsReady } from "./nodes.ts";
-import { getObject, listObjects } from "./objects.ts";
+import { getObject, listObjects, pathOf } from "./objects.ts";
 
 const DEFAULT_READY_TIMEOUT_MS = 300_000;
 const POLL_MS = 150;
@@ -57,6 +58,17 @@ export async function waitUntilReady(
   );
 }
 
+/** The same for an API-only cluster, whatever that option says. */
+export function waitForControllers(
+  work: Work,
+  options: ReadyOptions,
+  conditions: readonly Condition[],
+): Promise<void> {
+  return work.step("Waiting for the controllers", ({ signal, progress }) =>
+    waitFor(conditions, { signal, progress, timeoutMs: readyTimeout(options) }),
+  );
+}
+
 /** Meets each condition in turn. Rejects with `NOT_READY`, naming the one that was not met in time. */
 export async function waitFor(conditions: readonly Condition[], options: WaitOptions): Promise<void> {
   let awaited = "the API server";
@@ -91,11 +103,37 @@ export async function waitFor(conditions: readonly Condition[], options: WaitOpt
 export function usable(api: KubernetesApi, nodes: readonly NodeHandle[]): Condition[] {
   return [
     ...nodes.map((node) => nodeReady(api, node)),
-    async (signal) =>
-      (await getObject(api, DEFAULT_ACCOUNT, { signal })) ? undefined : "the default ServiceAccount",
+    defaultAccount(api),
     dnsAnswering(api, nodes),
     (signal) => podNetworkLacks(api, nodes, signal),
   ];
+}
+
+/** What makes an API-only cluster usable. */
+export function controllersWork(api: KubernetesApi): Condition[] {
+  return [garbageCollected(api), defaultAccount(api)];
+}
+
+function defaultAccount(api: KubernetesApi): Condition {
+  return async (signal) =>
+    (await getObject(api, DEFAULT_ACCOUNT, { signal })) ? undefined : "the default ServiceAccount";
+}
+
+/** The garbage collector is the last controller to start. It is given an object whose owner never existed. */
+function garbageCollected(api: KubernetesApi): Condition {
+  const uid = randomUUID();
+  const [place, name] = [{ resource: "configmaps", namespace: "kube-system" } as const, `kindred-${uid}`];
+  const type = { apiVersion: "v1", kind: "ConfigMap" };
+  const body = { ...type, metadata: { name, ownerReferences: [{ ...type, name: `${name}-owner`, uid }] } };
+  let isWritten = false;
+  return async (signal) => {
+    if (!isWritten)
+      await api
+        .request({ method: "POST", path: pathOf(place), body }, { signal })
+        .catch(ignoring("CONFLICT"));
+    isWritten = true;
+    return (await getObject(api, { ...place, name }, { signal })) && "the garbage collector";
+  };
 }
 
 export function apiReady(api: KubernetesApi): Condition {

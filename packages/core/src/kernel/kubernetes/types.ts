@@ -103,6 +103,7 @@ export interface PersistentVolume {
 /** The type of each resource's objects. */
 export interface Resources {
   configmaps: DataObject;
+  controllerrevisions: { metadata: NamespacedMetadata };
   daemonsets: { metadata: NamespacedMetadata };
   endpointslices: { endpoints?: readonly { conditions?: { ready?: boolean } }[] | null };
   events: { message?: string; involvedObject: { namespace: string; name: string; uid: string } };

@@ -88,13 +88,31 @@ export function firstPodCidrs(node: PreparedNode): string[] | undefined {
 }
 
 /** Returns at once. The config appears, and makes the node Ready, once kindnet is ready for pods. */
-export async function writeCniConfig(
+export function writeCniConfig(node: Node, podCidrs: readonly string[], options: Cancel): Promise<void> {
+  return runScript(node, { mode: "when-safe", podCidrs }, options);
+}
+
+/** Lets pods start before kindnet. No pod of a user's may exist until `awaitKindnet` has resolved. */
+export function writeCniConfigAtOnce(
   node: Node,
   podCidrs: readonly string[],
   options: Cancel,
 ): Promise<void> {
+  return runScript(node, { mode: "at-once", podCidrs }, options);
+}
+
+/** If kindnet does not come up within a minute, this takes that config back, and the node is not Ready until it does. */
+export function awaitKindnet(node: Node, podCidrs: readonly string[], options: Cancel): Promise<void> {
+  return runScript(node, { mode: "confirm", podCidrs }, options);
+}
+
+async function runScript(
+  node: Node,
+  { mode, podCidrs }: { readonly mode: string; readonly podCidrs: readonly string[] },
+  options: Cancel,
+): Promise<void> {
   const programs = podCidrs.map((cidr) => (cidr.includes(":") ? "ip6tables" : "iptables"));
-  const args = ["/", JSON.stringify(kindnetConfig(podCidrs)), ...programs];
+  const args = [mode, "/", JSON.stringify(kindnetConfig(podCidrs)), ...programs];
   await node.run({ argv: ["bash", "-c", writeCniConfigScript, "bash", ...args] }, options);
 }
 

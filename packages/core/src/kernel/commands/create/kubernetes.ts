@@ -2,7 +2,7 @@
 import { ignoring } from "../../../base/errors.ts";
 import { NODES_AT_ONCE, type Work } from "../../../base/work.ts";
 import type { ClusterRecord } from "../../../contract/cluster.ts";
-import type { Config } from "../../../contract/config.ts";
+import type { ClusterConfig, Config } from "../../../contract/config.ts";
 import type { ReadyOptions } from "../../../contract/operations.ts";
 import {
   cniManifest,
@@ -10,14 +10,22 @@ import {
   WANTS_PATCHING,
   withEndpoint,
 } from "../../../plan/system-objects.ts";
+import { isApiOnly } from "../../cluster/api-only.ts";
 import type { Members } from "../../cluster/members.ts";
 import { addonsReady } from "../../context/addons.ts";
 import type { Context, LiveCluster } from "../../context/context.ts";
 import { type ClusterApi, connectApi } from "../../kubernetes/api.ts";
-import { manifestOf } from "../../kubernetes/apply.ts";
+import { type Manifest, manifestOf } from "../../kubernetes/apply.ts";
 import { CONTROL_PLANE_TAINT, findNode } from "../../kubernetes/nodes.ts";
 import { patchObject } from "../../kubernetes/objects.ts";
-import { readyTimeout, usable, waitFor, waitUntilReady } from "../../kubernetes/readiness.ts";
+import {
+  controllersWork,
+  readyTimeout,
+  usable,
+  waitFor,
+  waitForControllers,
+  waitUntilReady,
+} from "../../kubernetes/readiness.ts";
 import { imageManifests } from "../../manifests/convert.ts";
 import { textOf } from "../../manifests/documents.ts";
 import { type NodeHandle, notANodeImage } from "../../node/handle.ts";
@@ -53,26 +61,32 @@ export async function admitWorkloads(work: Work, api: ClusterApi, node: NodeHand
 export async function installCni(
   work: Work,
   api: ClusterApi,
-  {
-    first: { handle, imageFiles },
-    config: { cluster },
-  }: { readonly first: PreparedNode; readonly config: Config },
+  { first, config: { cluster } }: { readonly first: PreparedNode; readonly config: Config },
 ): Promise<void> {
   if (cluster.networking.disableDefaultCNI) return;
-  await work.step("Installing CNI", async (work) => {
-    const label = "/kind/manifests/default-cni.yaml";
-    const file = imageFiles.get("manifests/default-cni.yaml");
-    if (!file) throw notANodeImage(handle, label);
-    const text = cniManifest(textOf(file, label), cluster);
-    const manifests = await imageManifests(handle, { label, text }, work);
-    const daemonSet = text.includes(WANTS_PATCHING) && manifests.find(({ kind }) => kind === "DaemonSet");
-    const patched = manifests.map((each) =>
-      each === daemonSet ? { ...each, ...manifestOf(withEndpoint(each.text, cluster)) } : each,
-    );
-    const shown = patched.map((each) => each.text).join("\n---\n");
-    work.emit({ type: "debug", level: 5, message: `CNI manifest:\n${shown}` });
-    await api.applyManifests(patched, work);
-  });
+  await work.step("Installing CNI", async (work) =>
+    api.applyManifests(await cniManifests(work, first, cluster), work),
+  );
+}
+
+/** The node image's own pod network, fitted to the cluster. */
+export async function cniManifests(
+  work: Work,
+  { handle, imageFiles }: PreparedNode,
+  cluster: ClusterConfig,
+): Promise<Manifest[]> {
+  const label = "/kind/manifests/default-cni.yaml";
+  const file = imageFiles.get("manifests/default-cni.yaml");
+  if (!file) throw notANodeImage(handle, label);
+  const text = cniManifest(textOf(file, label), cluster);
+  const manifests = await imageManifests(handle, { label, text }, work);
+  const daemonSet = text.includes(WANTS_PATCHING) && manifests.find(({ kind }) => kind === "DaemonSet");
+  const patched = manifests.map((each) =>
+    each === daemonSet ? { ...each, ...manifestOf(withEndpoint(each.text, cluster)) } : each,
+  );
+  const shown = patched.map((each) => each.text).join("\n---\n");
+  work.emit({ type: "debug", level: 5, message: `CNI manifest:\n${shown}` });
+  return patched;
 }
 
 export function installStorage(
@@ -112,11 +126,13 @@ export async function joinWorkers(work: Work, others: readonly NodeHandle[]): Pr
   );
 }
 
-/** The wait behind `--ready`. */
-export function waitUntilUsable(
+/** The wait behind `--ready`. An API-only cluster is made for its controllers, so those are always awaited. */
+export async function waitUntilUsable(
   context: Context,
   { members, api }: LiveCluster,
   { options, record }: { readonly options: ReadyOptions; readonly record: ClusterRecord },
 ): Promise<void> {
-  return waitUntilReady(context, options, [...usable(api, members.nodes), ...addonsReady(context, record)]);
+  const addons = addonsReady(context, record);
+  if (!isApiOnly(record)) return waitUntilReady(context, options, [...usable(api, members.nodes), ...addons]);
+  await waitForControllers(context, options, [...controllersWork(api), ...(options.ready ? addons : [])]);
 }

@@ -33,9 +33,11 @@ export async function createPlainly(run: Run, plan: CreatePlan): Promise<void> {
   const members = membersOf(run.cluster.name, [...all, ...balancer]);
   const api = await kubernetes.kubeadmInit(run, first, members);
   await updateCorefile(run, api, await corefileEdits(run, { controlPlane: first.handle, isNew: true }));
-  if (others.length === 0) await kubernetes.admitWorkloads(run, api, first.handle);
-  await kubernetes.installCni(run, api, { first, config });
-  await kubernetes.installStorage(run, api, first);
+  if (!config.extensions.apiOnly) {
+    if (others.length === 0) await kubernetes.admitWorkloads(run, api, first.handle);
+    await kubernetes.installCni(run, api, { first, config });
+    await kubernetes.installStorage(run, api, first);
+  }
   await kubernetes.joinControlPlanes(run, first, others);
   await kubernetes.joinWorkers(run, others);
   const live = await confirmPorts(run, { members, api });
@@ -44,7 +46,7 @@ export async function createPlainly(run: Run, plan: CreatePlan): Promise<void> {
 
   await run.markComplete();
   await protectCluster(run, members, record);
-  await waitForControlPlanes(run, live, options.waitMs);
+  if (!config.extensions.apiOnly) await waitForControlPlanes(run, live, options.waitMs);
   await kubernetes.waitUntilUsable(run, live, { options, record });
   await announceAddons(run, record);
   run.addToKubeconfig(live);

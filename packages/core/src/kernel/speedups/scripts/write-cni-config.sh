@@ -1,8 +1,12 @@
 #!/bin/bash
-# Usage: write-cni-config.sh ROOT CONFIG IPTABLES...        It returns at once, and goes on in the background.
-# Pods start as soon as there is a CNI config. So this writes it only once kindnet masquerades and enforces policies.
-root=$1 config=$2
-shift 2
+# Pods start as soon as there is a CNI config, but are safe only once kindnet masquerades and enforces policies.
+# Usage: write-cni-config.sh MODE ROOT CONFIG IPTABLES...
+#   when-safe  returns at once, and writes the config in the background when pods are safe
+#   at-once    writes it now, for a cluster that has no pod of a user's yet
+#   confirm    returns when pods are safe. If kindnet does not come up, it takes back the config
+mode=$1 root=$2
+config=${3/\"MTU\"/$(<"$root/sys/class/net/eth0/mtu")}
+shift 3
 file=$root/etc/cni/net.d/10-kindnet.conflist
 
 masquerades() {
@@ -19,18 +23,35 @@ enforces_policies() {
     grep -q . "$root/proc/net/netfilter/nfnetlink_queue"
 }
 
+write() {
+  mkdir -p "${file%/*}" && echo "$config" >"$file.kindred" && mv "$file.kindred" "$file"
+}
+
 write_when_safe() {
   while [[ ! -e $file ]] && ((SECONDS < 300)); do
-    if masquerades "$@" && enforces_policies; then
-      mkdir -p "${file%/*}"
-      echo "${config/\"MTU\"/$(<"$root/sys/class/net/eth0/mtu")}" >"$file.kindred"
-      mv "$file.kindred" "$file"
-    else
-      sleep 0.2
-    fi
+    if masquerades "$@" && enforces_policies; then write; else sleep 0.2; fi
   done
 }
 
-# A process group of its own outlasts the exec.
-set -m
-write_when_safe "$@" </dev/null &>/dev/null &
+# Where the kernel has no packet queue, kindnet goes on without policies. So the wait is short once it masquerades.
+confirm() {
+  while [[ -e $file && $(<"$file") == "$config" ]] && ! masquerades "$@"; do
+    if ((SECONDS >= ${KINDRED_WAIT:-60})); then
+      rm "$file"
+      return
+    fi
+    sleep 0.1
+  done
+  SECONDS=0
+  until enforces_policies || ((SECONDS >= ${KINDRED_WAIT:-15})); do sleep 0.05; done
+}
+
+case $mode in
+  at-once) write ;;
+  confirm) confirm "$@" ;;
+  when-safe)
+    # A process group of its own outlasts the exec.
+    set -m
+    write_when_safe "$@" </dev/null &>/dev/null &
+    ;;
+esac
