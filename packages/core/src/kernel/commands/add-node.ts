@@ -1,5 +1,5 @@
 import { ignoring, KindredError } from "../../base/errors.ts";
-import type { ClusterAccess, Node } from "../../contract/cluster.ts";
+import type { ClusterAccess, ClusterRecord, Node } from "../../contract/cluster.ts";
 import type { NodeRole } from "../../contract/config.ts";
 import { type NamedNode, networkName } from "../../contract/names.ts";
 import type { AddNodeOptions } from "../../contract/operations.ts";
@@ -40,9 +40,17 @@ const LONGEST_HOST_NAME = 63;
 interface NodePlan extends LiveCluster {
   readonly setup: NodeSetup;
   readonly role: NodeRole;
+  /** Defaults to the next free one. */
+  readonly name?: string | undefined;
   readonly own: OwnSettings;
   /** Those of pruned nodes are among them, since a start brings those back. */
   readonly takenNames: readonly string[];
+}
+
+interface Joined extends Pick<LiveCluster, "api"> {
+  readonly node: NodeHandle;
+  readonly others: readonly NodeHandle[];
+  readonly record: ClusterRecord;
 }
 
 export async function addNode(cluster: ClusterAccess, scope: Scope, options: AddNodeOptions): Promise<Node> {
@@ -52,37 +60,10 @@ export async function addNode(cluster: ClusterAccess, scope: Scope, options: Add
   }
   const own = readOwnSettings(options, role);
   return runOperation({ command: "create node", scope, cluster, options }, async (run) => {
-    const plan = await planNode(run, { role, own, bootTimeoutMs });
-    const { members, api, setup } = plan;
-    const { record, token } = setup;
-    const { config } = record;
-    const others = members.nodes.filter(({ running }) => running);
-    const next = nextNode(plan, []);
-    checkLimitsFit(config, [next], setup.engine);
-
-    run.watch([members.controlPlane]);
-    await ensureImage(run, next.image);
-    run.onUndo(async (run) => canServeApi(await cluster.nodes()) && revokeToken(api, token, run));
-    await issueToken(api, token, run);
-    const node = await run.step("Preparing the node", (run) => provision(run, plan));
-    run.watch([node]);
-    await checkNodeLimits(run, node, members.nodes.length + 1);
-    await announceNodes(run, [node], record);
-    await run.step("Copying the loaded images", (run) => copySharedImages(run, others, node));
-    await loadAddonImages(run, [node], setup);
-    await run.step("Joining it to the cluster", async (run) => {
-      await joinRunningCluster(run, node, { members, api, record });
-      await revokeToken(api, token, run);
-    });
+    const joined = await join(run, await planNode(run, { role, own, bootTimeoutMs }));
     await run.markComplete();
-
-    if (!config.cluster.networking.disableDefaultCNI && !config.extensions.plain) {
-      await run.optional("pod-network", async (run) => {
-        if (await runsKindnet(api, run))
-          await connectPods(run, api, { added: [node], others, haveJoined: () => true });
-      });
-    }
-    await saveNodeFiles(run, node, record);
+    await settle(run, joined);
+    const { node, others, api } = joined;
     if ((options.ready ?? false) !== false) {
       await run.step("Waiting for the node and its DNS", ({ signal, progress }) =>
         waitFor(usable(api, [node, ...others]), { signal, progress, timeoutMs: readyTimeout(options) }),
@@ -92,10 +73,67 @@ export async function addNode(cluster: ClusterAccess, scope: Scope, options: Add
   });
 }
 
+/** Adds nodes that the cluster's record names, in turn, as a part of another operation. */
+export async function addNamedNodes(
+  run: Run,
+  nodes: readonly Pick<NamedNode, "name" | "role">[],
+  { bootTimeoutMs }: Pick<NodeSetup, "bootTimeoutMs">,
+): Promise<void> {
+  if (nodes.length === 0) return;
+  const joined: Joined[] = [];
+  for (const { name, role } of nodes) {
+    run.emit({ type: "info", message: `Adding node "${name}" ...` });
+    joined.push(await join(run, await planNode(run, { name, role, own: {}, bootTimeoutMs })));
+  }
+  await run.markComplete();
+  for (const each of joined) await settle(run, each);
+}
+
+async function join(run: Run, plan: NodePlan): Promise<Joined> {
+  const { members, api, setup } = plan;
+  const { record, token } = setup;
+  const others = members.nodes.filter(({ running }) => running);
+  const next = nextNode(plan, []);
+  checkLimitsFit(record.config, [next], setup.engine);
+
+  run.watch([members.controlPlane]);
+  await ensureImage(run, next.image);
+  run.onUndo(async (run) => canServeApi(await run.cluster.nodes()) && revokeToken(api, token, run));
+  await issueToken(api, token, run);
+  const node = await run.step("Preparing the node", (run) => provision(run, plan));
+  run.watch([node]);
+  await checkNodeLimits(run, node, members.nodes.length + 1);
+  await announceNodes(run, [node], record);
+  await run.step("Copying the loaded images", (run) => copySharedImages(run, others, node));
+  await loadAddonImages(run, [node], setup);
+  await run.step("Joining it to the cluster", async (run) => {
+    await joinRunningCluster(run, node, { members, api, record });
+    await revokeToken(api, token, run);
+  });
+  return { node, others, api, record };
+}
+
+/** What a node that has joined can do without, if the call is killed first. */
+async function settle(run: Run, { node, others, api, record }: Joined): Promise<void> {
+  const { config } = record;
+  if (!config.cluster.networking.disableDefaultCNI && !config.extensions.plain) {
+    await run.optional("pod-network", async (run) => {
+      if (await runsKindnet(api, run))
+        await connectPods(run, api, { added: [node], others, haveJoined: () => true });
+    });
+  }
+  await saveNodeFiles(run, node, record);
+}
+
 /** Refuses what it can, and reads from the cluster what a node like its own needs. */
 async function planNode(
   { scope, provider, cluster, signal, emit }: Run,
-  { role, own, bootTimeoutMs }: Pick<NodePlan, "role" | "own"> & Pick<NodeSetup, "bootTimeoutMs">,
+  {
+    name,
+    role,
+    own,
+    bootTimeoutMs,
+  }: Pick<NodePlan, "name" | "role" | "own"> & Pick<NodeSetup, "bootTimeoutMs">,
 ): Promise<NodePlan> {
   const members = await findMembers(provider, cluster.name, { signal });
   const record = await requireRecord(cluster.name, members, { signal, purpose: "make a node to match" });
@@ -127,12 +165,13 @@ async function planNode(
     throw new KindredError("NOT_FOUND", `network "${networkName(record.config)}" no longer exists`);
   const setup = newNodeSetup({ engine, network, record, addonFiles, bootTimeoutMs });
   const takenNames = [...members.nodes, ...pruned].map(({ name }) => name);
-  return { members, api, setup, role, own, takenNames };
+  return { members, api, setup, name, role, own, takenNames };
 }
 
-function nextNode({ setup, role, own, takenNames }: NodePlan, refused: readonly string[]): NamedNode {
+function nextNode(plan: NodePlan, refused: readonly string[]): NamedNode {
+  const { setup, role, own, takenNames } = plan;
   const { cluster } = setup.record.config;
-  const name = nextFreeName(cluster.name, role, new Set([...takenNames, ...refused]));
+  const name = plan.name ?? nextFreeName(cluster.name, role, new Set([...takenNames, ...refused]));
   if (name.length > LONGEST_HOST_NAME) {
     throw new KindredError("NAME_TOO_LONG", `the next node's name, "${name}", is too long for a host name`, {
       remedy: "Create the cluster under a shorter name.",
@@ -147,7 +186,8 @@ async function provision(run: Run, plan: NodePlan): Promise<NodeHandle> {
   const refused: string[] = [];
   for (;;) {
     const config = nextNode(plan, refused);
-    const started = await startNode(run, { config }, plan.setup).catch(ignoring("NAME_IN_USE"));
+    const starting = startNode(run, { config }, plan.setup);
+    const started = await (plan.name === undefined ? starting.catch(ignoring("NAME_IN_USE")) : starting);
     if (started) return (await prepareNode(run, started, plan.setup)).handle;
     refused.push(config.name);
   }

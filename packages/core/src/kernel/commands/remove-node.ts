@@ -32,60 +32,66 @@ export function removeNode(
   scope: Scope,
   options: RemoveNodeOptions & { readonly name: string },
 ): Promise<void> {
+  return runOperation({ command: "delete node", scope, cluster, options }, (run) =>
+    removeNamedNode(run, options),
+  );
+}
+
+/** As `removeNode`, but as a part of another operation. */
+export async function removeNamedNode(
+  run: Run,
+  options: Pick<RemoveNodeOptions, "force" | "drainTimeoutMs"> & { readonly name: string },
+): Promise<void> {
   const { force = false, drainTimeoutMs = DEFAULT_DRAIN_TIMEOUT_MS } = options;
-  return runOperation({ command: "delete node", scope, cluster, options }, async (run) => {
-    const { provider } = run;
-    const all = await findMembers(provider, cluster.name, run);
-    const node = await memberCalled(cluster.name, all, { signal: run.signal, name: options.name });
-    const { name } = node ?? options;
-    const members = membersWithout(cluster.name, all, name);
-    const [api, record] = await Promise.all([
-      connectApi(members, run),
-      readRecord(members.controlPlane, run),
-    ]);
+  const { provider, cluster } = run;
+  const all = await findMembers(provider, cluster.name, run);
+  const node = await memberCalled(cluster.name, all, { signal: run.signal, name: options.name });
+  const { name } = node ?? options;
+  const members = membersWithout(cluster.name, all, name);
+  const [api, record] = await Promise.all([connectApi(members, run), readRecord(members.controlPlane, run)]);
 
-    // A node whose container is already gone may still have its Node and its etcd member.
-    const role = node?.role ?? roleInName(cluster.name, name);
-    const object = node
-      ? await findNode(api, node, run)
-      : role && (await getObject(api, { resource: "nodes", name }, run));
-    if (!node && !object) throw nodeNotFound(cluster.name, all, name);
-    const nodeName = object?.metadata.name ?? name;
-    const config =
-      record &&
-      configOfNode(record.config.cluster, { name, role: role === "worker" ? role : "control-plane" });
-    const leaving = {
-      name: nodeName,
-      handle: node,
-      mounts: config?.extraMounts ?? [],
-      others: members.nodes,
-    };
-    const claims = await claimsOnNode(api, leaving, run);
-    if (!force) refuseToLose(claims, name);
+  // A node whose container is already gone may still have its Node and its etcd member.
+  const role = node?.role ?? roleInName(cluster.name, name);
+  const object = node
+    ? await findNode(api, node, run)
+    : role && (await getObject(api, { resource: "nodes", name }, run));
+  if (!node && !object) throw nodeNotFound(cluster.name, all, name);
+  const nodeName = object?.metadata.name ?? name;
+  const config =
+    record && configOfNode(record.config.cluster, { name, role: role === "worker" ? role : "control-plane" });
+  const leaving = {
+    name: nodeName,
+    handle: node,
+    mounts: config?.extraMounts ?? [],
+    others: members.nodes,
+  };
+  const claims = await claimsOnNode(api, leaving, run);
+  if (!force) refuseToLose(claims, name);
 
-    run.watch([members.controlPlane]);
-    if (!force) {
-      if (node?.running && object)
-        await run.step(`Draining node ${name}`, (run) =>
-          drain(run, object, { members, api, timeoutMs: drainTimeoutMs }),
-        );
-      // A claim may have been bound before the node was cordoned.
-      refuseToLose(await claimsOnNode(api, leaving, run), name);
-    }
-    if (role === "control-plane")
-      await run.step("Removing its etcd member", (run) =>
-        leaveEtcd({ members, record }, { ...node, name: nodeName }, run),
+  run.watch([members.controlPlane]);
+  const event = { name, through: members.controlPlane, willDrain: !force };
+  await run.hooks((hooks) => hooks.nodeRemoving?.(run, event));
+  if (!force) {
+    if (node?.running && object)
+      await run.step(`Draining node ${name}`, (run) =>
+        drain(run, object, { members, api, timeoutMs: drainTimeoutMs }),
       );
-    await run.step(`Deleting node ${name}`, async (run) => {
-      await run.hooks((hooks) => hooks.nodeRemoved?.(run, name));
-      // The container goes first, or its kubelet could register the Node again.
-      if (node) await removeContainers(provider, [node.container], run);
-      else await removeNodeData(provider, name, run);
-      // The claims go before their pods, so that a StatefulSet makes new ones.
-      for (const claim of claims) if (!claim.isAlsoElsewhere) await deleteClaim(run, api, claim);
-      await deleteNodeObject(api, nodeName, run);
-      await warnIfNothingSchedules(run, { members, api });
-    });
+    // A claim may have been bound before the node was cordoned.
+    refuseToLose(await claimsOnNode(api, leaving, run), name);
+  }
+  if (role === "control-plane")
+    await run.step("Removing its etcd member", (run) =>
+      leaveEtcd({ members, record }, { ...node, name: nodeName }, run),
+    );
+  await run.step(`Deleting node ${name}`, async (run) => {
+    await run.hooks((hooks) => hooks.nodeRemoved?.(run, name));
+    // The container goes first, or its kubelet could register the Node again.
+    if (node) await removeContainers(provider, [node.container], run);
+    else await removeNodeData(provider, name, run);
+    // The claims go before their pods, so that a StatefulSet makes new ones.
+    for (const claim of claims) if (!claim.isAlsoElsewhere) await deleteClaim(run, api, claim);
+    await deleteNodeObject(api, nodeName, run);
+    await warnIfNothingSchedules(run, { members, api });
   });
 }
 

@@ -11,7 +11,7 @@ import { editContents, mentions } from "./contents.ts";
 import type { Edit } from "./edit.ts";
 import { type LockOptions, withLock } from "./lock.ts";
 import { candidateFiles, fileToWrite, type KubeconfigTarget } from "./paths.ts";
-import { refreshedEntries } from "./refresh.ts";
+import { type Move, refreshedEntries } from "./refresh.ts";
 import { destinationOf, replaceFile, temporaryBeside } from "./replace-file.ts";
 
 /** Refuses a file that a merge would fail on: unwritable, unparsable or left locked. It changes nothing. */
@@ -60,7 +60,7 @@ export async function removeFromKubeconfigs(
 export async function refreshKubeconfigs(
   kubeconfigText: string,
   target: KubeconfigTarget,
-  options: LockOptions & { readonly hasMoved: boolean },
+  options: LockOptions & Move,
 ): Promise<boolean> {
   let isFound = false;
   await editEachThatMentions(editThatAdds(kubeconfigText).name, target, async (file) => {

@@ -9,6 +9,13 @@ const fields = z.record(z.string(), z.unknown()).optional();
 const entries = z.array(z.looseObject({ name: z.string(), cluster: fields, user: fields }));
 const storedSchema = z.object({ clusters: entries, contexts: entries, users: entries });
 
+export interface Move {
+  /** The API has another port. */
+  readonly hasMoved: boolean;
+  /** Its former URL, if it may have another address too. */
+  readonly formerServer?: string | undefined;
+}
+
 /**
  * The edit that brings a file's entries for a cluster up to date. It is `undefined` if the file has none, or if
  * their CA shows them to be of another cluster with that name.
@@ -16,7 +23,7 @@ const storedSchema = z.object({ clusters: entries, contexts: entries, users: ent
 export function refreshedEntries(
   contents: Buffer,
   kubeconfigText: string,
-  { hasMoved }: { readonly hasMoved: boolean },
+  { hasMoved, formerServer }: Move,
 ): { edit: Edit; isChanged: boolean } | undefined {
   const { name } = editThatAdds(kubeconfigText);
   const admin = parseAdminKubeconfig(kubeconfigText);
@@ -37,7 +44,8 @@ export function refreshedEntries(
   }
   // A server on another host, such as the internal one, is the user's choice.
   const hostOf = (server: unknown): string => String(server).replace(/:\d+$/, "");
-  const moves = hasMoved && hostOf(clusters.cluster["server"]) === hostOf(admin.server);
+  const moves =
+    hasMoved && [admin.server, formerServer].map(hostOf).includes(hostOf(clusters.cluster["server"]));
   if (moves) clusters.cluster["server"] = admin.server;
   return {
     edit: { name, entries: { clusters, contexts, users }, keepsContext: true },

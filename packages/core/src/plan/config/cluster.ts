@@ -12,13 +12,16 @@ import { clusterDocument } from "./schema.ts";
 const LONGEST_HOST_NAME = 63;
 
 /** Checks a Cluster document and fills in its defaults. The result is void if it reports an error. */
-export function resolveCluster(place: Place, options: ConfigOptions): ClusterConfig {
+export function resolveCluster(
+  place: Place,
+  options: ConfigOptions & { readonly defaultName?: string },
+): ClusterConfig {
   const fields = clusterDocument.read(place) ?? { place };
   const networking = resolveNetworking(fields.networking ?? { place: place.at("networking") });
   const nodes = resolveNodes(fields, networking, options);
 
   const override = options.name === "" ? undefined : options.name;
-  const name = override ?? fields.name ?? DEFAULT_CLUSTER_NAME;
+  const name = override ?? fields.name ?? options.defaultName ?? DEFAULT_CLUSTER_NAME;
   const fault = nameFault(name, nodes);
   if (fault !== undefined)
     (override === undefined ? place : new Place(place.problems, undefined)).at("name").error(fault);

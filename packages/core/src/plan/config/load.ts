@@ -13,6 +13,8 @@ import { decodeConfig, readConfigFile } from "./source.ts";
 interface LoadConfigOptions extends ConfigOptions {
   readonly addons: readonly Addon[];
   readonly emit: Emit;
+  /** The name of a cluster for which nothing else gives one. */
+  readonly defaultName?: string;
 }
 
 /** Reads and checks a config, and applies overrides and defaults. Rejects with one `INVALID_CONFIG` for all faults. */
