@@ -56,9 +56,8 @@ async function candidatesFor(line: CommandLine, typed: string, cli: Cli): Promis
     return help.visibleCommands(command).map((child) => [child.name(), help.subcommandDescription(child)]);
   }
   const expected = command.registeredArguments.find(({ variadic }, at) => variadic || at === operands.length);
-  // What a create is given is a new name.
-  if (expected && expected.name() in NAMES && command.parent?.name() !== "create")
-    return namesOf(expected.name(), line, cli);
+  const isNewName = command.parent?.name() === "create" && expected?.name() === command.name();
+  if (expected && expected.name() in NAMES && !isNewName) return namesOf(expected.name(), line, cli);
   return PATH_PLACEHOLDER.test(expected?.name() ?? "") ? undefined : [];
 }
 

@@ -34,10 +34,20 @@ export async function changePartitions(run: Run, now: Survey, { partitions, wait
   const record = { revision: now.revision + 1, partitions, holders: cutOff.map(({ name }) => name) };
 
   if (cutOff.length > 0) await markPartitioned(run);
-  if (waits) await askKubelets(run, sides, cutOff.filter((node) => !now.holders.includes(node)));
+  if (waits)
+    await askKubelets(
+      run,
+      sides,
+      cutOff.filter((node) => !now.holders.includes(node)),
+    );
   await run.all(
-    (run) => run.map([...cutOff, ...returning], (node, run) => setRules(run, node, { now, sides, record }), LIMIT),
-    (run) => clearRules(run, freed.filter((node) => !returning.includes(node))),
+    (run) =>
+      run.map([...cutOff, ...returning], (node, run) => setRules(run, node, { now, sides, record }), LIMIT),
+    (run) =>
+      clearRules(
+        run,
+        freed.filter((node) => !returning.includes(node)),
+      ),
   );
   try {
     const serving = controlPlanes.filter((node) => node.running && sides.main.nodes.includes(node));
@@ -89,7 +99,9 @@ async function awaitControlPlanes(
     (node: Node): Condition =>
     async (signal) => {
       const argv = ["bash", "-c", controlPlaneScript, "control-plane.sh", name];
-      return (await node.exec({ argv }, { signal })).exitCode === 0 ? undefined : `${awaited} on ${node.name}`;
+      return (await node.exec({ argv }, { signal })).exitCode === 0
+        ? undefined
+        : `${awaited} on ${node.name}`;
     };
   const conditions = [
     ...controlPlanes.map(step("etcd", "etcd to answer")),

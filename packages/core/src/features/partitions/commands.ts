@@ -29,12 +29,12 @@ export async function createPartition(
   return runOperation({ command: "create partition", scope, cluster, options }, async (run) => {
     const members = await findMembers(run.provider, cluster.name, run);
     const nodes = await nodesCalled(run, members, options.nodes);
-    if (nodes.length === members.nodes.length) {
-      const message = `cluster "${cluster.name}" has no other node to cut ${nodes.length > 1 ? "these" : "this one"} off from`;
+    requireRunning(cluster.name, [...nodes, ...pausedAmong(members)]);
+    if (nodes.length === members.nodes.filter(({ running }) => running).length) {
+      const message = `cluster "${cluster.name}" has no other running node to cut ${nodes.length > 1 ? "these" : "this one"} off from`;
       const remedy = `Name only the nodes of one side, or add a node with \`kindred create node --name ${cluster.name}\`.`;
       throw new KindredError("INVALID_ARGUMENT", message, { remedy });
     }
-    requireRunning(cluster.name, [...nodes, ...pausedAmong(members)]);
     const now = await surveyNodes(run, members);
     const partition = { nodes: nodes.map(({ name }) => name).sort(), loss };
     const partitions = [...withoutNodes(now.partitions, partition.nodes), partition];
@@ -83,7 +83,10 @@ export function deletePartition(
     if ((options.ready ?? false) !== false) {
       const api = await connectApi(members, run);
       const nodes = sidesOf(members.nodes, change.partitions).main.nodes.filter(({ running }) => running);
-      await waitUntilReady(run, options, [...nodes.map((node) => heardFrom(api, node)), ...usable(api, nodes)]);
+      await waitUntilReady(run, options, [
+        ...nodes.map((node) => heardFrom(api, node)),
+        ...usable(api, nodes),
+      ]);
     }
     return now.partitions.flatMap(({ nodes }) => nodes.filter((name) => names.includes(name))).sort();
   });

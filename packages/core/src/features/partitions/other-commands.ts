@@ -51,7 +51,9 @@ export async function prepareRemoval(run: Run, { name, through, willDrain }: Rem
     changePartitions(run, await survey(run), { partitions: now.partitions, waits: false }),
   );
   const partitions = onMainSide(now.partitions, { nodes, moved: [name] });
-  await run.step(`Reconnecting node ${name}`, (run) => changePartitions(run, now, { partitions, waits: true }));
+  await run.step(`Reconnecting node ${name}`, (run) =>
+    changePartitions(run, now, { partitions, waits: true }),
+  );
 }
 
 /** The node's address may soon be another container's. */
@@ -77,7 +79,8 @@ export async function healForRewind(run: Run, members: Members): Promise<void> {
 /** An update waits for every node that it changes, and would put the cluster back when one does not report. */
 export async function refuseUpdate(context: Context, members: Members): Promise<void> {
   const [partition] = (await surveyNodes(context, members)).partitions;
-  if (partition) throw partitioned(context, `the cluster cannot be changed while ${describePartition(partition)}`);
+  if (partition)
+    throw partitioned(context, `the cluster cannot be changed while ${describePartition(partition)}`);
 }
 
 async function survey(context: Context): Promise<Survey> {

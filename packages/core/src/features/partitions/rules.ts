@@ -80,12 +80,24 @@ function withOthers({ node, sides, balancer, pods }: Position, own: Side, family
   const withNodes = (nodes: readonly Node[], loss: number): Traffic[] => {
     const addresses = addressesOf(nodes, family);
     const routed = pods.routes.filter(({ via }) => addresses.includes(canonical(via, family) ?? ""));
-    return withRanges([...addresses, ...inFamily(family, routed.map(({ range }) => range))], loss);
+    return withRanges(
+      [
+        ...addresses,
+        ...inFamily(
+          family,
+          routed.map(({ range }) => range),
+        ),
+      ],
+      loss,
+    );
   };
   // The main side drops nothing itself. Any other side drops its own share.
   const lossToMain = Math.max(own.loss, sides.main.loss);
   return [
-    ...withNodes(own.nodes.filter((other) => other !== node), 0),
+    ...withNodes(
+      own.nodes.filter((other) => other !== node),
+      0,
+    ),
     ...sides.cutOff.flatMap((side) => (side === own ? [] : withNodes(side.nodes, own.loss))),
     ...withNodes([...sides.main.nodes, ...(balancer ? [balancer] : [])], lossToMain),
     // This takes in the pods of nodes that join later, which is always on the main side.

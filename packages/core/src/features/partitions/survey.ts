@@ -53,7 +53,10 @@ export async function surveyNodes(work: Work, members: Members): Promise<Survey>
 function parseReport(text: string): Report {
   const record = /^record (.+)/m.exec(text)?.[1];
   const subnets = /^subnets (.+)/m.exec(text)?.[1]?.match(/[\da-f.:]+\/\d+/gi) ?? [];
-  const routes = [...text.matchAll(/^route (\S+) (\S+)/gm)].map(([, range = "", via = ""]) => ({ range, via }));
+  const routes = [...text.matchAll(/^route (\S+) (\S+)/gm)].map(([, range = "", via = ""]) => ({
+    range,
+    via,
+  }));
   return {
     record: record === undefined ? undefined : (JSON.parse(record) as PartitionRecord),
     pods: { subnets, routes },
