@@ -25,7 +25,7 @@ interface Change {
 /** Repeating a change that was cut short finishes it. */
 export async function changePartitions(run: Run, now: Survey, { partitions, waits }: Change): Promise<void> {
   const { nodes, controlPlanes } = now.members;
-  const sides = sidesOf(nodes, partitions);
+  const sides = sidesOf<Node>(nodes, partitions);
   const cutOff = sides.cutOff.flatMap((side) => side.nodes).filter(({ running }) => running);
   const freed = now.holders.filter((node) => !cutOff.includes(node));
   const awaitsApi = waits && hasMajority(nodes, sides) && controlPlanesOf([...cutOff, ...freed]).length > 0;

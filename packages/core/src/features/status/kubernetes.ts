@@ -18,6 +18,7 @@ import { dnsAnswering } from "../../kernel/kubernetes/readiness.ts";
 import type { NodeHandle } from "../../kernel/node/handle.ts";
 import { apiPort } from "../../kernel/provision/confirm-ports.ts";
 import { activeAddons } from "../../plan/addons.ts";
+import { noteStuckWorkloads } from "./notes/workloads.ts";
 import { askInTime } from "./time-limit.ts";
 
 /** Of the pods that have failed to pull, only the latest are looked up. */
@@ -54,15 +55,17 @@ export async function lookAtKubernetes(context: Context, members: Members): Prom
     const found = await askInTime(context, (context) => findNode(api, node, context));
     if ("answer" in found) ready.set(node.name, found.answer !== undefined && reportsReady(found.answer));
   };
-  const [, dns, pulls, addons] = await Promise.all([
+  const [, dns, pulls, notes, addons] = await Promise.all([
     isApiOnly(record) ? undefined : Promise.all(members.nodes.map(noteReadiness)),
     checkDns(context, reply.answer),
     checkPulls(context, api),
+    // Objects that nothing serves are what a cluster with no Node is for.
+    isApiOnly(record) ? [] : noteStuckWorkloads(context, { api, members, record }),
     record ? lookAtAddons(context, api, record) : [],
   ]);
   const route = await checkRoute(context, members, api);
   return {
-    checks: [route, dns, ...pulls, ...addons.flatMap(({ checks }) => checks)],
+    checks: [route, dns, ...pulls, ...addons.flatMap(({ checks }) => checks), ...notes],
     endpoints: addons.flatMap(({ endpoints = [] }) => endpoints),
     ready,
     record,
@@ -151,7 +154,8 @@ async function checkPulls(context: Context, api: KubernetesApi): Promise<Check[]
   });
   if ("failure" in reply || reply.answer === undefined) return [];
   const message = `${reply.answer}: the registry's certificate is signed by an unknown authority`;
-  const remedy = "List that authority's certificate under caCertificates, and create the cluster again.";
+  const remedy =
+    "List that authority's certificate under caCertificates, and run `kindred update cluster --config FILE`.";
   return [{ id: "pulls", status: "warning", message, remedy }];
 }
 

@@ -48,14 +48,17 @@ export async function clusterStatus(
 
   const nodes = machines.map((node) => withReadiness(node, kubernetes));
   const start = startCommand(context);
+  // While every node runs, a partition is the likeliest cause of any failure.
+  const partition = ofFeatures.find(({ id }) => id === "partition");
+  const blame = blaming(machines.every(({ state }) => state === "running") ? partition : undefined);
   const checks = nodes.every(({ state }) => state === "stopped")
     ? [failed("nodes", "The cluster is stopped", start)]
     : [
-        ...nodes.flatMap((node) => checkNode(context, node, kubernetes)),
+        ...nodes.flatMap((node) => checkNode(context, node, kubernetes)).map(blame),
         ...pruned.map(({ name }) =>
           failed("nodes", `The container ${name} is gone, but can be made again`, start),
         ),
-        ...kubernetes.checks,
+        ...kubernetes.checks.map(blame),
         ...ofFeatures,
         ...ports.checks,
       ];
@@ -135,6 +138,11 @@ async function askFeatures(context: Context, members: Members): Promise<Check[]>
     askInTime(context, async (context) => (await hooks.check?.(context, members)) ?? []),
   );
   return (await Promise.all(replies)).flatMap((reply) => ("answer" in reply ? reply.answer : []));
+}
+
+/** Gives a failed check the remedy of its cause, if there is one. */
+function blaming(cause: Check | undefined): (check: Check) => Check {
+  return (check) => (cause?.remedy && check.status === "failed" ? { ...check, remedy: cause.remedy } : check);
 }
 
 function startCommand({ cluster }: Context): string {
