@@ -2,7 +2,7 @@ import type { Cancel } from "../../base/cancel.ts";
 import { ignoring } from "../../base/errors.ts";
 import { mapConcurrently } from "../../base/concurrency.ts";
 import type { ClusterRecord } from "../../contract/cluster.ts";
-import { OWNER_LABEL } from "../../contract/names.ts";
+import { CALL_LABEL, OWNER_LABEL } from "../../contract/names.ts";
 import type { ContainerSummary, Provider, Volume } from "../../contract/provider/index.ts";
 import { isSharedVolume, sharedVolumes } from "../../plan/mounts.ts";
 import {
@@ -79,6 +79,14 @@ export async function removeNodeData(provider: Provider, name: string, options: 
   const volumes = await provider.volumes.list({}, options);
   for (const note of notesAmong(volumes)) if (note.name === name) await discardNote(provider, note, options);
   await removeVolumes(provider, labelledFor([{ name }], volumes), options);
+}
+
+/** Removes the volumes that a killed call made for nodes which never came to exist, or were never complete. */
+export async function removeStrayVolumes(provider: Provider, callId: string, options: Cancel): Promise<void> {
+  const volumes = await provider.volumes.list({ [OWNER_LABEL]: "" }, options);
+  const noted = notesAmong(volumes).map(({ volume }) => volume);
+  const stray = volumes.filter(({ name, labels }) => labels[CALL_LABEL] === callId && !noted.includes(name));
+  await removeVolumes(provider, namesOf(stray), options);
 }
 
 /** Removes a note, and the data that it leads to. */
