@@ -7,7 +7,7 @@ import type { Context } from "../context/context.ts";
 import { discardNodes } from "../membership/membership.ts";
 import { callOffShutdown } from "../power/stop-nodes.ts";
 import { createdBy, undoNewCluster } from "../provision/containers.ts";
-import { removeContainers } from "../provision/teardown.ts";
+import { removeContainers, removeStrayVolumes } from "../provision/teardown.ts";
 import { type CommandName, removeClaim, type StoredClaim } from "./lock/claims.ts";
 import { putBackReplaced, removeReplaced } from "./replaced.ts";
 
@@ -56,6 +56,7 @@ async function clearAfter(context: Context, command: CommandName, claim: StoredC
   // A stop, like a restore that replaces, first stops the kubelets.
   if ((wasCreate || claim.command.startsWith("stop ")) && command !== "stop cluster")
     await wakeKubelets(context);
+  if (claim.stage === "making") await removeStrayVolumes(provider, callId, context);
   await removeClaim(provider, claim);
 }
 
