@@ -17,6 +17,8 @@ const GROUPS: Readonly<Record<string, string>> = {
   rewind: "Put a running cluster back to a checkpoint",
   start: "Start a stopped cluster or node",
   stop: "Stop a cluster or a node, and keep its state",
+  update: "Change a running cluster, and keep its data",
+  upgrade: "Take a running cluster to a later Kubernetes",
 };
 
 interface Parts {

@@ -9,6 +9,7 @@ export const ERROR_CODES = {
   BALANCER_FAILED: "The balancer in front of the control planes stopped.",
   BOOT_TIMEOUT: "A node did not boot in time.",
   BUILD_FAILED: "Kubernetes' own build failed, or a node image could not be put together.",
+  CHANGE_UNFINISHED: "An interrupted update or upgrade must be repeated first.",
   CHECKPOINT_EXISTS: "The cluster has a checkpoint of that name.",
   CHECKPOINT_NOT_FOUND: "The cluster has no checkpoint of that name, or none at all.",
   CHECKPOINT_OUTDATED: "An update or an upgrade has changed the cluster's own objects since the checkpoint.",
@@ -111,6 +112,8 @@ export const ERROR_CODES = {
   UPDATE_LOSES_DATA: "An update would delete data, and was not forced. The message names the data.",
   UPDATE_REFUSED:
     "An update asks for what cannot change in a cluster. The message gives each field and the reason.",
+  UPGRADE_REFUSED:
+    "An upgrade would go back, skip a minor version or lose a setting. The remedy gives the way.",
   VOLUME_IN_USE: "A volume cannot be removed, as a container uses it.",
   VOLUME_MOVED: "A mount or a link has put other files where a checkpoint has a volume.",
   WRONG_PLATFORM: "An image or a tarball is for another operating system or architecture.",
