@@ -55,7 +55,7 @@ export function overCli(env: Environment): Provider {
         // Asking for JSON would otherwise make the daemon measure every container.
         listFlags: ["--size=false"],
         createFlags: async (spec, options) => [
-          ...flagsWithVolumeLabels(spec),
+          ...flagsWithVolumeOptions(spec),
           ...(spec.machine ? machineFlags(machineNeeds(await info(options))) : []),
         ],
       }),
@@ -87,14 +87,14 @@ async function ping(cli: Program, options: Cancel): Promise<EngineVersion> {
   return { version: readServerVersion(Server, cli.name), via: cli.name };
 }
 
-function flagsWithVolumeLabels({ mounts = [], ...spec }: ContainerSpec): string[] {
-  const isLabelled = (mount: Mount): mount is VolumeMount =>
-    mount.type === "volume" && !mount.name && !!mount.labels;
-  const labelled = mounts.filter(isLabelled).map(({ target, labels = {} }) => {
+function flagsWithVolumeOptions({ mounts = [], ...spec }: ContainerSpec): string[] {
+  const hasOptions = (mount: Mount): mount is VolumeMount =>
+    mount.type === "volume" && !mount.name && (!!mount.labels || !!mount.empty);
+  const volumes = mounts.filter(hasOptions).map(({ target, labels = {}, empty }) => {
     const fields = Object.entries(labels).map(([key, value]) => `volume-label=${key}=${value}`);
-    return mountFlag(["type=volume", `target=${target}`, ...fields]);
+    return mountFlag(["type=volume", `target=${target}`, ...fields, ...(empty ? ["volume-nocopy"] : [])]);
   });
-  return [...containerFlags({ ...spec, mounts: mounts.filter((mount) => !isLabelled(mount)) }), ...labelled];
+  return [...containerFlags({ ...spec, mounts: mounts.filter((mount) => !hasOptions(mount)) }), ...volumes];
 }
 
 function machineFlags({ securityOptions, hostUserNamespace, binds, devices }: MachineNeeds): string[] {

@@ -44,6 +44,7 @@ export function readInfo(report: unknown, via: string, { host, proxy }: ClientSe
       copiesWhileStopped: true,
       fixedAddresses: true,
       picksHostPorts: true,
+      leavesVolumesEmpty: true,
       limitsResources: true,
       publishesLocally: isLocalAddress(host),
     },

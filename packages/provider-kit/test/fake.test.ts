@@ -24,6 +24,10 @@ async function busybox({ container, argv, stdin, signal }: FakeCommand): Promise
         stdout:
           args.length === 0 ? stdin : args.map((path) => files[path] ?? container.readFile(path)).join(""),
       };
+    case "test":
+      return { exitCode: container.readFile(args[1] ?? "") === undefined ? 1 : 0 };
+    case "touch":
+      return { exitCode: spec.mounts?.some((mount) => mount.type === "volume" && mount.readOnly) ? 1 : 0 };
     case "stat": {
       const found = await Promise.all(
         args.slice(2).map((path) => entriesOf(provider.containers.copyOut(spec.name, path, {}))),
@@ -59,6 +63,7 @@ async function busybox({ container, argv, stdin, signal }: FakeCommand): Promise
 const capabilities = {
   copiesWhileStopped: true,
   fixedAddresses: true,
+  leavesVolumesEmpty: true,
   picksHostPorts: true,
   publishesLocally: false,
 };

@@ -84,7 +84,7 @@ export function overCli(env: Environment, host?: string): Provider {
             .catch(unlessAttached);
         },
       },
-      cliVolumes(cli),
+      { seeded: cliVolumes(cli), empty: cliVolumes(cli, ["--opt=nocopy"]) },
     ),
     networks: {
       ...networks,
@@ -103,7 +103,8 @@ function machineFlags(spec: ContainerSpec, info: EngineInfo): string[] {
   const volumes = mounts.flatMap((mount) => {
     if (mount.type !== "volume") return [];
     const source = mount.name === undefined ? [] : [`source=${mount.name}`];
-    return mountFlag(["type=volume", ...source, `target=${mount.target}`, ...MACHINE_VOLUME_OPTIONS]);
+    const options = [...MACHINE_VOLUME_OPTIONS, ...(mount.readOnly ? ["ro"] : [])];
+    return mountFlag(["type=volume", ...source, `target=${mount.target}`, ...options]);
   });
   return [
     ...containerFlags({ ...spec, restart: "never", mounts: mounts.filter(({ type }) => type !== "volume") }),

@@ -51,11 +51,11 @@ export function containerBody(spec: ContainerSpec, machineHost?: EngineInfo): un
     ],
     volumes: mounts
       .filter((mount) => mount.type === "volume")
-      .map(({ name, target }) => ({
+      .map(({ name, target, readOnly }) => ({
         Name: name,
         Dest: target,
         IsAnonymous: name === undefined,
-        Options: machineHost ? MACHINE_VOLUME_OPTIONS : [],
+        Options: [...(machineHost ? MACHINE_VOLUME_OPTIONS : []), ...(readOnly ? ["ro"] : [])],
       })),
     sysctl: spec.sysctls,
     cap_add: spec.capabilities,

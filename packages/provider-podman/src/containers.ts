@@ -1,11 +1,11 @@
-import { copyingThroughVolumes, hasCode, type Containers, type Volumes } from "@kindred/provider-kit";
+import { copyingThroughVolumes, hasCode, type Containers } from "@kindred/provider-kit";
 import { MACHINE_ENV } from "./engine.ts";
-import { labellingVolumes } from "./labelled-volumes.ts";
+import { labellingVolumes, type VolumeKinds } from "./labelled-volumes.ts";
 import { withoutRedundantTag } from "./references.ts";
 import { volumeExport } from "./volume-export.ts";
 
 /** What podman's containers need on either transport. */
-export function podmanContainers(plain: Containers, volumes: Volumes): Containers {
+export function podmanContainers(plain: Containers, volumes: VolumeKinds): Containers {
   const containers = labellingVolumes(plain, volumes);
   return copyingThroughVolumes(
     {

@@ -61,6 +61,7 @@ export function readInfo(
       // CNI refuses an address outside a network's dynamic range, which is where fixed ones lie.
       fixedAddresses: host.networkBackend !== "cni",
       picksHostPorts: true,
+      leavesVolumesEmpty: !/^4\.[0-3]\./.test(version.Version),
       limitsResources: true,
       publishesLocally: publishesLocally(host.serviceIsRemote ?? false),
     },

@@ -80,7 +80,7 @@ export async function overSocket(env: Environment, { signal }: Cancel): Promise<
           await api.json("DELETE", path, { query, signal }).catch(ignoring("NOT_FOUND"));
         },
       },
-      apiVolumes(api),
+      { seeded: apiVolumes(api), empty: apiVolumes(api, { nocopy: "" }) },
     ),
     networks: networks(api),
     volumes: apiVolumes(api),

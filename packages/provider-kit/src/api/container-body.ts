@@ -47,7 +47,8 @@ export function containerBody(spec: ContainerSpec): ContainerBody {
                 Type: "volume",
                 Source: mount.name,
                 Target: mount.target,
-                VolumeOptions: mount.labels && { Labels: mount.labels },
+                ReadOnly: mount.readOnly,
+                VolumeOptions: { Labels: mount.labels, NoCopy: mount.empty },
               },
             ]
           : [],

@@ -62,7 +62,7 @@ export function apiNetworks(api: EngineApi, read: (report: unknown) => Network =
 const VolumeList = z.object({ Volumes: z.nullish(z.array(z.unknown())) });
 
 /** Volumes, through docker's Engine API. */
-export function apiVolumes(api: EngineApi): Volumes {
+export function apiVolumes(api: EngineApi, driverOptions?: Readonly<Record<string, string>>): Volumes {
   return {
     async list(wanted, { signal }) {
       const query = { filters: JSON.stringify({ label: labelFilters(wanted) }) };
@@ -70,7 +70,7 @@ export function apiVolumes(api: EngineApi): Volumes {
       return (Volumes ?? []).map(readVolume).filter(({ labels }) => hasLabels(labels, wanted));
     },
     async create({ name, labels }, { signal }) {
-      const body = { Name: name, Labels: labels };
+      const body = { Name: name, Labels: labels, DriverOpts: driverOptions };
       await api.json("POST", "/volumes/create", { body, signal }).catch(ignoring("NAME_IN_USE"));
     },
     async remove(name, { signal }) {

@@ -65,7 +65,7 @@ function mountFlags(mount: Mount): string[] {
     case "bind":
       return flags("volume", bindText(mount));
     case "volume":
-      return flags("volume", mount.name === undefined ? mount.target : `${mount.name}:${mount.target}`);
+      return flags("volume", [mount.name, mount.target, mount.readOnly && "ro"].filter(Boolean).join(":"));
     case "tmpfs":
       return flags("tmpfs", mount.target);
   }

@@ -33,7 +33,7 @@ export function cliNetworks(cli: Program, read: (report: unknown) => Network = r
 }
 
 /** Volumes, through a client that takes docker's commands. */
-export function cliVolumes(cli: Program): Volumes {
+export function cliVolumes(cli: Program, createFlags: readonly string[] = []): Volumes {
   return {
     async list(labels, options) {
       const names = await runListing(cli, ["volume", "ls", "--quiet", ...filterFlags(labels)], options);
@@ -42,7 +42,7 @@ export function cliVolumes(cli: Program): Volumes {
     },
     async create({ name, labels }, options) {
       await cli
-        .run(["volume", "create", ...labelFlags(labels), "--", name], options)
+        .run(["volume", "create", ...createFlags, ...labelFlags(labels), "--", name], options)
         .catch(ignoring("NAME_IN_USE"));
     },
     async remove(name, options) {

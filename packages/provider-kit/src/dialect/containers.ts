@@ -51,6 +51,7 @@ export function readContainer(report: unknown): Container {
     labels,
     ...state,
     image: present(Config?.Image) ?? Image,
+    imageId: /^(sha256:)?[\da-f]{64}$/.test(Image) ? `sha256:${Image.slice(-64)}` : undefined,
     createdAt: present(Created),
     // Go writes an unset time as the year 1.
     startedAt: State?.StartedAt?.startsWith("0001") ? undefined : present(State?.StartedAt),

@@ -125,6 +125,10 @@ export interface VolumeMount {
   readonly target: string;
   /** For one without a name, so that it can be found if a prune takes its container and leaves it. */
   readonly labels?: Labels;
+  /** One without a name is not seeded. Given only to a provider that has the capability `leavesVolumesEmpty`. */
+  readonly empty?: boolean;
+  /** For one with a name. */
+  readonly readOnly?: boolean;
 }
 
 export interface TmpfsMount {
@@ -143,6 +147,8 @@ export interface ContainerSummary {
 
 export interface Container extends ContainerSummary {
   readonly image: string;
+  /** The ID of its image, as `sha256:` and a digest. The name may have been given to another image since. */
+  readonly imageId?: string | undefined;
   /** When it was created, by the engine's clock, in RFC 3339 form. */
   readonly createdAt?: string;
   /** When it last started, by the engine's clock, in RFC 3339 form. */

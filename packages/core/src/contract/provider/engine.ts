@@ -54,6 +54,8 @@ export interface Capabilities {
   readonly copiesWhileStopped: boolean;
   /** Containers can be given a fixed address, on a network created with an explicit subnet. */
   readonly fixedAddresses: boolean;
+  /** It does not seed a volume whose mount says `empty`. */
+  readonly leavesVolumesEmpty?: boolean;
   /** It enforces a container's `limits`. */
   readonly limitsResources?: boolean;
   /** The engine can pick a free host port. */

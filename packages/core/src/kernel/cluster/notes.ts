@@ -9,7 +9,7 @@ import { reservedAddresses } from "../network/fixed-address.ts";
 const NOTE_LABEL = "io.kindred.note.v1";
 
 /** It holds no secrets. */
-export interface Note extends Pick<Container, "id" | "name" | "image" | "labels" | "ports" | "createdAt"> {
+export interface Note extends Pick<Container, "id" | "name" | "image" | "imageId" | "labels" | "ports" | "createdAt"> {
   readonly cluster: string;
   readonly network: string;
   /** A node's /var, which also holds a copy of its other files. Only nodes have one. */
@@ -23,14 +23,14 @@ export function volumeOfNote({ id }: Pick<Note, "id">): string {
 }
 
 export function noteOf(cluster: string, container: Container): Note {
-  const { id, name, image, ports, createdAt, networks, volumes } = container;
+  const { id, name, image, imageId, ports, createdAt, networks, volumes } = container;
   const labels = Object.fromEntries(
     Object.entries(container.labels).filter(([key]) => /^io\.(kindred|x-k8s\.kind)\./.test(key)),
   );
   const usual = networks.find(({ name }) => name === DEFAULT_NETWORK_NAME);
   const network = (reservedAddresses(labels) ?? usual ?? networks[0])?.name ?? DEFAULT_NETWORK_NAME;
   const volume = volumes.find(({ target }) => target === "/var" && CLUSTER_LABEL in labels)?.name;
-  return { id, name, image, labels, ports, createdAt, cluster, network, volume };
+  return { id, name, image, imageId, labels, ports, createdAt, cluster, network, volume };
 }
 
 /** Noting a container again changes nothing. */

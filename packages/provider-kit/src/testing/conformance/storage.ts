@@ -66,6 +66,29 @@ export function testVolumes(subject: Subject): void {
     },
   );
 
+  test.concurrent("seeds an unnamed volume from the image, unless it is to be empty", async ({ expect, skip }) => {
+    const { capabilities } = await subject.provider.info({});
+    if (!capabilities.leavesVolumesEmpty) return skip("The provider does not have leavesVolumesEmpty");
+    const volume = { type: "volume", target: "/etc", labels: subject.labels } as const;
+    const lookForImageFile = async (empty: boolean): Promise<number> => {
+      const name = await subject.started({ machine: true, mounts: [{ ...volume, empty }] });
+      return (await containers.exec(name, { argv: ["test", "-e", "/etc/passwd"] }, {})).exitCode;
+    };
+    expect([await lookForImageFile(false), await lookForImageFile(true)]).toEqual([0, 1]);
+  });
+
+  test.concurrent("mounts a named volume read-only", async ({ expect }) => {
+    const volume = { name: subject.name(), labels: subject.labels };
+    await volumes.create(volume, {});
+    const mount = { type: "volume", name: volume.name, target: "/data" } as const;
+    const writer = await subject.started({ mounts: [mount] });
+    await containers.copyIn(writer, "/data", archiveOf([{ name: "file", content: "kept" }]), {});
+    const reader = await subject.started({ machine: true, mounts: [{ ...mount, readOnly: true }] });
+    expect(await subject.output(reader, "cat", "/data/file")).toBe("kept");
+    const { exitCode } = await containers.exec(reader, { argv: ["touch", "/data/file"] }, {});
+    expect(exitCode).toBe(1);
+  });
+
   test.concurrent("lists volumes while others come and go", async ({ expect }) => {
     const labels = { ...subject.labels, [`io.kindred.${subject.name()}`]: "busy" };
     const steady = subject.name();

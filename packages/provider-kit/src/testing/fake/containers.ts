@@ -82,7 +82,7 @@ export function fakeContainers(state: State, script: FakeOptions, capabilities: 
           files: new Map<string, File>(),
         };
         state.volumes.set(name, volume);
-        container.files.mount(mount.target, volume.files);
+        container.files.mount(mount.target, volume.files, mount);
         container.volumes.push({ name, target: mount.target, unnamed: mount.name === undefined });
       }
       state.containers.add(container);

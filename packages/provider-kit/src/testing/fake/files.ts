@@ -13,9 +13,9 @@ export class Files {
   /** The deepest mount point comes first, and the root last. */
   readonly #mounts: [string, Tree][] = [["/", new Map<string, File>()]];
 
-  /** An empty volume is seeded with what it covers. */
-  mount(target: string, volume: Tree): void {
-    if (volume.size === 0) {
+  /** An empty volume is seeded with what it covers, unless it is to stay `empty`. */
+  mount(target: string, volume: Tree, { empty = false }: { readonly empty?: boolean }): void {
+    if (volume.size === 0 && !empty) {
       for (const [path, file] of this.under(target)) volume.set(posix.join("/", path), file);
     }
     this.set(target, this.get(target) ?? DIRECTORY);
