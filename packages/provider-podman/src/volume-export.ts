@@ -23,7 +23,7 @@ export function isExportHelper({ labels = {} }: ContainerSpec): boolean {
 export function volumeExport(containers: Containers): VolumeExport {
   return async function* (image, volume, { signal }) {
     const name = `kindred-export-${randomBytes(4).toString("hex")}`;
-    const mounts = [{ type: "volume" as const, ...volume }];
+    const mounts = [{ type: "volume" as const, name: volume.name, target: volume.target }];
     const labels = { [HELPER_LABEL]: volume.name };
     const stdout = new PassThrough();
     try {

@@ -31,7 +31,12 @@ export function planNodeContainer(record: ClusterRecord, node: NamedNode): Conta
   const isControlPlane = node.role === "control-plane";
   const apiPort = needsBalancer(config.cluster.nodes) ? privateApiPort(config) : publicApiPort(config);
   // overlayfs cannot stack on overlayfs, so what the node's own containers write needs a volume.
-  const data: Mount = { type: "volume", target: "/var", labels: { [OWNER_LABEL]: config.cluster.name } };
+  const data: Mount = {
+    type: "volume",
+    target: "/var",
+    labels: { [OWNER_LABEL]: config.cluster.name },
+    ...(!config.extensions.plain && { empty: true }),
+  };
   const planned = planContainer(config, node);
   const limits = limitsOf(config, node);
   const usual = configOfNode(config.cluster, { name: node.name, role: node.role });

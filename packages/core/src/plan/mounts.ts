@@ -11,7 +11,7 @@ import { nodeSettings } from "./addons.ts";
 const SHARED_LABEL = "io.kindred.shared-volume.v1";
 
 /** An engine volume that all nodes of one cluster mount. Its files are that cluster's data. */
-export type SharedVolume = Required<VolumeMount>;
+export type SharedVolume = Required<Omit<VolumeMount, "empty" | "readOnly">>;
 
 export function isSharedVolume({ labels }: { readonly labels?: Labels }): boolean {
   return labels?.[SHARED_LABEL] !== undefined;

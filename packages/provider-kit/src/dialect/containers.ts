@@ -32,7 +32,11 @@ const Inspection = z.object({
   NetworkSettings: z.nullish(
     z.object({ Ports: PortMap, Networks: z.nullish(z.record(z.string(), Endpoint)) }),
   ),
-  Mounts: z.nullish(z.array(z.object({ Type: optionalText, Name: optionalText, Destination: z.string() }))),
+  Mounts: z.nullish(
+    z.array(
+      z.object({ Type: optionalText, Name: optionalText, Source: optionalText, Destination: z.string() }),
+    ),
+  ),
 });
 
 /** Reads one entry of `container inspect`. */
@@ -66,8 +70,8 @@ export function readContainer(report: unknown): Container {
     ports: (published.length > 0 ? published : readPorts(HostConfig?.PortBindings)).map((port) =>
       asSeenFromDesktop(port, labels),
     ),
-    volumes: (Mounts ?? []).flatMap(({ Type, Name: name, Destination: target }) =>
-      Type === "volume" && name ? [{ name, target }] : [],
+    volumes: (Mounts ?? []).flatMap(({ Type, Name: name, Source, Destination: target }) =>
+      Type === "volume" && name ? [{ name, target, source: present(Source) }] : [],
     ),
     raw: redacted(report),
   };

@@ -158,7 +158,12 @@ export interface Container extends ContainerSummary {
   /** The networks are listed even while it is stopped; their addresses may not be. */
   readonly networks: readonly Attachment[];
   readonly ports: readonly PortMapping[];
-  readonly volumes: readonly { readonly name: string; readonly target: string }[];
+  readonly volumes: readonly {
+    readonly name: string;
+    readonly target: string;
+    /** Its folder on the engine's machine. With it, a remade node's files are linked, not copied. */
+    readonly source?: string | undefined;
+  }[];
   /** The engine's own report, for exported logs. */
   readonly raw: unknown;
 }

@@ -9,7 +9,10 @@ import { reservedAddresses } from "../network/fixed-address.ts";
 const NOTE_LABEL = "io.kindred.note.v1";
 
 /** It holds no secrets. */
-export interface Note extends Pick<Container, "id" | "name" | "image" | "imageId" | "labels" | "ports" | "createdAt"> {
+export interface Note extends Pick<
+  Container,
+  "id" | "name" | "image" | "imageId" | "labels" | "ports" | "createdAt"
+> {
   readonly cluster: string;
   readonly network: string;
   /** A node's /var, which also holds a copy of its other files. Only nodes have one. */

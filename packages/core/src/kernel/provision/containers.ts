@@ -14,6 +14,7 @@ import { prunedContainers } from "../cluster/notes.ts";
 import { recordIfReadable } from "../cluster/record.ts";
 import { tearDownAddons } from "../context/addons.ts";
 import type { Context, Run } from "../context/context.ts";
+import { withVarFiller } from "../images/linked-var.ts";
 import { createWithFixedAddress, type FixedAddressOptions, subnetsLabel } from "../network/fixed-address.ts";
 import { removeContainers, removeOwned } from "./teardown.ts";
 
@@ -34,10 +35,11 @@ export async function createContainer(
   { engine, network, wanted, namedPorts = [], callId = run.callId }: Placement,
 ): Promise<string> {
   const { provider, signal } = run;
+  const fitted = await withVarFiller(run, planned, engine);
   const spec = {
-    ...(await assignHostPorts(planned, { provider, engine, namedPorts, signal })),
+    ...(await assignHostPorts(fitted, { provider, engine, namedPorts, signal })),
     labels: { ...planned.labels, ...subnetsLabel(network), [CALL_LABEL]: callId },
-    mounts: planned.mounts && (await Promise.all(planned.mounts.map((mount) => ensureVolume(run, mount)))),
+    mounts: fitted.mounts && (await Promise.all(fitted.mounts.map((mount) => ensureVolume(run, mount)))),
   };
   const { id } = await run.whileCreating(spec.name, () =>
     createWithFixedAddress(provider, spec, { signal, network, wanted }),

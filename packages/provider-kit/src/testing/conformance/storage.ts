@@ -66,16 +66,19 @@ export function testVolumes(subject: Subject): void {
     },
   );
 
-  test.concurrent("seeds an unnamed volume from the image, unless it is to be empty", async ({ expect, skip }) => {
-    const { capabilities } = await subject.provider.info({});
-    if (!capabilities.leavesVolumesEmpty) return skip("The provider does not have leavesVolumesEmpty");
-    const volume = { type: "volume", target: "/etc", labels: subject.labels } as const;
-    const lookForImageFile = async (empty: boolean): Promise<number> => {
-      const name = await subject.started({ machine: true, mounts: [{ ...volume, empty }] });
-      return (await containers.exec(name, { argv: ["test", "-e", "/etc/passwd"] }, {})).exitCode;
-    };
-    expect([await lookForImageFile(false), await lookForImageFile(true)]).toEqual([0, 1]);
-  });
+  test.concurrent(
+    "seeds an unnamed volume from the image, unless it is to be empty",
+    async ({ expect, skip }) => {
+      const { capabilities } = await subject.provider.info({});
+      if (!capabilities.leavesVolumesEmpty) return skip("The provider does not have leavesVolumesEmpty");
+      const volume = { type: "volume", target: "/etc", labels: subject.labels } as const;
+      const lookForImageFile = async (empty: boolean): Promise<number> => {
+        const name = await subject.started({ machine: true, mounts: [{ ...volume, empty }] });
+        return (await containers.exec(name, { argv: ["test", "-e", "/etc/passwd"] }, {})).exitCode;
+      };
+      expect([await lookForImageFile(false), await lookForImageFile(true)]).toEqual([0, 1]);
+    },
+  );
 
   test.concurrent("mounts a named volume read-only", async ({ expect }) => {
     const volume = { name: subject.name(), labels: subject.labels };

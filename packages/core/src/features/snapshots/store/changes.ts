@@ -1,3 +1,6 @@
+import { posix } from "node:path";
+import { SHARED_LAYERS } from "../../../kernel/images/linked-var.ts";
+
 /**
  * What `find` says of each file, by absolute path. Paths are decoded as Latin-1, which keeps every byte of
  * a name whatever its real encoding.
@@ -21,6 +24,15 @@ const REMADE = [
   "/var/lib/etcd/member/wal/0.tmp",
 ];
 
+// Times are cut to whole seconds, since engines lose the rest when they fill a volume from the image.
+const PRINT = ["!", "-type", "s", "-printf", String.raw`%p\0%y %m %U %G %s %Ts %l\0`];
+
+const CONTENT = "/var/lib/containerd/io.containerd.content.v1.content";
+const BLOB_OR_LAYER = /^\/var\/lib\/containerd\/[^/]+\/(blobs\/sha256\/[\da-f]+|snapshots\/\d+\/fs)$/;
+
+/** Has tar give a blob that it reads from the image or from shared layers the name of the link to it. */
+export const NAME_BLOBS = String.raw`--transform=s,^\.\(${CONTENT}/kindred-image\|${SHARED_LAYERS}/blobs\)/,.${CONTENT}/blobs/sha256/,S`;
+
 /** The paths that a snapshot leaves alone: other file systems, such as a user's mounts, and what a boot remakes. */
 export function foreignPaths(mountPoints: readonly string[]): string[] {
   return [...new Set([...REMADE, ...mountPoints])].filter((path) => path !== "/" && path !== "/var");
@@ -29,9 +41,29 @@ export function foreignPaths(mountPoints: readonly string[]): string[] {
 /** The command that prints a listing of a container's own files and its /var. */
 export function listingCommand(foreign: readonly string[]): string[] {
   const pruned = foreign.flatMap((path) => ["-path", path.replaceAll(/[\\*?[]/g, "\\$&"), "-prune", "-o"]);
-  // Times are cut to whole seconds, since engines lose the rest when they fill a volume from the image.
-  const format = String.raw`%p\0%y %m %U %G %s %Ts %l\0`;
-  return ["find", "/", "-mindepth", "1", ...pruned, "!", "-type", "s", "-printf", format];
+  return ["find", "/", "-mindepth", "1", ...pruned, ...PRINT];
+}
+
+/** containerd's blobs and layers that are links, with what each leads to. A snapshot holds that in the link's place. */
+export function linksIn(listing: Listing): Map<string, string> {
+  const links = new Map<string, string>();
+  for (const [path, facts] of listing) {
+    if (facts.startsWith("l") && BLOB_OR_LAYER.test(path))
+      links.set(path, posix.resolve(path, "..", facts.slice(facts.lastIndexOf(" ") + 1)));
+  }
+  return links;
+}
+
+/** The command that lists these links as if they were what they lead to. */
+export function linkListingCommand(links: Iterable<string>): string[] {
+  return ["find", "-H", ...links, ...PRINT];
+}
+
+/** The paths by which tar, with `NAME_BLOBS`, reads through the links. */
+export function throughLinks(paths: readonly string[], links: ReadonlyMap<string, string>): string[] {
+  return paths.map((path) =>
+    links.has(path) && path.endsWith("/fs") ? `${path}/.` : (links.get(path) ?? path),
+  );
 }
 
 export function parseListing(output: Buffer): Listing {

@@ -12,10 +12,14 @@ import type { Run } from "../../../kernel/context/context.ts";
 import {
   changesBetween,
   foreignPaths,
+  linkListingCommand,
+  linksIn,
   type Listing,
   listingCommand,
+  NAME_BLOBS,
   nullSeparated,
   parseListing,
+  throughLinks,
   withoutLayers,
 } from "./changes.ts";
 import findLayers from "./scripts/find-layers.sh";
@@ -70,19 +74,30 @@ export async function readBaseline(run: Run, image: string): Promise<Baseline> {
   }
 }
 
+interface Packing {
+  readonly image: Listing;
+  readonly output: Writable;
+  /** Mount points whose files are saved as the node's own. */
+  readonly mounts?: readonly string[];
+}
+
 /** Writes an archive of all that differs from a paused node's image, and resolves with the paths that are gone. */
 export async function packChanges(
   node: Node,
-  { image, output }: { readonly image: Listing; readonly output: Writable },
+  { image, output, mounts }: Packing,
   options: Cancel,
 ): Promise<string[]> {
   const subject = `node "${node.name}"`;
   const layers = await node.run({ argv: ["bash", "-c", findLayers, "find-layers", "/var/lib"] }, options);
-  const { listing, foreign } = await list((command) => node.exec(command, options), subject);
+  const exec: Exec = (command) => node.exec(command, options);
+  const { listing: own, foreign } = await list(exec, subject, mounts);
+  const links = linksIn(own);
+  const linked = links.size > 0 ? await readListing(exec, subject, linkListingCommand(links.keys())) : [];
+  const listing = new Map([...own, ...linked]);
   const { changed, removed } = changesBetween(image, listing, foreign);
-  const paths = withoutLayers(changed, listing, new Set(layers.match(/^\S+/gm)));
+  const paths = throughLinks(withoutLayers(changed, listing, new Set(layers.match(/^\S+/gm))), links);
 
-  const argv = [...TAR, ...CREATE, ...PATHS_FROM_INPUT];
+  const argv = [...TAR, ...CREATE, NAME_BLOBS, ...PATHS_FROM_INPUT];
   const result = await node.exec(
     { argv, stdin: Readable.from([nullSeparated(paths)]), stdout: output },
     options,
@@ -112,17 +127,25 @@ export async function unpackChanges(
   await node.run({ argv: ["sh", "-c", restoreLayers, "restore-layers", LAYER_LIST] }, options);
 }
 
-async function list(exec: Exec, subject: string): Promise<{ listing: Listing; foreign: string[] }> {
+async function list(
+  exec: Exec,
+  subject: string,
+  ownMounts: readonly string[] = [],
+): Promise<{ listing: Listing; foreign: string[] }> {
   const mounts = await exec({ argv: ["cat", "/proc/self/mountinfo"] });
   if (mounts.exitCode !== 0) throw unreadable(subject, mounts);
-  const foreign = foreignPaths(mountPoints(mounts.stdout));
+  const foreign = foreignPaths(mountPoints(mounts.stdout).filter((path) => !ownMounts.includes(path)));
+  return { listing: await readListing(exec, subject, listingCommand(foreign)), foreign };
+}
+
+async function readListing(exec: Exec, subject: string, argv: readonly string[]): Promise<Listing> {
   const stdout = new PassThrough();
   const [result, output] = await Promise.all([
-    exec({ argv: listingCommand(foreign), stdout }).finally(() => stdout.end()),
+    exec({ argv, stdout }).finally(() => stdout.end()),
     buffer(stdout),
   ]);
   if (result.exitCode !== 0) throw unreadable(subject, result);
-  return { listing: parseListing(output), foreign };
+  return parseListing(output);
 }
 
 export function mountPoints(mountinfo: string): string[] {

@@ -18,14 +18,14 @@ fills() {
     [[ -e $directory/$first || -L $directory/$first ]] || continue
     members=$("$gzip" -dcf <"$blob" |
       tar --compare --verbose --numeric-owner --file=- --directory="$directory" | grep -vc '/$') || continue
-    if ((members == $(find "$directory" ! -type d -printf . | wc -c))); then echo "$directory $blob"; fi
+    if ((members == $(find -H "$directory" ! -type d -printf . | wc -c))); then echo "$directory $blob"; fi
   done
 }
 export -f fills
 export containerd gzip
 
 # shellcheck disable=SC2016 # the inner shell expands it
-find "$containerd/io.containerd.content.v1.content/blobs" -type f -size +64k -print0 2>/dev/null |
+find -L "$containerd/io.containerd.content.v1.content/blobs" -type f -size +64k -print0 2>/dev/null |
   xargs -0 -r -n 1 -P "$(nproc)" bash -o pipefail -c 'fills "$0" 2>/dev/null' |
   sort -u -k 1,1 | tee "$containerd/kindred-layers"
 

@@ -1,0 +1,62 @@
+// A node's /var may link to blobs of its image and to shared layers. This keeps its images whole when it is made again.
+import type { Container, ContainerSpec, Mount } from "../../contract/provider/index.ts";
+import { type Note, noteOf } from "../cluster/notes.ts";
+import type { Run } from "../context/context.ts";
+import type { NodeHandle } from "../node/handle.ts";
+import { withBareContainerd, withHelperContainer } from "./helper-container.ts";
+import { sharedLayersMount, sharedLayersOf, withSharedLayers } from "./linked-var.ts";
+import mendStore from "./scripts/mend-store.sh";
+import ownLayers from "./scripts/own-layers.sh";
+
+const VOLUME = "/mnt/var";
+const CONTAINERD = `${VOLUME}/lib/containerd`;
+
+/** A successor mounts the shared layers that the former node did, unless it moves to an image of another name. */
+export function withLayersOf(spec: ContainerSpec, former: Note): ContainerSpec {
+  const layers = sharedLayersOf(former.labels);
+  return layers && spec.image === former.image ? withSharedLayers(spec, layers, { isNew: false }) : spec;
+}
+
+/**
+ * For a successor that has a copy of the former node's /var, and has not started yet. If its image is another, its
+ * containerd gains that image's preloaded images, and keeps its own with no need of the former image.
+ */
+export async function carryImagesOver(run: Run, former: Note, successor: Container): Promise<void> {
+  const hasSameFiles = !former.imageId || !successor.imageId || former.imageId === successor.imageId;
+  if (former.image === successor.image && hasSameFiles) return;
+
+  const mounts = mountsFor(successor, former);
+  const scope = sharedLayersOf(successor.labels) ? "image" : "all";
+  const copyLinked = (helper: NodeHandle): Promise<string> =>
+    helper.run({ argv: ["bash", "-c", ownLayers, "own-layers", CONTAINERD, scope] }, run);
+  await withHelperContainer(run, { image: successor.image, mounts }, async (helper) => {
+    const image = former.imageId ?? former.image;
+    const lacksBlobs = (await copyLinked(helper)) !== "";
+    if (lacksBlobs && (await run.provider.images.inspect(image, run)))
+      await withHelperContainer(run, { image, mounts }, copyLinked);
+    await mend(run, helper, successor);
+  });
+}
+
+/** For a stopped node whose shared layers have been made again, and may lack some that it had. */
+export async function mendImages(run: Run, node: Container): Promise<void> {
+  const spec = { image: node.image, mounts: mountsFor(node, node) };
+  await withHelperContainer(run, spec, (helper) => mend(run, helper, node));
+}
+
+async function mend(run: Run, helper: NodeHandle, { name }: Container): Promise<void> {
+  const output = await helper.run({ argv: withBareContainerd(mendStore, "mend-store", CONTAINERD) }, run);
+  const lost = output.split("\n").filter(Boolean);
+  if (lost.length === 0) return;
+  run.emit({
+    type: "warning",
+    message: `Node "${name}" no longer has ${lost.join(", ")}. Layers were in a node image or an image cache that has been removed.`,
+    remedy: "The node pulls what its pods need. Load any other image again.",
+  });
+}
+
+function mountsFor(node: Container, { labels }: Pick<Note, "labels">): Mount[] {
+  const layers = sharedLayersOf(labels);
+  const data: Mount = { type: "volume", name: noteOf("", node).volume, target: VOLUME };
+  return layers ? [data, sharedLayersMount(layers)] : [data];
+}
