@@ -48,8 +48,10 @@ export async function createContainer(
 }
 
 /** An engine would make a missing named volume by itself, but without the labels that it is found by. */
-async function ensureVolume({ provider }: Context, mount: Mount): Promise<Mount> {
-  if (mount.type !== "volume" || mount.name === undefined || !mount.labels) return mount;
+async function ensureVolume({ provider, callId }: Run, mount: Mount): Promise<Mount> {
+  if (mount.type !== "volume" || !mount.labels) return mount;
+  // If the call is killed between an unnamed volume and its container, the next one finds the volume by this.
+  if (mount.name === undefined) return { ...mount, labels: { ...mount.labels, [CALL_LABEL]: callId } };
   const { labels, ...unlabelled } = mount;
   // Not cancellable, or the volume could appear after its removal.
   await provider.volumes.create({ name: mount.name, labels }, {});
