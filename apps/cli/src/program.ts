@@ -10,6 +10,7 @@ import { registerDelete } from "./commands/delete.ts";
 import { registerDoctor } from "./commands/doctor.ts";
 import { registerExport } from "./commands/export.ts";
 import { registerGet } from "./commands/get.ts";
+import { registerImageCaches } from "./commands/image-caches.ts";
 import { registerImages } from "./commands/images.ts";
 import { registerInstall } from "./commands/install.ts";
 import { registerLoad } from "./commands/load.ts";
@@ -38,6 +39,7 @@ const COMMANDS = [
   registerPorts,
   registerShell,
   registerStatus,
+  registerImageCaches,
   registerSnapshots,
   registerCheckpoints,
   registerConfig,

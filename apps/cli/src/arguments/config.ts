@@ -17,6 +17,7 @@ type ConfigFlags = {
   controlPlanes?: number;
   plain?: true;
   apiOnly?: true;
+  imageCache?: true;
 };
 
 /** Adds the flags that describe a cluster. */
@@ -28,12 +29,18 @@ export function withConfigFlags(command: Command): Command<[], ConfigFlags> {
     .option("--workers <count>", "the total number of worker nodes", parseCount)
     .option("--control-planes <count>", "the total number of control-plane nodes", parseCount)
     .option("--plain", "set up as kind does, with no tuned setting and no reordered work")
-    .option("--api-only", "run only the control plane and its controllers, with no Node");
+    .option("--api-only", "run only the control plane and its controllers, with no Node")
+    .option("--image-cache", "unpack images once, and share them among nodes and later clusters");
 }
 
 export async function configOptions(flags: ConfigFlags, cli: Cli): Promise<ConfigOptions> {
-  const { name, image, workers, controlPlanes, plain, apiOnly } = flags;
-  const extensions = { ...cli.extensions, ...(plain && { plain }), ...(apiOnly && { apiOnly }) };
+  const { name, image, workers, controlPlanes, plain, apiOnly, imageCache } = flags;
+  const extensions = {
+    ...cli.extensions,
+    ...(plain && { plain }),
+    ...(apiOnly && { apiOnly }),
+    ...(imageCache && { imageCache }),
+  };
   return {
     name,
     image,

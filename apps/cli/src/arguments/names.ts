@@ -18,6 +18,8 @@ export const NAMES: Readonly<Record<string, (sources: Sources) => Promise<Candid
   node: async ({ cluster, signal }) =>
     (await cluster.nodes({ signal })).map(({ name, role }) => [name, role]),
   snapshot: async ({ kindred }) => (await kindred.snapshots()).map(({ name }) => [name]),
+  "image-cache": async ({ kindred, signal }) =>
+    (await kindred.imageCaches({ signal })).map(({ name, nodeImage }) => [name, nodeImage]),
   checkpoint: async ({ cluster, signal }) =>
     (await cluster.checkpoints({ signal })).map(({ name }) => [name]),
   "host-port": async ({ cluster, signal }) =>

@@ -72,6 +72,8 @@ export interface Extensions {
   readonly plain?: boolean;
   /** One control plane and its controllers, with no Node, pod network, kube-proxy, DNS or storage. */
   readonly apiOnly?: boolean;
+  /** New nodes share the unpacked layers of their image and of `images`, in a volume that outlives the cluster. */
+  readonly imageCache?: boolean;
   /** By role, or by a node's full name, which goes before its role. */
   readonly resources?: Readonly<Record<string, Limits>>;
   /** Absolute paths of files and folders, and URLs. */

@@ -24,6 +24,7 @@ import type { Provider } from "../contract/provider/contract.ts";
 import type { Bytes } from "../contract/provider/engine.ts";
 import type { BuildLibrary } from "../features/build/types.ts";
 import type { CheckpointOperations } from "../features/checkpoints/types.ts";
+import type { ImageCacheLibrary } from "../features/image-cache/types.ts";
 import type { PortOperations } from "../features/ports/types.ts";
 import type { ShellOperations } from "../features/shell/types.ts";
 import type { SnapshotLibrary, SnapshotOperations } from "../features/snapshots/types.ts";
@@ -32,6 +33,7 @@ import type { DoctorLibrary, StatusOperations } from "../features/status/types.t
 export { deletePlugin, installPlugin, listPlugins } from "../features/plugin-store/commands.ts";
 export type * from "../features/build/types.ts";
 export type * from "../features/checkpoints/types.ts";
+export type * from "../features/image-cache/types.ts";
 export type * from "../features/ports/types.ts";
 export type * from "../features/shell/types.ts";
 export type * from "../features/snapshots/types.ts";
@@ -46,7 +48,7 @@ export interface KindredOptions {
   readonly env?: Environment;
 }
 
-export interface Kindred extends BuildLibrary, DoctorLibrary, SnapshotLibrary {
+export interface Kindred extends BuildLibrary, DoctorLibrary, ImageCacheLibrary, SnapshotLibrary {
   provider(options?: CallOptions): Promise<Provider>;
   /** Creates a cluster. If that fails or is cancelled, nothing is left, unless `retain` is set. */
   create(options?: CreateOptions): Promise<Cluster>;

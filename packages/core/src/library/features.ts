@@ -1,6 +1,7 @@
 import { balancerHooks } from "../features/balancers/hooks.ts";
 import { checkpointHooks } from "../features/checkpoints/hooks.ts";
 import { hostNameHooks } from "../features/host-name/hooks.ts";
+import { imageCacheHooks } from "../features/image-cache/hooks.ts";
 import { manifestHooks } from "../features/manifests/hooks.ts";
 import { portHooks } from "../features/ports/hooks.ts";
 import { trustHooks } from "../features/trust/hooks.ts";
@@ -11,6 +12,7 @@ import type { Hooks } from "../kernel/context/context.ts";
 export const FEATURES: readonly Hooks[] = [
   hostNameHooks,
   trustHooks,
+  imageCacheHooks,
   manifestHooks,
   portHooks,
   checkpointHooks,

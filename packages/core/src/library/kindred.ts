@@ -26,6 +26,10 @@ export function createKindred(options: KindredOptions = {}): Kindred {
     snapshots: async () => (await import("../features/snapshots/store/store.ts")).listSnapshots(scope.env),
     deleteSnapshot: async (name) =>
       (await import("../features/snapshots/store/store.ts")).deleteSnapshot(scope.env, name),
+    imageCaches: async (options = {}) =>
+      (await import("../features/image-cache/commands.ts")).listImageCaches(scope, options),
+    deleteImageCache: async (name, options = {}) =>
+      (await import("../features/image-cache/commands.ts")).deleteImageCache(scope, name, options),
     provider: (options) => scope.provider(options),
     cluster,
     async list(options = {}) {

@@ -5,7 +5,13 @@ import type { ClusterAccess, ClusterRecord, Node, NodeFile } from "../../contrac
 import type { Config, NodeConfig } from "../../contract/config.ts";
 import type { Check } from "../../contract/operations.ts";
 import type { AddedPort } from "../../contract/ports.ts";
-import type { ContainerSummary, EngineInfo, Network, Provider } from "../../contract/provider/index.ts";
+import type {
+  ContainerSpec,
+  ContainerSummary,
+  EngineInfo,
+  Network,
+  Provider,
+} from "../../contract/provider/index.ts";
 import type { Members } from "../cluster/members.ts";
 import type { Note } from "../cluster/notes.ts";
 import type { ClusterApi } from "../kubernetes/api.ts";
@@ -107,6 +113,9 @@ export interface Hooks {
   /** An update closes a port that `helpers` gave. The feature opens it again if the update is undone. */
   closePort?(run: Run, port: AddedPort): Promise<void>;
 
+  /** May change the spec of a node that a create or `create node` is about to make, but not of a restored or remade one. */
+  editNewNode?(run: Run, spec: ContainerSpec, record: ClusterRecord): Promise<ContainerSpec>;
+
   /** Files for a new node, which are written while it boots. */
   nodeFiles?(node: NodeConfig): readonly NodeFile[];
 
@@ -122,6 +131,9 @@ export interface Hooks {
 
   /** Gives a change to CoreDNS's config, which a create, a start or a rewind is about to write. It may be made twice. */
   editCorefile?(context: Context, event: CorefileEvent): Promise<((corefile: string) => string) | undefined>;
+
+  /** A start is about to boot these nodes. Some may be running already. */
+  nodesStarting?(run: Run, nodes: readonly NodeHandle[]): Promise<void>;
 
   /** Nodes have booted again, after a start or a restore. Their files are saved against a prune after this. */
   nodesStarted?(run: Run, event: NodesEvent): Promise<void>;

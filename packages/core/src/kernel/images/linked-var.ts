@@ -1,11 +1,11 @@
 // An engine takes seconds to copy an image's /var into a node's volume, and nearly all of it is containerd's packed
 // layers. So the volume starts empty, and the node fills it with links to those, in the image or in shared layers.
 import { posix } from "node:path";
-import type { ContainerSpec, EngineInfo, Labels, Mount } from "../../contract/provider/index.ts";
+import type { ContainerSpec, EngineInfo, Labels, Mount, VolumeMount } from "../../contract/provider/index.ts";
 import type { Context } from "../context/context.ts";
 import fillVar from "./scripts/fill-var.sh";
 
-/** `VOLUME/SEED` on a node whose /var links to the layers in that volume. */
+/** `VOLUME/SEED` on a node whose /var links to the layers in that volume. On the volume, its node image. */
 export const SHARED_LAYERS_LABEL = "io.kindred.shared-layers.v1";
 /** Links hold this path, so it must not change. */
 export const SHARED_LAYERS = "/usr/local/lib/kindred/shared-layers";
@@ -26,7 +26,7 @@ export function sharedLayersOf(labels: Labels): SharedLayers | undefined {
   return volume && seed ? { volume, seed } : undefined;
 }
 
-export function sharedLayersMount({ volume }: Pick<SharedLayers, "volume">): Mount {
+export function sharedLayersMount({ volume }: Pick<SharedLayers, "volume">): VolumeMount {
   return { type: "volume", name: volume, target: SHARED_LAYERS, readOnly: true };
 }
 
@@ -39,7 +39,10 @@ export function withSharedLayers(
   return {
     ...spec,
     labels: { ...spec.labels, [SHARED_LAYERS_LABEL]: `${layers.volume}/${layers.seed}` },
-    mounts: [...(spec.mounts ?? []), sharedLayersMount(layers)],
+    mounts: [
+      ...(spec.mounts ?? []),
+      { ...sharedLayersMount(layers), labels: { [SHARED_LAYERS_LABEL]: spec.image } },
+    ],
     env: { ...spec.env, ...(isNew && { [SEED_VARIABLE]: `${SHARED_LAYERS}/seeds/${layers.seed}` }) },
   };
 }
