@@ -35,6 +35,7 @@ export function planNodeContainer(record: ClusterRecord, node: NamedNode): Conta
     type: "volume",
     target: "/var",
     labels: { [OWNER_LABEL]: config.cluster.name },
+    ...(!config.extensions.plain && { empty: true }),
   };
   const planned = planContainer(config, node);
   const limits = limitsOf(config, node);
