@@ -46,13 +46,15 @@ export interface Stopping {
   readonly graceSeconds?: number | undefined;
   /** The addons and the features' helpers stop too. */
   readonly isWholeCluster: boolean;
+  /** The last work in each node that answers, once its pods have gone. If it fails, no node stops. */
+  readonly beforeShutdown?: (run: Run, node: NodeHandle) => Promise<void>;
 }
 
 /** Pods go first, on all nodes, so that they have the API, DNS and each other while they exit. */
 export async function stopNodes(
   run: Run,
   containers: readonly NodeHandle[],
-  { graceSeconds, isWholeCluster }: Stopping,
+  { graceSeconds, isWholeCluster, beforeShutdown }: Stopping,
 ): Promise<void> {
   const { provider, cluster } = run;
   const running = containers.filter(({ container }) => container.running);
@@ -75,6 +77,7 @@ export async function stopNodes(
     const hasSavedMemory = await prepareToStop(run, each);
     if (hasSavedMemory || !hasNote(each.node))
       await saveNodeFiles(run, each.node, record).catch(warnOfPrune(run));
+    await beforeShutdown?.(run, each.node);
   });
   const balancer = containers.find(({ role }) => role === "external-load-balancer");
   if (record && !containers.every(hasNote)) await noteHelpers(run, balancer).catch(warnOfPrune(run));

@@ -72,7 +72,7 @@ export async function remakeHelper<Made extends { readonly container: Container 
   return made;
 }
 
-async function placementOf(context: Context, note: Note): Promise<Placement> {
+export async function placementOf(context: Context, note: Note): Promise<Placement> {
   await remakePrunedNetwork(context, note);
   const network = await context.provider.networks.inspect(note.network, context);
   if (!network) throw new KindredError("NOT_FOUND", `network "${note.network}" no longer exists`);

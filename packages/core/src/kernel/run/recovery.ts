@@ -8,6 +8,7 @@ import { discardNodes } from "../membership/membership.ts";
 import { callOffShutdown } from "../power/stop-nodes.ts";
 import { createdBy, undoNewCluster } from "../provision/containers.ts";
 import { removeContainers, removeStrayVolumes } from "../provision/teardown.ts";
+import { settleFormerNodes } from "../remake/former.ts";
 import { type CommandName, removeClaim, type StoredClaim } from "./lock/claims.ts";
 import { putBackReplaced, removeReplaced } from "./replaced.ts";
 
@@ -53,6 +54,7 @@ async function clearAfter(context: Context, command: CommandName, claim: StoredC
   if (wasCreate) await undoNewCluster(context, { callId });
   else if (ADDING_NODES.includes(claim.command) && made.length > 0) await discardNodes(context, callId);
   else await removeContainers(provider, made, context);
+  if (!wasCreate) await settleFormerNodes(context);
   // A stop, like a restore that replaces, first stops the kubelets.
   if ((wasCreate || claim.command.startsWith("stop ")) && command !== "stop cluster")
     await wakeKubelets(context);

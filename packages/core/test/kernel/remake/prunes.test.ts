@@ -186,7 +186,8 @@ test("a stopped node is made again with another image and a new mount", async ()
     remakeNode(run, note, { placement, plan }),
   );
   const node = provider.container(NODE);
-  expect(node.spec).toMatchObject({ mounts, image: "example.test/node:next", network: spec.network });
+  expect(node.spec).toMatchObject({ image: "example.test/node:next", network: spec.network });
+  expect(node.spec.mounts.map(({ target }) => target)).toEqual(mounts.map(({ target }) => target));
   expect([node.readFile(DATA), node.readFile("/etc/mine"), (await made.volumes()).length]).toEqual([
     "kept",
     "mine",

@@ -101,4 +101,20 @@ describe.runIf(process.platform === "linux")("a node's saved files", () => {
     expect(fs.statSync(join(copy, "link"))).toMatchObject({ nlink: 2, mode: 0o100640, size: 4 });
     expect(fs.readFileSync(join(root, "var/.file"), "utf8")).toBe("data");
   });
+
+  test("a linked volume shares the files, but only of the volume that was meant", async () => {
+    const { scratch, root, write, read } = await nodeRoot();
+    write("var/lib/.file", "data");
+    const [same, other, target] = [join(root, "var"), join(root, "usr"), join(scratch, "target")];
+    fs.mkdirSync(join(target, "seeded"), { recursive: true });
+    for (const wrong of [
+      [other, target],
+      [same, same],
+    ])
+      expect(read("link", ...wrong).status).toBe(1);
+    expect(fs.readdirSync(target)).toEqual(["seeded"]);
+    expect(read("link", same, target).status).toBe(0);
+    expect(fs.readdirSync(target)).toEqual(["lib"]);
+    expect(fs.statSync(join(target, "lib/.file")).ino).toBe(fs.statSync(join(same, "lib/.file")).ino);
+  });
 });

@@ -2,6 +2,7 @@
 # Reads a node's former /var, in a container of its image. It never changes that volume.
 #   former-volume.sh VOLUME record VERSION_FILE    prints the cluster's record
 #   former-volume.sh VOLUME copy DIRECTORY         makes the directory a copy of the volume
+#   former-volume.sh VOLUME link SAME DIRECTORY    does so with hard links, given the volume's path on that mount
 #   former-volume.sh VOLUME files [PATH...]        prints the saved files as an archive, but for those paths
 set -euo pipefail
 volume=$1 action=$2
@@ -24,6 +25,11 @@ case $action in
     # The engine has filled the new volume from the image.
     find "$1" -mindepth 1 -delete
     cp --archive --reflink=auto "$volume/." "$1"
+    ;;
+  link)
+    [[ $1 -ef $volume && -d $2 && ! $2 -ef $volume ]]
+    find "$2" -mindepth 1 -delete
+    cp --archive --link --no-target-directory "$1" "$2"
     ;;
   files)
     stage=$(mktemp -d)
