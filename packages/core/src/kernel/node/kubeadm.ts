@@ -94,9 +94,17 @@ export async function runPhase(
 }
 
 /** Runs `kubeadm init`, less the given phases and those that the config skips. */
-export async function initWithout(work: Work, node: PreparedNode, phases: readonly string[]): Promise<void> {
-  // The flag replaces the config's list, so it must repeat it.
-  const skipped = [...new Set([...skippedPhases(node), ...phases])];
-  const flags = phases.length === 0 ? [] : [`--skip-phases=${skipped.join(",")}`];
-  await runKubeadm(work, node.handle, ["init", "--skip-token-print", ...flags]);
+export async function initWithout(
+  work: Work,
+  node: PreparedNode,
+  phases: readonly string[],
+  options?: KubeadmOptions,
+): Promise<void> {
+  const flags = phases.length === 0 ? [] : [skipFlag(node, phases)];
+  await runKubeadm(work, node.handle, ["init", "--skip-token-print", ...flags], options);
+}
+
+/** The flag replaces the config's list, so it repeats it. */
+export function skipFlag(node: PreparedNode, phases: readonly string[]): string {
+  return `--skip-phases=${[...new Set([...skippedPhases(node), ...phases])].join(",")}`;
 }

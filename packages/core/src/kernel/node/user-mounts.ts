@@ -33,6 +33,6 @@ export function sparingMounts<Handle extends Node>(node: Handle, mounts: readonl
   return { ...node, writeFiles };
 }
 
-export function liesInMount(path: string, mounts: readonly ExtraMount[]): boolean {
+export function liesInMount(path: string, mounts: readonly Pick<ExtraMount, "containerPath">[]): boolean {
   return mounts.some(({ containerPath }) => posix.join(path, "/").startsWith(posix.join(containerPath, "/")));
 }

@@ -1,17 +1,13 @@
 // From a node's config to a booted container that holds all that kubeadm needs.
-import type { Cancel } from "../../base/cancel.ts";
-import { ignoring, KindredError } from "../../base/errors.ts";
-import type { ClusterRecord, NodeFile } from "../../contract/cluster.ts";
-import { endpointHost, needsBalancer } from "../../contract/names.ts";
+import type { Addon } from "../../contract/addon.ts";
+import type { ClusterRecord, Node, NodeFile } from "../../contract/cluster.ts";
+import type { Config } from "../../contract/config.ts";
+import type { ContainerSpec } from "../../contract/provider/index.ts";
 import { addonImages, nodeSettings } from "../../plan/addons.ts";
 import { namedHostPorts, planNodeContainer } from "../../plan/containers.ts";
-import { planKubeadm, serializeDocuments } from "../../plan/kubeadm/plan.ts";
-import { certificateDirectoryOf, podPatchFiles, SELF_SIGNING } from "../../plan/kubeadm/pod-patches.ts";
-import { parseKubernetesVersion } from "../../plan/kubeadm/version.ts";
-import { limitsOf } from "../../plan/nodes.ts";
-import { recordFile } from "../cluster/record.ts";
 import { forEachAddon } from "../context/addons.ts";
 import type { Run } from "../context/context.ts";
+import { reservedAddresses } from "../network/fixed-address.ts";
 import { waitForBoot } from "../node/boot-gate.ts";
 import {
   adaptContainerdToHost,
@@ -19,25 +15,13 @@ import {
   type ContainerdPatches,
   restartContainerd,
 } from "../node/containerd.ts";
-import {
-  type HandleOptions,
-  inspectContainer,
-  nodeHandle,
-  type NodeHandle,
-  notANodeImage,
-} from "../node/handle.ts";
+import { type HandleOptions, inspectContainer, nodeHandle, type NodeHandle } from "../node/handle.ts";
 import { newBootstrapToken } from "../node/kubeadm.ts";
-import {
-  KUBEADM_CONFIG,
-  plannedNodeName,
-  type PreparedNode,
-  setting,
-  type StartedNode,
-} from "../node/prepared.ts";
+import { plannedNodeName, type PreparedNode, type StartedNode } from "../node/prepared.ts";
 import { repairProxyVariables } from "../node/services.ts";
-import { sparingMounts } from "../node/user-mounts.ts";
+import { liesInMount, sparingMounts } from "../node/user-mounts.ts";
 import { createContainer, type Placement } from "./containers.ts";
-import sign from "./scripts/sign-certificates.sh";
+import { ownNodeFiles, planNode } from "./node-files.ts";
 
 /** What all the new nodes of one cluster share. */
 export interface NodeSetup extends Placement {
@@ -48,6 +32,16 @@ export interface NodeSetup extends Placement {
   readonly bootTimeoutMs?: number | undefined;
 }
 
+export interface NewNode extends Omit<StartedNode, "handle"> {
+  /** Further files, for its first boot alone. */
+  readonly firstBootFiles?: ((node: PreparedNode) => Promise<NodeFile[]>) | undefined;
+}
+
+export interface BootingNode extends NewNode, StartedNode {
+  /** Its plan, if its files went in before it started. */
+  readonly planned?: PreparedNode | undefined;
+}
+
 export function newNodeSetup(given: Omit<NodeSetup, "token" | "namedPorts">): NodeSetup {
   return { ...given, token: newBootstrapToken(), namedPorts: namedHostPorts(given.record.config) };
 }
@@ -55,47 +49,55 @@ export function newNodeSetup(given: Omit<NodeSetup, "token" | "namedPorts">): No
 /** Creates a node's container and starts it. Rejects with `NAME_IN_USE` if its name is taken. */
 export async function startNode(
   run: Run,
-  { multiplexer, ...node }: Omit<StartedNode, "handle"> & HandleOptions,
+  { multiplexer, ...node }: NewNode & Pick<HandleOptions, "multiplexer">,
   setup: NodeSetup,
-): Promise<StartedNode> {
+): Promise<BootingNode> {
   const { provider } = run;
-  const id = await createContainer(run, planNodeContainer(setup.record, node.config), setup);
+  const spec = planNodeContainer(setup.record, node.config);
+  const id = await createContainer(run, spec, setup);
+  const planned =
+    setup.engine.capabilities.copiesWhileStopped && !setup.record.config.extensions.plain
+      ? await run.optional("early-files", (run) => writeBeforeStart(run, { node, id, spec }, setup))
+      : undefined;
   await provider.containers.start(id, { signal: run.signal });
-  return {
-    ...node,
-    handle: nodeHandle(provider, await inspectContainer(provider, id, run), { multiplexer }),
-  };
+  const handle = nodeHandle(provider, await inspectContainer(provider, id, run), { multiplexer });
+  return { ...node, planned, handle };
 }
 
-/** Writes a started node's files, and resolves once it has booted and is ready for kubeadm. */
-export async function prepareNode(run: Run, node: StartedNode, setup: NodeSetup): Promise<PreparedNode> {
+/** Resolves once a started node has booted and is ready for kubeadm. Its kubelet has not started. */
+export async function prepareNode(run: Run, node: BootingNode, setup: NodeSetup): Promise<PreparedNode> {
   const { handle } = node;
   const { record, bootTimeoutMs } = setup;
-  const { plain } = record.config.extensions;
-  const booting = { ...node, handle: nodeHandle(run.provider, handle.container, { isBooting: true }) };
-  const [, early] = await run.all(
-    ({ provider, signal }) => waitForBoot(provider, handle.container, { signal, timeoutMs: bootTimeoutMs }),
-    (run) => (plain ? undefined : run.optional("early-files", (run) => writeFiles(run, booting, setup))),
-  );
-  const prepared = early ?? (await writeFiles(run, node, setup));
+  await waitForBoot(run.provider, handle.container, { signal: run.signal, timeoutMs: bootTimeoutMs });
 
-  // containerd's config is changed only now, since the image's entrypoint edits it too.
   const writer = sparingMounts(handle, node.config.extraMounts);
-  const patches = containerdPatches(run, record);
-  if (patches) await applyContainerdPatches(run, writer, patches);
-  const adapted = await adaptContainerdToHost(run, writer);
-  const proxied = await repairProxyVariables(writer, record.env, run);
-  const features = await run.hooks((hooks) => hooks.configureNode?.(run, writer, record));
-  const needsRestart =
-    patches !== undefined || adapted || proxied || features.some((each) => each.restartContainerd);
-  await run.all(
-    (run) => needsRestart && restartContainerd(handle, run),
-    (run) => !plain && run.optional("serving-certificates", (run) => signServingCertificates(handle, run)),
-  );
-
+  const planned = node.planned ?? (await planNode(run, node, setup));
+  if (!node.planned) await writer.writeFiles(await filesOf(run, { node, planned }, setup), run);
+  // containerd's config is changed only now, since the image's entrypoint edits it too.
+  if (await configureRuntime(run, writer, record)) await restartContainerd(handle, run);
   await forEachAddon(run, record, (addon, given) => addon.checkNode?.(writer, given), { onUndo: run.onUndo });
-  const name = plannedNodeName(prepared);
-  return { ...prepared, handle: { ...handle, kubernetesName: () => Promise.resolve(name) } };
+
+  const name = plannedNodeName(planned);
+  return { ...planned, handle: { ...handle, kubernetesName: () => Promise.resolve(name) } };
+}
+
+/** Fits a booted node's containerd to the config and the host, and tells whether that needs its restart. */
+export async function configureRuntime(run: Run, node: Node, record: ClusterRecord): Promise<boolean> {
+  const patches = containerdPatches(run.scope.addons, record.config);
+  if (patches) await applyContainerdPatches(run, node, patches);
+  const adapted = await adaptContainerdToHost(run, node);
+  const proxied = await repairProxyVariables(node, record.env, run);
+  const features = await run.hooks((hooks) => hooks.configureNode?.(run, node, record));
+  return patches !== undefined || adapted || proxied || features.some((each) => each.restartContainerd);
+}
+
+export function containerdPatches(addons: readonly Addon[], config: Config): ContainerdPatches | undefined {
+  const merge = [
+    ...nodeSettings(addons, config).containerdConfigPatches,
+    ...config.cluster.containerdConfigPatches,
+  ];
+  const json = config.cluster.containerdConfigPatchesJSON6902;
+  return merge.length + json.length === 0 ? undefined : { merge, json };
 }
 
 /** Tells the features of nodes that have been prepared. */
@@ -127,90 +129,30 @@ export async function loadImages(
   );
 }
 
-async function writeFiles(run: Run, node: StartedNode, setup: NodeSetup): Promise<PreparedNode> {
-  const { record, engine, token } = setup;
-  const { cluster } = record.config;
-  const { handle } = node;
-  const imageFiles = await readImageFiles(handle, run);
-  const version = parseKubernetesVersion(String(imageFiles.get("version")).trim());
-  if (cluster.networking.ipFamily !== "ipv4" && handle.network.ipv6 === undefined) {
-    throw new KindredError("NO_IPV6", `node "${handle.name}" got no IPv6 address`, {
-      remedy: "Enable IPv6 on the engine's host, or use ipFamily ipv4.",
-    });
-  }
-  const { plain } = record.config.extensions;
-  const limits = limitsOf(record.config, node.config);
-  const kubeadmInput = {
-    cluster,
-    node: node.config,
-    version,
-    token,
-    providerName: run.provider.name,
-    endpointHost: endpointHost(cluster.name, cluster.nodes),
-    addresses: handle.network,
-    rootless: engine.rootless,
-    cgroupVersion: engine.cgroupVersion,
-    kubeletArgs: nodeSettings(run.scope.addons, record.config).kubeletArgs,
-    limited: limits && { limits, machine: engine },
-    engineHost: engine.host,
-    plain,
-  };
-  const { documents, warnings } = planKubeadm(kubeadmInput);
-  for (const message of warnings) run.emit({ type: "warning", message });
-  const content = serializeDocuments(documents);
-  const shown = content.replaceAll(token, "REDACTED");
-  run.emit({ type: "debug", level: 2, message: `kubeadm config of node ${handle.name}:\n${shown}` });
-  const prepared = { ...node, version, documents, kubeadmInput, imageFiles };
-  const podPatches = podPatchFiles({
-    version,
-    isLoneControlPlane: !needsBalancer(cluster.nodes),
-    etcd: setting(prepared, "ClusterConfiguration", "etcd"),
-  });
-  const featureFiles = await run.hooks((hooks) => hooks.nodeFiles?.(node.config));
-  await sparingMounts(handle, node.config.extraMounts).writeFiles(
-    [
-      { path: KUBEADM_CONFIG, content },
-      recordFile(record),
-      ...(plain ? [] : podPatches),
-      ...featureFiles.flat(),
-      ...setup.addonFiles,
-    ],
-    run,
-  );
-  return prepared;
+/** Has the engine copy a node's files into its stopped container, and resolves with its plan if that could be done. */
+async function writeBeforeStart(
+  run: Run,
+  { node, id, spec }: { readonly node: NewNode; readonly id: string; readonly spec: ContainerSpec },
+  setup: NodeSetup,
+): Promise<PreparedNode | undefined> {
+  const container = await inspectContainer(run.provider, id, run);
+  // kubeadm's config holds the node's addresses, and the engine picks others only at the start.
+  if (!reservedAddresses(container.labels)) return undefined;
+  const handle = nodeHandle(run.provider, container, { isBooting: true });
+  const planned = await planNode(run, { ...node, handle }, setup);
+  const files = await filesOf(run, { node, planned }, setup);
+  // The copy would write into a user's folder, or beneath a mount that then hides it.
+  const mounts = (spec.mounts ?? []).map(({ target }) => ({ containerPath: target }));
+  if (files.some(({ path }) => liesInMount(path, mounts))) return undefined;
+  await handle.writeFiles(files, run);
+  return planned;
 }
 
-/**
- * The kubelet, controller manager and scheduler each begin by making two RSA keys for a self-signed
- * certificate, unless they find one. In an image without openssl, they still do.
- */
-async function signServingCertificates(node: NodeHandle, options: Cancel): Promise<void> {
-  const components = node.role === "control-plane" ? SELF_SIGNING : [];
-  const certificates = [
-    ["/var/lib/kubelet/pki/kubelet", "kubelet", `DNS:${node.name}`],
-    ...components.map((name) => [
-      `${certificateDirectoryOf(name)}/${name}`,
-      "localhost",
-      "DNS:localhost,IP:127.0.0.1",
-    ]),
-  ];
-  await node.run({ argv: ["sh", "-c", sign, "sign-certificates", ...certificates.flat()] }, options);
-}
-
-async function readImageFiles(node: NodeHandle, options: Cancel): Promise<Map<string, Buffer>> {
-  const files = await node.readDirectory("/kind", options).catch(ignoring("NOT_FOUND"));
-  if (files?.has("version")) return files;
-  throw notANodeImage(node, "/kind/version");
-}
-
-function containerdPatches(
-  { scope: { addons } }: Run,
-  { config }: ClusterRecord,
-): ContainerdPatches | undefined {
-  const merge = [
-    ...nodeSettings(addons, config).containerdConfigPatches,
-    ...config.cluster.containerdConfigPatches,
-  ];
-  const json = config.cluster.containerdConfigPatchesJSON6902;
-  return merge.length + json.length === 0 ? undefined : { merge, json };
+async function filesOf(
+  run: Run,
+  { node, planned }: { readonly node: NewNode; readonly planned: PreparedNode },
+  { record, addonFiles }: NodeSetup,
+): Promise<NodeFile[]> {
+  const own = await ownNodeFiles(run, planned, record);
+  return [...own, ...addonFiles, ...((await node.firstBootFiles?.(planned)) ?? [])];
 }

@@ -2,7 +2,9 @@ import type { NodeFile } from "../../contract/cluster.ts";
 import { isAtLeast, type KubernetesVersion } from "./version.ts";
 
 export const POD_PATCHES = "/kind/kindred-patches";
-export const SELF_SIGNING = ["kube-controller-manager", "kube-scheduler"];
+/** It has a directory for each of these components, which finds its serving certificate there or else saves a new one. */
+export const SERVING_CERTIFICATES = "/run/kindred-serving";
+const SELF_SIGNING = ["kube-controller-manager", "kube-scheduler"];
 
 /** Even a lone etcd member waits out a random part of the election timeout, by default a second, at each start. */
 const QUICK_ELECTION = ["--heartbeat-interval=40", "--election-timeout=200"];
@@ -17,18 +19,13 @@ export interface PodPatchInput {
   readonly etcd: unknown;
 }
 
-/** Where a component finds its self-signed serving certificate, or else saves a new one. */
-export function certificateDirectoryOf(component: string): string {
-  return `/var/lib/kindred/${component}`;
-}
-
 /**
  * kubeadm's patch files. In its config, a volume would be lost to any `extraVolumes` of the user's, and a
  * flag for the local etcd would clash with an external one.
  */
 export function podPatchFiles(input: PodPatchInput): NodeFile[] {
   const certificates = SELF_SIGNING.map((component) => {
-    const [name, path] = ["serving-certificate", certificateDirectoryOf(component)];
+    const [name, path] = ["serving-certificate", `${SERVING_CERTIFICATES}/${component}`];
     return patchFile(component, [
       { op: "add", path: "/spec/volumes/-", value: { name, hostPath: { path, type: "DirectoryOrCreate" } } },
       { op: "add", path: "/spec/containers/0/volumeMounts/-", value: { name, mountPath: path } },

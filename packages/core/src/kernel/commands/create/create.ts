@@ -11,20 +11,21 @@ import { checkNodeLimits } from "../../host/preflight.ts";
 import { ExecMultiplexer } from "../../node/exec-multiplexer.ts";
 import { waitForControlPlanes } from "../../power/waits.ts";
 import { confirmPorts } from "../../provision/confirm-ports.ts";
-import { corefileEdits, updateCorefile } from "../../provision/corefile.ts";
+import { corefileEdits } from "../../provision/corefile.ts";
 import { announceNodes, loadAddonImages } from "../../provision/node.ts";
 import { protectCluster } from "../../remake/protect.ts";
 import { runOperation } from "../../run/operation.ts";
 import { ensureImages, finishKilledCreate } from "../new-cluster.ts";
 import { startAddonSteps } from "./addon-steps.ts";
+import { installWorkloads, prepareFirstObjects, writeFirstObjects } from "./first-objects/first-objects.ts";
 import * as kubernetes from "./kubernetes.ts";
 import * as nodes from "./nodes.ts";
 import { createPlainly } from "./plain.ts";
 import { checkCanBecomeReady, type CreatePlan, planCreate } from "./plan.ts";
-import { installCoreDns, renderCoreDns } from "./speedups/coredns.ts";
+import { makeAdminKeyRsa } from "./speedups/admin-key.ts";
+import { firstBootFiles, newServiceAccountKey } from "./speedups/first-boot.ts";
 import * as headStart from "./speedups/head-start.ts";
-import { finishInit, installKubeProxy, startApiServer } from "./speedups/phased-init.ts";
-import { makeAdminKeyRsa, newServiceAccountKey, placeServiceAccountKey } from "./speedups/rsa-keys.ts";
+import { awaitApiReady, awaitApiServer, beginInit, finishInit } from "./speedups/phased-init.ts";
 
 export async function createCluster<Cluster extends ClusterAccess>(
   scope: Scope,
@@ -65,7 +66,12 @@ async function create(run: Run, plan: CreatePlan): Promise<void> {
     (run) => ensureImages(run, config),
     (run) => nodes.ensureClusterNetwork(run, plan),
   );
-  const { setup, started } = await nodes.startFirst(run, plan, { ...onNetwork, multiplexer });
+  const { setup, started } = await nodes.startFirst(run, plan, {
+    ...onNetwork,
+    multiplexer,
+    firstBootFiles: async (node) =>
+      options.stopBeforeKubernetes ? [] : firstBootFiles(node, await serviceAccountKey),
+  });
   const { record } = setup;
 
   const live = await run.together(async (run) => {
@@ -75,10 +81,7 @@ async function create(run: Run, plan: CreatePlan): Promise<void> {
     const first = await nodes.prepareFirst(run, started, setup);
     const all = run.start(async () => [first.handle, ...(await others)]);
     void run.start((run) => checkNodeLimits(run, first.handle, plan.nodesOnEngine));
-    const corefileEdit = run.start(async (run) => {
-      await announceNodes(run, [first.handle], record);
-      return corefileEdits(run, { controlPlane: first.handle, isNew: true });
-    });
+    const announced = run.start((run) => announceNodes(run, [first.handle], record));
     void run.start(async (run) => announceNodes(run, await others, record));
     const balancer = run.start((run) => nodes.startBalancerIfNeeded(run, all, setup));
     if (options.stopBeforeKubernetes) return undefined;
@@ -86,40 +89,34 @@ async function create(run: Run, plan: CreatePlan): Promise<void> {
     const addonImages = run.start(async (run) => loadAddonImages(run, await all, setup));
     void run.after([addonImages], async (run) => nodes.loadConfigImages(run, await all, config));
 
+    // The kubelet starts the control plane. Its pods get a copy of the node's hosts file, which features may edit.
+    const unpacked = run.start((run) => headStart.unpackApiServer(run, first));
+    const serving = membersOf(run.cluster.name, [first.handle, ...(await balancer)]);
+    await announced;
+    const isPhased = await beginInit(run, first);
+
     // While the API server starts, there is CPU time for what the first pods will need.
-    const launched = run.start((run) => headStart.awaitApiServerProcess(run, first, balancer));
+    const launched = run.after([unpacked], (run) => headStart.awaitApiServerProcess(run, first));
+    const corefileEdit = run.start((run) => corefileEdits(run, { controlPlane: first.handle, isNew: true }));
+    const objects = run.after([launched], (run) => prepareFirstObjects(run, { first, config, corefileEdit }));
     void run.after([launched], (run) => headStart.unpackPodImages(run, first, others));
     void run.after([launched], async (run) => headStart.bridgeNodes(run, await members, config));
     const isFirstConnected = run.after([launched], (run) => headStart.connectFirstNode(run, first, config));
-    const coreDns = run.after([launched], async (run) => renderCoreDns(run, first, await corefileEdit));
-    const hasRsaAdminKey = run.after([launched], (run) =>
-      run.optional("early-admin-key", (run) => makeAdminKeyRsa(run, first).then(() => true)),
+    const adminKey = run.after([objects], (run) => makeAdminKeyRsa(run, first));
+
+    // The API server pauses for a second before it is ready, and the node holds the controllers until then.
+    const api = await awaitApiServer(run, first, serving);
+    const written = isPhased ? await writeFirstObjects(run, api, await objects) : undefined;
+    const initFinished = run.start((run) => isPhased && finishInit(run, first));
+    await awaitApiReady(run, first, api);
+    const installed = run.start(async (run) =>
+      installWorkloads(run, api, { objects: await objects, written, initFinished }),
     );
-
-    // The first phases of `kubeadm init` start the API server. If they fail, all of it runs in one piece.
-    await placeServiceAccountKey(run, first, await serviceAccountKey);
-    const serving = membersOf(run.cluster.name, [first.handle, ...(await balancer)]);
-    const phased = await startApiServer(run, first, serving);
-    const api = phased ?? (await kubernetes.kubeadmInit(run, first, serving));
-
-    // The other phases run beside the installation of the cluster's own workloads.
-    const initFinished = run.start((run) => phased && finishInit(run, first));
-    const installed = [
-      run.start((run) => kubernetes.installCni(run, api, { first, config })),
-      run.start((run) => kubernetes.installStorage(run, api, first)),
-      run.start((run) => phased && installKubeProxy(run, first, initFinished)),
-      run.after([corefileEdit], async (run) => {
-        if (phased) await installCoreDns(run, api, { first, rendered: await coreDns, initFinished });
-        await updateCorefile(run, api, await corefileEdit);
-      }),
-      run.start((run) => headStart.grantConfigAccess(run, api)),
-    ];
     void run.start(async (run) => {
       const pods = { first, others: await others, isFirstConnected: await isFirstConnected, config };
       await headStart.connectPodNetwork(run, api, { ...pods, haveJoined: () => milestones.has("nodes") });
     });
-    if (!(await hasRsaAdminKey)) await makeAdminKeyRsa(run, first);
-    await initFinished;
+    await Promise.all([initFinished, adminKey]);
 
     // The other nodes join. etcd pauses while it gains a member, so control planes wait for the writes above.
     const isAlone = plan.otherNodes.length === 0;
@@ -127,7 +124,7 @@ async function create(run: Run, plan: CreatePlan): Promise<void> {
     const schedulable = run.start(async (run) =>
       isAlone ? kubernetes.admitWorkloads(run, api, first.handle) : kubernetes.joinWorkers(run, await others),
     );
-    await Promise.all(installed);
+    await installed;
     await kubernetes.joinControlPlanes(run, first, await others);
     await addonImages;
     milestones.reach("api");

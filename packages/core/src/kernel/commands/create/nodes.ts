@@ -10,12 +10,19 @@ import { subnetOfFamily } from "../../../plan/subnets.ts";
 import { membersOf } from "../../cluster/members.ts";
 import type { Run } from "../../context/context.ts";
 import { ensureNetwork, removeIfUnused } from "../../network/ensure.ts";
-import type { ExecMultiplexer } from "../../node/exec-multiplexer.ts";
-import type { NodeHandle } from "../../node/handle.ts";
-import type { PreparedNode, StartedNode } from "../../node/prepared.ts";
+import type { HandleOptions, NodeHandle } from "../../node/handle.ts";
+import type { PreparedNode } from "../../node/prepared.ts";
 import { provisionBalancer } from "../../provision/api-balancer.ts";
 import { removeCreated, undoNewCluster } from "../../provision/containers.ts";
-import { loadImages, newNodeSetup, type NodeSetup, prepareNode, startNode } from "../../provision/node.ts";
+import {
+  type BootingNode,
+  loadImages,
+  type NewNode,
+  newNodeSetup,
+  type NodeSetup,
+  prepareNode,
+  startNode,
+} from "../../provision/node.ts";
 import { asNameClash } from "../new-cluster.ts";
 import type { CreatePlan } from "./plan.ts";
 
@@ -39,13 +46,17 @@ export function ensureClusterNetwork(run: Run, plan: CreatePlan): Promise<OnNetw
 export function startFirst(
   run: Run,
   plan: CreatePlan,
-  { setup, isNewNetwork, multiplexer }: OnNetwork & { readonly multiplexer?: ExecMultiplexer },
-): Promise<{ setup: NodeSetup; started: StartedNode }> {
+  {
+    setup,
+    isNewNetwork,
+    ...options
+  }: OnNetwork & Pick<HandleOptions, "multiplexer"> & Pick<NewNode, "firstBootFiles">,
+): Promise<{ setup: NodeSetup; started: BootingNode }> {
   const config = plan.firstNode;
   return run.step(`Starting node ${config.name}`, async (run) => {
-    const start = async (setup: NodeSetup): Promise<{ setup: NodeSetup; started: StartedNode }> => ({
+    const start = async (setup: NodeSetup): Promise<{ setup: NodeSetup; started: BootingNode }> => ({
       setup,
-      started: await startNode(run, { config, multiplexer, isFirst: true }, setup).catch(asNameClash(run)),
+      started: await startNode(run, { ...options, config, isFirst: true }, setup).catch(asNameClash(run)),
     });
     try {
       return await start(setup);
@@ -67,7 +78,7 @@ export function startFirst(
   });
 }
 
-export async function prepareFirst(run: Run, started: StartedNode, setup: NodeSetup): Promise<PreparedNode> {
+export async function prepareFirst(run: Run, started: BootingNode, setup: NodeSetup): Promise<PreparedNode> {
   const node = await run.step(`Preparing node ${started.config.name}`, (run) =>
     prepareNode(run, started, setup),
   );

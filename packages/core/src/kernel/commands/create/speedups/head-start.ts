@@ -2,7 +2,7 @@
 import { ignoring } from "../../../../base/errors.ts";
 import { pollFor } from "../../../../base/wait.ts";
 import type { Work } from "../../../../base/work.ts";
-import type { KubernetesApi, KubernetesObject } from "../../../../contract/cluster.ts";
+import type { KubernetesApi } from "../../../../contract/cluster.ts";
 import type { Config } from "../../../../contract/config.ts";
 import type { Members } from "../../../cluster/members.ts";
 import { getObject } from "../../../kubernetes/objects.ts";
@@ -14,28 +14,24 @@ import unpackImages from "./scripts/unpack-images.sh";
 
 // A node image ships these packed, and the kubelet has each unpacked only when a pod is already waiting for it.
 // They are in the order in which they are needed.
-const ON_CONTROL_PLANES = ["pause", "kube-apiserver", "etcd", "kube-controller-manager", "kube-scheduler"];
+const FOR_THE_API_SERVER = ["pause", "kube-apiserver", "etcd"];
+const ON_CONTROL_PLANES = [...FOR_THE_API_SERVER, "kube-controller-manager", "kube-scheduler"];
 const ON_EVERY_NODE = ["pause", "kube-proxy", "kindnetd"];
 const ON_THE_FIRST_NODE = ["coredns", "local-path-provisioner"];
 
 const AWAIT_API_SERVER = ["timeout", "4", "sh", "-c", "until pgrep -x kube-apiserver; do sleep 0.1; done"];
 /** After this, the join itself waits, and explains any failure. */
 const SIGNATURE_TIMEOUT_MS = 20_000;
-const RBAC = "rbac.authorization.k8s.io";
 
-/**
- * Unpacks the control plane's images, and resolves once the API server has a process. Until then a small machine has
- * no core to spare. For a while after, it has. kubeadm begins only once there is any `balancer`.
- */
-export async function awaitApiServerProcess(
-  work: Work,
-  { handle }: PreparedNode,
-  balancer: Promise<unknown>,
-): Promise<void> {
-  await work.optional("unpack-control-plane", (work) =>
-    unpack(work, handle, ["no-flush", ...ON_CONTROL_PLANES]),
+/** The kubelet soon asks for the other components' images itself, and unpacking them twice would be slower. */
+export async function unpackApiServer(work: Work, { handle }: PreparedNode): Promise<void> {
+  await work.optional("unpack-api-server", (work) =>
+    unpack(work, handle, ["no-flush", ...FOR_THE_API_SERVER]),
   );
-  await balancer;
+}
+
+/** Until the API server has a process, a small machine has no core to spare. For a while after, it has. */
+export async function awaitApiServerProcess(work: Work, { handle }: PreparedNode): Promise<void> {
   await work.optional("api-server-launched", (work) => handle.exec({ argv: AWAIT_API_SERVER }, work));
 }
 
@@ -106,39 +102,6 @@ export async function connectPodNetwork(
 function installsKindnet({ imageFiles }: PreparedNode, { cluster }: Config): boolean {
   const manifest = imageFiles.get("manifests/default-cni.yaml");
   return !cluster.networking.disableDefaultCNI && manifest !== undefined && manifest.includes("kindnetd");
-}
-
-/**
- * A kubelet may read a ConfigMap once the API server's authorizer has seen a pod of that node use it. In a
- * busy start the kubelet often asks first, is refused, and backs off for over a second. So every node may
- * read these, which hold no secret.
- */
-export async function grantConfigAccess(work: Work, api: KubernetesApi): Promise<void> {
-  const name = "kindred:startup-config-reader";
-  const objects = [
-    ...letNodesRead("ClusterRole", { name }, ["kube-root-ca.crt"]),
-    ...letNodesRead("Role", { name, namespace: "kube-system" }, ["coredns", "kube-proxy"]),
-  ];
-  await work.optional("startup-config-access", ({ signal }) => api.apply(objects, { signal }));
-}
-
-function letNodesRead(
-  kind: string,
-  metadata: { readonly name: string; readonly namespace?: string },
-  resourceNames: readonly string[],
-): KubernetesObject[] {
-  const apiVersion = `${RBAC}/v1`;
-  const rule = { apiGroups: [""], resources: ["configmaps"], resourceNames, verbs: ["get", "list", "watch"] };
-  return [
-    { apiVersion, kind, metadata, rules: [rule] },
-    {
-      apiVersion,
-      kind: `${kind}Binding`,
-      metadata,
-      roleRef: { apiGroup: RBAC, kind, name: metadata.name },
-      subjects: [{ apiGroup: RBAC, kind: "Group", name: "system:nodes" }],
-    },
-  ];
 }
 
 /** A join that comes before the controller manager has signed the token's discovery data sleeps for 5 s. */

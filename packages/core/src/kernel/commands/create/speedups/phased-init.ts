@@ -1,110 +1,81 @@
-// This is `kubeadm init`, phase by phase. In one run, it starts everything at once; the kubelet, scheduler
-// and controller manager then find no API server, and back off for up to ten seconds each. Here each
-// starts when the API server can serve it.
+// This is `kubeadm init` in two runs: the phases that need no API server, and then those that do. Between them, the
+// cluster's first objects are written. Neither run installs kube-proxy or CoreDNS.
 import { race } from "../../../../base/concurrency.ts";
 import { ignoring, KindredError } from "../../../../base/errors.ts";
 import { formatSeconds, poll, withDeadline } from "../../../../base/wait.ts";
 import type { Work } from "../../../../base/work.ts";
-import { isAtLeast } from "../../../../plan/kubeadm/version.ts";
 import type { Members } from "../../../cluster/members.ts";
 import type { Context } from "../../../context/context.ts";
 import { type ClusterApi, connectApi } from "../../../kubernetes/api.ts";
 import { watchForCrashLoops } from "../../../node/crash-loops.ts";
-import { initWithout, runPhase } from "../../../node/kubeadm.ts";
+import { initWithout } from "../../../node/kubeadm.ts";
 import type { PreparedNode } from "../../../node/prepared.ts";
 import { serviceErrors } from "../../../node/services.ts";
 import { checkBalancerRuns } from "../../../provision/api-balancer.ts";
+import { endFirstBoot, phasesNeedingTheApi } from "./first-boot.ts";
 
 const UP_TO_KUBELET = ["preflight", "certs", "kubeconfig", "etcd", "control-plane", "kubelet-start"];
-const NEEDING_THE_API = [
-  "wait-control-plane",
-  "upload-config",
-  "upload-certs",
-  "mark-control-plane",
-  "bootstrap-token",
-];
-const CONTROLLER_MANAGER = "control-plane/controller-manager";
-const SCHEDULER = "control-plane/scheduler";
-const FINALIZE_KUBELET = "kubelet-finalize";
-const PROXY_PHASE = "addon/kube-proxy";
-export const DNS_PHASE = "addon/coredns";
 
-/** With these Kubernetes itself does not come up, so the plain way would only fail again, and later. */
+/** With these Kubernetes itself does not come up, so kubeadm in one piece would only fail again, and later. */
 const KUBERNETES_FAILURES = [
   "CONTROL_PLANE_FAILED",
   "KUBELET_FAILED",
   "PODS_FAILED",
   "CONTAINERD_FAILED",
-  "BALANCER_FAILED",
 ] as const;
 
 const API_TIMEOUT_MS = 240_000;
-const POLL_MS = 100;
+const POLL_MS = 50;
 /** A kubelet that has found no API server for this long has backed off for longer than its restart takes. */
 const KUBELET_BACKED_OFF_MS = 10_000;
 
 /**
- * Resolves once the API server takes writes, and the later phases are then all required. If it resolves with
- * `undefined`, the phases did not work, and kubeadm must run in one piece.
+ * Starts the kubelet with the control plane's manifests, and tells whether `finishInit` must follow. It need not if
+ * the first phases did not work by themselves, and kubeadm has run in one piece.
  */
-export function startApiServer(
-  context: Context,
-  node: PreparedNode,
-  members: Members,
-): Promise<ClusterApi | undefined> {
-  return context.optional(
-    "api-server",
-    (context) => context.step("Starting control-plane", (context) => runFirstPhases(context, node, members)),
-    { fatalCodes: KUBERNETES_FAILURES },
-  );
+export async function beginInit(work: Work, node: PreparedNode): Promise<boolean> {
+  if (await endFirstBoot(work, node)) return true;
+  return work.step("Running kubeadm", async (work) => {
+    const isBegun = await work.optional(
+      "first-phases",
+      (work) => initWithout(work, node, phasesNeedingTheApi(node)).then(() => true),
+      { fatalCodes: KUBERNETES_FAILURES },
+    );
+    if (!isBegun) await initWithout(work, node, ["addon"]);
+    return isBegun ?? false;
+  });
 }
 
-async function runFirstPhases(context: Context, node: PreparedNode, members: Members): Promise<ClusterApi> {
-  const { signal } = context;
-  // kubeadm refuses to run this phase, new in 1.26, without those that come before it.
-  const joinHint = isAtLeast(node.version, 26) ? ["show-join-command"] : [];
-  const later = [CONTROLLER_MANAGER, SCHEDULER, ...NEEDING_THE_API, FINALIZE_KUBELET, "addon", ...joinHint];
-  await initWithout(context, node, later);
+/** Resolves at the API server's first answer. It takes writes from then on, about a second before it is ready. */
+export function awaitApiServer(context: Context, node: PreparedNode, members: Members): Promise<ClusterApi> {
+  return context.step("Starting control-plane", async (context) => {
+    const { signal } = context;
+    const kubeletStarted = performance.now();
+    // From 1.29, admin.conf has no rights until a later phase grants them.
+    const superAdmin = await node.handle
+      .readFile("/etc/kubernetes/super-admin.conf", context)
+      .catch(ignoring("NOT_FOUND"));
+    const api = await connectApi(members, { signal, kubeconfig: superAdmin?.toString(), isStarting: true });
+    await awaitEndpoint(context, node, { api, path: "/livez/ping" });
 
-  // From 1.29, admin.conf has no rights until a later phase grants them.
-  const superAdmin = await node.handle
-    .readFile("/etc/kubernetes/super-admin.conf", context)
-    .catch(ignoring("NOT_FOUND"));
-  const api = await connectApi(members, { signal, kubeconfig: superAdmin?.toString(), isStarting: true });
-
-  const kubeletStarted = performance.now();
-  await awaitEndpoint(context, node, { api, path: "/livez/ping" });
-  // A balancer turns the kubelet away, where the API server alone keeps it on the line until it can answer.
-  const hasBackedOff =
-    members.balancer !== undefined || performance.now() - kubeletStarted > KUBELET_BACKED_OFF_MS;
-  if (members.balancer) await checkBalancerRuns(context, members.balancer);
-  await context.map([CONTROLLER_MANAGER, SCHEDULER], (phase, context) => runPhase(context, node, phase));
-  // This points kubelet.conf at the rotated certificate, which the running kubelet already uses.
-  if (!hasBackedOff) await runPhase(context, node, FINALIZE_KUBELET, { withoutSystemd: true });
-
-  await awaitEndpoint(context, node, { api, path: "/readyz" });
-  if (hasBackedOff) await runPhase(context, node, FINALIZE_KUBELET);
-  return api;
+    if (members.balancer) await checkBalancerRuns(context, members.balancer);
+    // A balancer turns the kubelet away, where the API server alone keeps it on the line until it can answer.
+    if (members.balancer || performance.now() - kubeletStarted > KUBELET_BACKED_OFF_MS)
+      await node.handle.run({ argv: ["systemctl", "restart", "kubelet"] }, context);
+    return api;
+  });
 }
 
-/** Runs whatever else this version of kubeadm does, but for kube-proxy and CoreDNS. */
+export function awaitApiReady(work: Work, node: PreparedNode, api: ClusterApi): Promise<void> {
+  return awaitEndpoint(work, node, { api, path: "/readyz" });
+}
+
+/** Runs whatever else this version of kubeadm does. */
 export function finishInit(work: Work, node: PreparedNode): Promise<void> {
+  // It points kubelet.conf at the rotated certificate. The running kubelet already uses that, so needs no restart.
   return work.step("Configuring control-plane", (work) =>
-    initWithout(work, node, [...UP_TO_KUBELET, FINALIZE_KUBELET, PROXY_PHASE, DNS_PHASE]),
+    initWithout(work, node, [...UP_TO_KUBELET, "addon"], { withoutSystemd: true }),
   );
-}
-
-/** Tries beside `finishInit`, and if that does not work, after it. */
-export async function installKubeProxy(
-  work: Work,
-  node: PreparedNode,
-  initFinished: Promise<unknown>,
-): Promise<void> {
-  const install = (work: Work): Promise<boolean> => runPhase(work, node, PROXY_PHASE).then(() => true);
-  // In 1.29 each kubeadm process creates the admins' role binding, and the loser of that race fails.
-  if (node.version.minor !== 29 && (await work.optional("early-install-proxy", install))) return;
-  await initFinished;
-  await install(work);
 }
 
 async function awaitEndpoint(

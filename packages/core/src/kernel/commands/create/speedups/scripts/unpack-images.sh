@@ -4,6 +4,8 @@
 
 mode=$1
 shift
+# A node that shares the image cache has them all unpacked.
+[ ! -s /var/lib/kindred-node/seed ] || exit 0
 images=$(ctr --namespace k8s.io images list) || exit
 snapshotter=$(sed -n 's/^ *snapshotter *= *"\(.*\)".*/\1/p' /etc/containerd/config.toml | head -n 1)
 for name; do
