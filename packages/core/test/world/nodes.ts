@@ -6,6 +6,7 @@ export const IMAGE = "example.test/node:v1.34.0";
 export const DATA = "/var/precious";
 const SAVED_FILES = ["/kind/kindred.json", DATA];
 const CONTAINERD_CONFIG = "/etc/containerd/config.toml";
+const FIRST_BOOT = "/usr/local/lib/kindred/first-boot";
 const EMPTY_STORE = `x86_64\n--kindred--\n[plugins."io.containerd.cri.v1.images"]\nsnapshotter = "overlayfs"\n`;
 
 const manifest = (kind, name) =>
@@ -26,6 +27,11 @@ export function nodeImage(version) {
     [CONTAINERD_CONFIG]: "version = 2\n",
   };
   return { names: [IMAGE], files };
+}
+
+/** What a node does by itself as it starts: kubeadm's first phases, if their input is already there. */
+export function bootNode(container) {
+  if (container.readFile(`${FIRST_BOOT}/skip-flag`)) container.writeFile(`${FIRST_BOOT}/begun`, "");
 }
 
 export function nodePrograms(api, etcdMembers) {
@@ -69,6 +75,10 @@ export function nodePrograms(api, etcdMembers) {
       );
     if (text.includes("--preserve-permissions"))
       for (const [path, content] of saved.get(name)) if (content) container.writeFile(path, content);
+    if (text.endsWith(`${FIRST_BOOT} end`) && container.readFile(`${FIRST_BOOT}/begun`) !== undefined) {
+      register(container, "InitConfiguration");
+      return { stdout: "begun\n" };
+    }
     if (text.startsWith("kubeadm init --")) register(container, "InitConfiguration");
     if (text.startsWith("kubeadm join")) register(container, "JoinConfiguration");
     if (text.includes("--print-manifest")) return { stdout: manifest("Deployment", "coredns") };

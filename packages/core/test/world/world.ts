@@ -7,7 +7,7 @@ import { fakeProvider } from "../../../provider-kit/src/testing/index.ts";
 import { createKindred } from "../../src/index.ts";
 import { stubApiServer } from "./api-server.ts";
 import { isKnownCommand } from "./known-commands.ts";
-import { IMAGE, nodeImage, nodePrograms } from "./nodes.ts";
+import { bootNode, IMAGE, nodeImage, nodePrograms } from "./nodes.ts";
 
 export const NODE = "dev-control-plane";
 export const WITH_ADDON = { extensions: { sample: true } };
@@ -72,7 +72,10 @@ export async function world({
       ...info,
     },
     images: [nodeImage(version), "docker.io/library/haproxy:3.0-alpine", ...images],
-    logs: () => [self.boots ? "Reached target Multi-User System." : "Starting..."],
+    logs(container) {
+      bootNode(container);
+      return [self.boots ? "Reached target Multi-User System." : "Starting..."];
+    },
     exec: nodePrograms(api, etcdMembers),
   });
   // An optional step passes over a failed command, so a refusal also fails the test.

@@ -9,8 +9,8 @@ function sabotage(applies) {
   const { optional } = Work.prototype;
   const spy = vi.spyOn(Work.prototype, "optional").mockImplementation(function (name, task, options) {
     const failing = async (work) => {
-      // The phased init does all its work first, which is the most that the plain step can have to run over.
-      if (name === "api-server") await task(work);
+      // These phases do all their work first, which is the most that the plain step can have to run over.
+      if (name === "first-phases") await task(work);
       throw new Error("sabotaged");
     };
     return optional.call(this, name, applies(name) ? failing : task, options);
@@ -55,8 +55,8 @@ test("a plain control plane has the real kind's flags, keys and role bindings", 
 });
 
 test.each([
-  ["the phased init fails at its end", (id) => id === "api-server"],
-  ["every other speed-up fails", (id) => id !== "api-server"],
+  ["kubeadm's first phases fail at their end", (id) => id === "early-files" || id === "first-phases"],
+  ["every other speed-up fails", (id) => id !== "first-phases"],
 ])("a cluster works when %s", async (_, applies) => {
   sabotage(applies);
   const said = [];

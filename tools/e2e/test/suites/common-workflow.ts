@@ -134,7 +134,7 @@ export function commonWorkflowTests(options: WorkflowOptions): void {
 
     // Falling back would hide a fault that only some version has.
     test("the control plane came up by the fast path", () => {
-      expect(creationLog).not.toContain('Going on without the speed-up "api-server"');
+      expect(creationLog).not.toContain('Going on without the speed-up "first-phases"');
     });
 
     describe("with a website", () => {

@@ -5,12 +5,21 @@ import type { ReadyOptions } from "../../contract/operations.ts";
 import type { Provider } from "../../contract/provider/index.ts";
 import { refitFlags } from "../../plan/kubeadm/reservation.ts";
 import { ownSettings } from "../../plan/nodes.ts";
+import { isApiOnly } from "../cluster/api-only.ts";
 import type { Members } from "../cluster/members.ts";
 import { readRecord } from "../cluster/record.ts";
 import { addonsReady, announceAddons } from "../context/addons.ts";
 import type { Context, LiveCluster, Run } from "../context/context.ts";
 import { connectApi } from "../kubernetes/api.ts";
-import { apiReady, readyTimeout, usable, waitFor, waitUntilReady } from "../kubernetes/readiness.ts";
+import {
+  apiReady,
+  controllersWork,
+  readyTimeout,
+  usable,
+  waitFor,
+  waitForControllers,
+  waitUntilReady,
+} from "../kubernetes/readiness.ts";
 import { KUBELET_FLAGS, type NodeHandle } from "../node/handle.ts";
 import { confirmPorts } from "../provision/confirm-ports.ts";
 import { protectCluster } from "../remake/protect.ts";
@@ -48,7 +57,8 @@ export function resumeCluster(run: Run, members: Members, options: ResumeOptions
     const isPlain = record?.config.extensions.plain ?? false;
     const fitted = run.start((run) => record && fitToHost(run, nodes, record));
     const booted = nodes.filter(({ name }) => !options.stillRunning?.includes(name));
-    if (!isPlain)
+    const hasNodes = !isApiOnly(record);
+    if (hasNodes && !isPlain)
       void run.start((run) => run.optional("bridge", (run) => bridgeNodes(run, booted, { members, record })));
 
     await renewed;
@@ -63,7 +73,7 @@ export function resumeCluster(run: Run, members: Members, options: ResumeOptions
       return { members, api };
     });
 
-    void run.start((run) => waitForControlPlanes(run, live, options.waitMs));
+    if (hasNodes) void run.start((run) => waitForControlPlanes(run, live, options.waitMs));
     const released = run.start((run) => (isPlain ? undefined : releaseLeases(run, live)));
     if (record) {
       await fitted;
@@ -71,19 +81,29 @@ export function resumeCluster(run: Run, members: Members, options: ResumeOptions
       await run.map(await run.scope.features(), async (hooks, run) => hooks.apiStarted?.(run, live, event));
       void run.start((run) => announceAddons(run, record));
     }
-    void run.start((run) =>
-      waitUntilReady(run, options, [
-        ...nodes.flatMap((node) => [kubeletReported(live.api, node), podsReported(live.api, node)]),
-        ...usable(live.api, nodes),
-        ...nodes.map((node) => servicesSettled(live.api, node)),
-        ...(record ? addonsReady(run, record) : []),
-      ]),
-    );
+    void run.start((run) => waitUntilResumed(run, live, { options, record }));
 
     await Promise.all([saved, released]);
     await run.hooks((hooks) => hooks.startEnding?.(run, nodes));
     return confirmPorts(run, live);
   });
+}
+
+/** The wait behind `--ready`. */
+async function waitUntilResumed(
+  context: Context,
+  { members: { nodes }, api }: LiveCluster,
+  { options, record }: { readonly options: ReadyOptions; readonly record: ClusterRecord | undefined },
+): Promise<void> {
+  if ((options.ready ?? false) === false) return;
+  const addons = record ? addonsReady(context, record) : [];
+  if (isApiOnly(record)) return waitForControllers(context, options, [...controllersWork(api), ...addons]);
+  await waitUntilReady(context, options, [
+    ...nodes.flatMap((node) => [kubeletReported(api, node), podsReported(api, node)]),
+    ...usable(api, nodes),
+    ...nodes.map((node) => servicesSettled(api, node)),
+    ...addons,
+  ]);
 }
 
 /** The host may have another size or address than when the nodes last ran. */

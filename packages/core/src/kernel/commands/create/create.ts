@@ -58,6 +58,7 @@ export async function createCluster<Cluster extends ClusterAccess>(
  */
 async function create(run: Run, plan: CreatePlan): Promise<void> {
   const { config, options } = plan;
+  const hasNodes = !config.extensions.apiOnly;
   const serviceAccountKey = run.start(newServiceAccountKey);
   const multiplexer = new ExecMultiplexer();
   run.defer(() => multiplexer.close());
@@ -99,13 +100,16 @@ async function create(run: Run, plan: CreatePlan): Promise<void> {
     const launched = run.after([unpacked], (run) => headStart.awaitApiServerProcess(run, first));
     const corefileEdit = run.start((run) => corefileEdits(run, { controlPlane: first.handle, isNew: true }));
     const objects = run.after([launched], (run) => prepareFirstObjects(run, { first, config, corefileEdit }));
-    void run.after([launched], (run) => headStart.unpackPodImages(run, first, others));
-    void run.after([launched], async (run) => headStart.bridgeNodes(run, await members, config));
-    const isFirstConnected = run.after([launched], (run) => headStart.connectFirstNode(run, first, config));
+    if (hasNodes) void run.after([launched], (run) => headStart.unpackPodImages(run, first, others));
+    const bridge = { members: serving, config };
+    const bridged = run.after([launched], (run) => headStart.bridgeNodes(run, [first.handle], bridge));
+    void run.after([launched], async (run) => headStart.bridgeNodes(run, await others, bridge));
+    const isFirstConnected = run.after([objects], (run) => headStart.connectFirstNode(run, first, config));
     const adminKey = run.after([objects], (run) => makeAdminKeyRsa(run, first));
 
     // The API server pauses for a second before it is ready, and the node holds the controllers until then.
     const api = await awaitApiServer(run, first, serving);
+    await bridged;
     const written = isPhased ? await writeFirstObjects(run, api, await objects) : undefined;
     const initFinished = run.start((run) => isPhased && finishInit(run, first));
     await awaitApiReady(run, first, api);
@@ -121,9 +125,10 @@ async function create(run: Run, plan: CreatePlan): Promise<void> {
     // The other nodes join. etcd pauses while it gains a member, so control planes wait for the writes above.
     const isAlone = plan.otherNodes.length === 0;
     if (!isAlone) await headStart.awaitJoinSignature(run, api);
-    const schedulable = run.start(async (run) =>
-      isAlone ? kubernetes.admitWorkloads(run, api, first.handle) : kubernetes.joinWorkers(run, await others),
-    );
+    const schedulable = run.start(async (run) => {
+      if (!isAlone) await kubernetes.joinWorkers(run, await others);
+      else if (hasNodes) await kubernetes.admitWorkloads(run, api, first.handle);
+    });
     await installed;
     await kubernetes.joinControlPlanes(run, first, await others);
     await addonImages;
@@ -138,7 +143,7 @@ async function create(run: Run, plan: CreatePlan): Promise<void> {
   await run.all(
     (run) => run.markComplete(),
     (run) => protectCluster(run, live.members, record),
-    (run) => waitForControlPlanes(run, live, options.waitMs),
+    (run) => hasNodes && waitForControlPlanes(run, live, options.waitMs),
     (run) => kubernetes.waitUntilUsable(run, live, { options, record }),
     (run) => announceAddons(run, record),
   );

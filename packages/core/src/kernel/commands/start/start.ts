@@ -1,6 +1,7 @@
 import { hasCode, ignoring, KindredError, messageOf } from "../../../base/errors.ts";
 import type { ClusterAccess } from "../../../contract/cluster.ts";
 import type { KubeconfigOptions, StartOptions } from "../../../contract/operations.ts";
+import { isApiOnly } from "../../cluster/api-only.ts";
 import { apiEndpoint, clusterKubeconfig, publishedEndpoint, serverUrl } from "../../cluster/credentials.ts";
 import { clusterPruned } from "../../cluster/discovery.ts";
 import {
@@ -12,10 +13,11 @@ import {
 } from "../../cluster/members.ts";
 import { type Note, prunedContainers } from "../../cluster/notes.ts";
 import { readRecord } from "../../cluster/record.ts";
+import { addonsReady } from "../../context/addons.ts";
 import type { Context, Run, Scope } from "../../context/context.ts";
 import { refreshKubeconfigs } from "../../kubeconfig/files.ts";
 import { connectApi } from "../../kubernetes/api.ts";
-import { apiReady, readyTimeout, usable, waitFor } from "../../kubernetes/readiness.ts";
+import { apiReady, controllersWork, readyTimeout, usable, waitFor } from "../../kubernetes/readiness.ts";
 import { reservedAddresses } from "../../network/fixed-address.ts";
 import { bootedNode, type NodeHandle } from "../../node/handle.ts";
 import { startContainer } from "../../node/start.ts";
@@ -138,20 +140,21 @@ async function resumeNode(
   await confirmChosenPorts(run, (port) => port.node === node.name);
 }
 
-async function waitForNode(
-  { provider, cluster, signal, progress }: Context,
-  node: NodeHandle,
-  timeoutMs: number,
-): Promise<void> {
+async function waitForNode(context: Context, node: NodeHandle, timeoutMs: number): Promise<void> {
+  const { provider, cluster, signal, progress } = context;
   const members = await findMembers(provider, cluster.name, { signal });
   const api = await connectApi(members, { signal });
+  const record = node.role === "external-load-balancer" ? undefined : await readRecord(node, context);
+  if (isApiOnly(record)) return waitFor(controllersWork(api), { signal, progress, timeoutMs });
   const own =
     node.role === "external-load-balancer"
       ? [apiReady(api)]
       : [kubeletReported(api, node), podsReported(api, node), ...usable(api, [node])];
   // The other nodes may still send queries to the former addresses of its pods.
   const settled = members.nodes.filter(({ running }) => running).map((each) => servicesSettled(api, each));
-  await waitFor([...own, ...settled], { signal, progress, timeoutMs });
+  // An addon may need a node that is still stopped.
+  const addons = record && members.nodes.every(({ running }) => running) ? addonsReady(context, record) : [];
+  await waitFor([...own, ...settled, ...addons], { signal, progress, timeoutMs });
 }
 
 async function boot(context: Context, node: NodeHandle, timeoutMs: number | undefined): Promise<NodeHandle> {

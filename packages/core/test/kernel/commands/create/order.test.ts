@@ -11,11 +11,10 @@ function hold(made, held, isReleased) {
 }
 
 describe("by default", () => {
-  test("the pod network, storage, kube-proxy and CoreDNS do not wait for kubeadm's last phases", async () => {
+  test("the pod network, storage and CoreDNS do not wait for kubeadm's last phases", async () => {
     const made = await world();
     const has = (name) => [...made.api.objects.keys()].some((path) => path.endsWith(`/${name}`));
-    const isInstalled = () =>
-      ["kindnetd", "storage", "coredns"].every(has) && made.ran(/addon kube-proxy/).length === 1;
+    const isInstalled = () => ["kindnetd", "storage", "coredns"].every(has);
     hold(made, LAST_PHASES, isInstalled);
     await made.create();
     expect(made.ran(LAST_PHASES)).toHaveLength(1);
@@ -37,7 +36,7 @@ describe("by default", () => {
     const made = await world({ addons: [addonWith({ steps })] });
     made.beforeExec = async (text, _, { signal }) => {
       if (text.startsWith("kubeadm join")) throw new KindredError("ENGINE_ERROR", "no join");
-      if (text.includes("addon kube-proxy") && !signal.aborted) await once(signal, "abort");
+      if (text.includes("unpack-images flush") && !signal.aborted) await once(signal, "abort");
     };
     const error = await failureOf(made.create({ ...WITH_ADDON, workers: 1 }));
     expect([error.message, ran, await made.containers()]).toEqual(["no join", [], []]);

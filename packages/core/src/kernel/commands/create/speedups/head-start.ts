@@ -59,11 +59,16 @@ function unpack(work: Work, node: NodeHandle, args: readonly string[]): Promise<
   return node.run({ argv: ["sh", "-c", unpackImages, "unpack-images", ...args] }, work);
 }
 
-export async function bridgeNodes(work: Work, members: Members, { cluster }: Config): Promise<void> {
-  const { disableDefaultCNI, serviceSubnet } = cluster.networking;
-  if (disableDefaultCNI) return;
+/** `members` need hold only what serves the API. */
+export async function bridgeNodes(
+  work: Work,
+  nodes: readonly NodeHandle[],
+  { members, config }: { readonly members: Members; readonly config: Config },
+): Promise<void> {
+  const { disableDefaultCNI, serviceSubnet } = config.cluster.networking;
+  if (disableDefaultCNI || config.extensions.apiOnly) return;
   await work.optional("bridge-api-service", (work) =>
-    work.map(members.nodes, (node, work) => bridgeApiService(node, { members, serviceSubnet }, work)),
+    work.map(nodes, (node, work) => bridgeApiService(node, { members, serviceSubnet }, work)),
   );
 }
 
@@ -99,9 +104,9 @@ export async function connectPodNetwork(
 }
 
 /** The API, which `runsKindnet` asks, cannot tell this until the pod network is installed. */
-function installsKindnet({ imageFiles }: PreparedNode, { cluster }: Config): boolean {
-  const manifest = imageFiles.get("manifests/default-cni.yaml");
-  return !cluster.networking.disableDefaultCNI && manifest !== undefined && manifest.includes("kindnetd");
+function installsKindnet({ imageFiles }: PreparedNode, { cluster, extensions }: Config): boolean {
+  if (cluster.networking.disableDefaultCNI || extensions.apiOnly) return false;
+  return imageFiles.get("manifests/default-cni.yaml")?.includes("kindnetd") ?? false;
 }
 
 /** A join that comes before the controller manager has signed the token's discovery data sleeps for 5 s. */

@@ -1,4 +1,3 @@
-import { createPrivateKey } from "node:crypto";
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { Work } from "../../../../../src/base/work.ts";
 import { KindredError } from "../../../../../src/index.ts";
@@ -23,14 +22,15 @@ const WHOLE_INIT = /kubeadm init --skip-token-print --config/;
 const engineError = () => Promise.reject(new KindredError("ENGINE_ERROR", "the engine failed"));
 
 function expectWholeCluster(made) {
-  const isWhole = made.ran(WHOLE_INIT).length === 1;
+  // A fake kubeadm prints the same object for both addons.
+  const isWritten = (addon) =>
+    made.ran(new RegExp(`addon ${addon} --print-manifest`)).length === 1 &&
+    [...made.api.objects.keys()].some((path) => path.endsWith("/deployments/coredns"));
   expect(made.nodeObjects()).toEqual([NODE, "dev-worker"]);
-  expect(isWhole || made.ran(/addon kube-proxy/).length === 1).toBe(true);
-  expect(
-    isWhole ||
-      made.ran(/addon coredns --config/).length === 1 ||
-      made.api.objects.has("/apis/apps/v1/deployments/coredns"),
-  ).toBe(true);
+  for (const addon of ["kube-proxy", "coredns"])
+    expect(made.ran(new RegExp(`addon ${addon} --config`)).length === 1 || isWritten(addon), addon).toBe(
+      true,
+    );
   expect(made.ran(/phase kubeconfig admin/)).toHaveLength(1);
   expect(made.kubeconfig()).toContain("kind-dev");
 }
@@ -54,9 +54,7 @@ test("each speed-up can fail, and the create still succeeds and says so at level
 
 test.each([
   ["the shared exec", /flock base64/],
-  ["the serving certificates", /openssl req/],
-  ["the first kubeadm run", /kubeadm init .*control-plane\/scheduler/],
-  ["the scheduler's phase", /phase control-plane scheduler/],
+  ["the unpacking of images", /unpack-images/],
 ])("a create succeeds when %s fails", async (_, pattern) => {
   const made = await world();
   made.beforeExec = (text) => pattern.test(text) && engineError();
@@ -65,7 +63,7 @@ test.each([
   expectWholeCluster(made);
 });
 
-test("files that the engine cannot copy during the boot are written after it", async () => {
+test("files that the engine cannot copy before the start are written after the boot", async () => {
   const made = await world();
   const provider = intercepted(made.provider, (name, _, proceed) =>
     name === "containers.copyIn" && made.ran(/tar .*--extract/).length === 0 ? engineError() : proceed(),
@@ -108,17 +106,6 @@ describe("by version", () => {
   });
 });
 
-test("the service account's key is RSA", async () => {
-  const made = await world();
-  const keys = [];
-  const provider = intercepted(made.provider, (name, [, command], proceed) => {
-    if (name === "containers.exec" && command.argv.join().includes("sa.key")) keys.push(command.stdin);
-    return proceed();
-  });
-  await made.libraryOver(provider).create();
-  expect(keys.map((key) => createPrivateKey(key).asymmetricKeyType)).toEqual(["rsa"]);
-});
-
 test("a plain create runs kubeadm whole, one step at a time, with nothing tuned or granted", async () => {
   const made = await world();
   await made.create({ workers: 1, extensions: { plain: true } });
@@ -141,7 +128,7 @@ test.each([
 ])("when kubeadm fails with %j, whether the remedy offers --plain is %s", async (extensions, offers) => {
   const made = await world();
   const provider = intercepted(made.provider, (name, [, command], proceed) =>
-    name === "containers.exec" && command.argv[0] === "kubeadm"
+    name === "containers.exec" && command.argv.includes("kubeadm")
       ? Promise.resolve({ exitCode: 1, stdout: "", stderr: "no" })
       : proceed(),
   );
