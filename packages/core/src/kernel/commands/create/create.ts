@@ -111,7 +111,7 @@ async function create(run: Run, plan: CreatePlan): Promise<void> {
     const api = await awaitApiServer(run, first, serving);
     await bridged;
     const written = isPhased ? await writeFirstObjects(run, api, await objects) : undefined;
-    const initFinished = run.start((run) => isPhased && finishInit(run, first));
+    const initFinished = isPhased ? run.start((run) => finishInit(run, first)) : Promise.resolve();
     await awaitApiReady(run, first, api);
     const installed = run.start(async (run) =>
       installWorkloads(run, api, { objects: await objects, written, initFinished }),
