@@ -6,7 +6,7 @@ const SCRIPTS = Object.values(import.meta.glob("../../src/**/*.sh", { eager: tru
 /** Programs of the node image, with the subcommands that core uses. */
 const PROGRAMS = [
   /^bash \/usr\/local\/lib\/kindred\/\S+\.sh /,
-  /^(cat|find|install|ls|rm|tar) /,
+  /^(cat|find|grep|install|ls|rm|tar) /,
   /^crictl (--timeout \S+ )?(images|logs|pods|ps)\b/,
   /^ctr --namespace=k8s\.io (content label|images (export|import|rm|tag)) /,
   /^curl .* https:\/\/localhost:2379\/v3\//,
