@@ -2,7 +2,7 @@ import { stringify } from "smol-toml";
 import type { Cancel } from "../../base/cancel.ts";
 import { ignoring, KindredError } from "../../base/errors.ts";
 import type { Work } from "../../base/work.ts";
-import type { Node } from "../../contract/cluster.ts";
+import type { Node, NodeFile } from "../../contract/cluster.ts";
 import { patchContainerdConfig } from "../../plan/containerd.ts";
 import { notANodeImage } from "./handle.ts";
 import { serviceErrors } from "./services.ts";
@@ -18,16 +18,28 @@ const RESTRICT_OOM_SCORES = [2, 3, 4].map((version) => {
 
 export type ContainerdPatches = Parameters<typeof patchContainerdConfig>[1];
 
+/** Tells whether that changed the configuration. */
 export async function applyContainerdPatches(
   work: Work,
   node: Node,
   patches: ContainerdPatches,
-): Promise<void> {
+): Promise<boolean> {
+  const changed = await patchedContainerdConfig(work, node, patches);
+  await node.writeFiles(changed, work);
+  return changed.length > 0;
+}
+
+/** The node's configuration with the patches, or nothing if it has them already. */
+export async function patchedContainerdConfig(
+  work: Work,
+  node: Node,
+  patches: ContainerdPatches,
+): Promise<NodeFile[]> {
   const current = await node.readFile(CONTAINERD_CONFIG, work).catch(ignoring("NOT_FOUND"));
   if (!current) throw notANodeImage(node, CONTAINERD_CONFIG);
   const { toml, warnings } = patchContainerdConfig(current.toString(), patches);
   for (const message of warnings) work.emit({ type: "warning", message });
-  await node.writeFiles([{ path: CONTAINERD_CONFIG, content: toml }], work);
+  return toml === current.toString() ? [] : [{ path: CONTAINERD_CONFIG, content: toml }];
 }
 
 /**
@@ -50,8 +62,17 @@ export async function adaptContainerdToHost(work: Work, node: Node): Promise<boo
   return true;
 }
 
-export async function restartContainerd(node: Node, options: Cancel): Promise<void> {
-  const { exitCode } = await node.exec({ argv: ["systemctl", "restart", "containerd"] }, options);
+export function restartContainerd(node: Node, options: Cancel): Promise<void> {
+  return control(node, "restart", options);
+}
+
+/** It does nothing if containerd runs, and explains why if it cannot. */
+export function startContainerd(node: Node, options: Cancel): Promise<void> {
+  return control(node, "start", options);
+}
+
+async function control(node: Node, verb: string, options: Cancel): Promise<void> {
+  const { exitCode } = await node.exec({ argv: ["systemctl", verb, "containerd"] }, options);
   if (exitCode !== 0) throw await containerdFailed(node, options);
 }
 

@@ -12,8 +12,11 @@ import { waitForBoot } from "../node/boot-gate.ts";
 import {
   adaptContainerdToHost,
   applyContainerdPatches,
+  CONTAINERD_CONFIG,
   type ContainerdPatches,
+  patchedContainerdConfig,
   restartContainerd,
+  startContainerd,
 } from "../node/containerd.ts";
 import { type HandleOptions, inspectContainer, nodeHandle, type NodeHandle } from "../node/handle.ts";
 import { newBootstrapToken } from "../node/kubeadm.ts";
@@ -53,7 +56,10 @@ export async function startNode(
   setup: NodeSetup,
 ): Promise<BootingNode> {
   const { provider } = run;
-  const spec = planNodeContainer(setup.record, node.config);
+  let spec = planNodeContainer(setup.record, node.config);
+  await run.hooks(async (hooks) => {
+    spec = (await hooks.editNewNode?.(run, spec, setup.record)) ?? spec;
+  });
   const id = await createContainer(run, spec, setup);
   const planned =
     setup.engine.capabilities.copiesWhileStopped && !setup.record.config.extensions.plain
@@ -73,8 +79,8 @@ export async function prepareNode(run: Run, node: BootingNode, setup: NodeSetup)
   const writer = sparingMounts(handle, node.config.extraMounts);
   const planned = node.planned ?? (await planNode(run, node, setup));
   if (!node.planned) await writer.writeFiles(await filesOf(run, { node, planned }, setup), run);
-  // containerd's config is changed only now, since the image's entrypoint edits it too.
   if (await configureRuntime(run, writer, record)) await restartContainerd(handle, run);
+  else if (containerdPatches(run.scope.addons, record.config)) await startContainerd(handle, run);
   await forEachAddon(run, record, (addon, given) => addon.checkNode?.(writer, given), { onUndo: run.onUndo });
 
   const name = plannedNodeName(planned);
@@ -84,11 +90,11 @@ export async function prepareNode(run: Run, node: BootingNode, setup: NodeSetup)
 /** Fits a booted node's containerd to the config and the host, and tells whether that needs its restart. */
 export async function configureRuntime(run: Run, node: Node, record: ClusterRecord): Promise<boolean> {
   const patches = containerdPatches(run.scope.addons, record.config);
-  if (patches) await applyContainerdPatches(run, node, patches);
+  const patched = patches !== undefined && (await applyContainerdPatches(run, node, patches));
   const adapted = await adaptContainerdToHost(run, node);
   const proxied = await repairProxyVariables(node, record.env, run);
   const features = await run.hooks((hooks) => hooks.configureNode?.(run, node, record));
-  return patches !== undefined || adapted || proxied || features.some((each) => each.restartContainerd);
+  return patched || adapted || proxied || features.some((each) => each.restartContainerd);
 }
 
 export function containerdPatches(addons: readonly Addon[], config: Config): ContainerdPatches | undefined {
@@ -144,6 +150,12 @@ async function writeBeforeStart(
   // The copy would write into a user's folder, or beneath a mount that then hides it.
   const mounts = (spec.mounts ?? []).map(({ target }) => ({ containerPath: target }));
   if (files.some(({ path }) => liesInMount(path, mounts))) return undefined;
+
+  // Merge patches are applied again after the boot, since the image's entrypoint edits the same file. That usually
+  // changes nothing, and containerd need not restart. A JSON patch cannot be applied twice.
+  const patches = containerdPatches(run.scope.addons, setup.record.config);
+  if (patches?.json.length === 0 && !liesInMount(CONTAINERD_CONFIG, mounts))
+    files.unshift(...(await patchedContainerdConfig(run, handle, patches)));
   await handle.writeFiles(files, run);
   return planned;
 }

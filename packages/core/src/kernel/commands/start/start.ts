@@ -68,6 +68,7 @@ async function startMembers(
 ): Promise<Members> {
   const { name } = run.cluster;
   await mendNetwork(run, before, before.containers);
+  await run.hooks((hooks) => hooks.nodesStarting?.(run, before.nodes));
   if (dependsOnStartOrder(before)) await startInFormerOrder(run, before, (node) => start(run, node));
   const booted = await run.map(before.containers, (node, run) => boot(run, node, bootTimeoutMs), {
     limit: BOOTS_AT_ONCE,
@@ -106,6 +107,8 @@ export function startOneNode(
 
     const node = await run.step(`Starting node ${stopped.name}`, async (run) => {
       await mendNetwork(run, before, [stopped]);
+      if (stopped.role !== "external-load-balancer")
+        await run.hooks((hooks) => hooks.nodesStarting?.(run, [stopped]));
       const node = await boot(run, stopped, options.bootTimeoutMs);
       run.watch([node]);
       if (node.role !== "external-load-balancer")

@@ -79,6 +79,20 @@ describe("containerd", () => {
     expect(lab.commands).toContain("systemctl restart containerd");
   });
 
+  test("starts with its merge patches, and is restarted only if the image's entrypoint undoes one", async () => {
+    const cluster = { containerdConfigPatches: ["[debug]\nlevel = 'trace'"] };
+    const undo = (container) => container.writeFile("/etc/containerd/config.toml", "version = 2\n");
+    const labs = [engine(), engine({ logs: (container) => (undo(container), [BOOTED]) })];
+    for (const lab of labs) {
+      await lab.create({ cluster });
+      expect(containerdOf(lab)).toContain('level = "trace"');
+    }
+    expect(labs.map(({ commands }) => commands.includes("systemctl restart containerd"))).toEqual([
+      false,
+      true,
+    ]);
+  });
+
   test("is patched, and restarted once for both reasons", async () => {
     const lab = engine({ capabilities: "000001fffeffffff" });
     await lab.create({ cluster: { containerdConfigPatches: ["[debug]\nlevel = 'trace'"] } });
