@@ -39,7 +39,7 @@ describe("options", () => {
   const planOf = (...args) => parseOptions(args).plan.map(({ scenario, runs }) => `${scenario.name} ${runs}`);
 
   test("plan every scenario unless some are named", () => {
-    expect(planOf()).toEqual(expect.arrayContaining(["create-docker 5", "steadiness 20", "simulated 5"]));
+    expect(planOf()).toEqual(expect.arrayContaining(["create-docker 5", "steadiness 50", "simulated 5"]));
     expect(planOf("steadiness", "load", "load", "--runs", "2")).toEqual(["steadiness 2", "load 2"]);
   });
 

@@ -1,4 +1,6 @@
 import { clusterOf, TOOLS, type Shape } from "../measure/cluster.ts";
+import { withPeakMemory } from "../measure/memory.ts";
+import { fromLab } from "../measure/programs.ts";
 import { target } from "../results/verdict.ts";
 import type { Scenario } from "../scenario.ts";
 
@@ -31,22 +33,30 @@ function creation(name: string, description: string, shape: Shape, usableRatio: 
 }
 
 export const createDocker = creation("create-docker", "create one node on docker", {}, 0.42);
-export const createPodman = creation("create-podman", "create one node on podman", { engine: "podman" }, 0.5);
-export const createThree = creation("create-three", "create three nodes on docker", { workers: 2 }, 0.5);
+export const createPodman = creation(
+  "create-podman",
+  "create one node on podman",
+  { engine: "podman" },
+  0.42,
+);
+export const createThree = creation("create-three", "create three nodes on docker", { workers: 2 }, 0.48);
 
 export const steadiness: Scenario = {
   name: "steadiness",
-  description: "kindred's creates in a row: the slowest against the median",
-  runs: 20,
-  comparisons: ["kindred usable", "kindred returns"].map((subject) => ({
-    subject,
-    unit: "s",
-    target: target("max/median", "<=", 1.5),
-  })),
+  description: "kindred's creates in a row: the slowest against the median, and the command's peak memory",
+  runs: 50,
+  comparisons: [
+    { subject: "kindred usable", unit: "s", target: target("max/median", "<=", 1.3) },
+    { subject: "kindred returns", unit: "s", target: target("max/median", "<=", 1.3) },
+    { subject: "kindred peak", unit: "MB", target: target("max", "<", 120) },
+  ],
   async run({ runs, attempt }) {
+    const args = ["create", "cluster", "--config", fromLab("LAB_KIND_CONFIG")];
     for (const cluster of runs.map(() => clusterOf("kindred"))) {
-      await attempt(["kindred returns", "kindred usable"], async (note) => {
-        const { returns, usable } = await cluster.create();
+      await attempt(["kindred peak", "kindred returns", "kindred usable"], async (note) => {
+        const { returns, usable } = await cluster.boot(async () => {
+          note("kindred peak", (await withPeakMemory((options) => cluster.cli(args, options))).peak);
+        });
         note("kindred returns", returns);
         note("kindred usable", usable);
       });

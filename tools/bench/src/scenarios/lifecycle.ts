@@ -65,23 +65,25 @@ export const restartControlPlanes: Scenario = {
 
 export const restore: Scenario = {
   name: "restore",
-  description: "restore one node from a snapshot against a fresh kindred create",
+  description: "restore one node from a snapshot against kind's create",
   comparisons: [
-    { subject: "restore, usable", baseline: "create, usable", unit: "s", target: target("ratio", "<=", 0.8) },
+    { subject: "restore, usable", baseline: "kind usable", unit: "s", target: target("ratio", "<=", 0.35) },
   ],
   async run({ runs, attempt }) {
     const cluster = clusterOf("kindred");
     await cluster.create("--ready");
     await cluster.cli(["create", "snapshot", "bench"]);
     await cluster.remove();
+    const theirs = clusterOf("kind");
     const ways = [
       {
+        cluster,
         series: "restore, usable",
         boot: () => cluster.boot(() => cluster.cli(["create", "cluster", "--from-snapshot", "bench"])),
       },
-      { series: "create, usable", boot: () => cluster.create() },
+      { cluster: theirs, series: "kind usable", boot: () => theirs.create() },
     ];
-    for (const { series, boot } of runs.flatMap(() => ways)) {
+    for (const { cluster, series, boot } of runs.flatMap(() => ways)) {
       await attempt([series], async (note) => note(series, (await boot()).usable));
       await cluster.remove();
     }
