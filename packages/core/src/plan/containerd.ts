@@ -4,6 +4,7 @@ import { getPath, type JsonRecord, mapLeaves } from "../base/records.ts";
 import { applyJsonPatch, type Operation } from "./patches/json-patch.ts";
 import { applyMergePatch } from "./patches/merge-patch.ts";
 import { readJsonPatch, readToml } from "./patches/read.ts";
+import { repeatEdit } from "./patches/repeat-edit.ts";
 import { CopyBudget } from "./yaml/limits.ts";
 
 const CRI_PLUGIN_V2 = "io.containerd.grpc.v1.cri";
@@ -58,6 +59,16 @@ export function patchContainerdConfig(
     });
   }
   return { toml: writeToml(config), warnings: [...warnings] };
+}
+
+/** Takes a node's config from one set of patches to another, and keeps its other changes. `original` is the image's. */
+export function repatchContainerdConfig(
+  toml: string,
+  { original, from, to }: { original: string; from: ContainerdPatches; to: ContainerdPatches },
+): string {
+  const patched = (patches: ContainerdPatches): JsonRecord =>
+    readNodeConfig(patchContainerdConfig(original, patches).toml);
+  return writeToml(repeatEdit(readNodeConfig(toml), patched(from), patched(to)));
 }
 
 function readNodeConfig(toml: string): JsonRecord {

@@ -6,7 +6,7 @@ const SCRIPTS = Object.values(import.meta.glob("../../src/**/*.sh", { eager: tru
 /** Programs of the node image, with the subcommands that core uses. */
 const PROGRAMS = [
   /^bash \/usr\/local\/lib\/kindred\/\S+\.sh /,
-  /^(cat|find|grep|install|ls|rm|tar) /,
+  /^(cat|date|find|grep|install|ls|rm|tar) /,
   /^crictl (--timeout \S+ )?(images|logs|pods|ps)\b/,
   /^ctr --namespace=k8s\.io (content label|images (export|import|rm|tag)) /,
   /^curl .* https:\/\/localhost:2379\/v3\//,
@@ -25,6 +25,7 @@ const ONE_LINERS = [
   "/dev/tcp/localhost/",
   "/dev/udp/",
   "/proc/net/route",
+  "afresh",
   "CapEff",
   "PATH=/none",
   "--directory=/ --touch --extract",

@@ -46,6 +46,7 @@ export async function restartCounts(
 
 const VARIABLES = "/etc/kindred/proxy.env";
 const FOR_EVERY_SERVICE = "/usr/local/lib/systemd/system/service.d/00-kindred-proxy.conf";
+export const PROXY_FILES = [VARIABLES, FOR_EVERY_SERVICE];
 
 /** Gives services the proxy variables that the image's entrypoint garbles. Tells whether there were any. */
 export async function repairProxyVariables(

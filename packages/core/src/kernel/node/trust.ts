@@ -7,7 +7,7 @@ import type { Node } from "../../contract/cluster.ts";
 import { MAX_CERTIFICATE_BYTES, parseCertificates } from "../../plan/certificates.ts";
 import { whyUnreadable } from "../../plan/config/source.ts";
 
-const BUNDLE = "/etc/ssl/certs/ca-certificates.crt";
+export const BUNDLE = "/etc/ssl/certs/ca-certificates.crt";
 /** From here `update-ca-certificates` would put them in the bundle again. */
 const LOCAL_CERTIFICATES = "/usr/local/share/ca-certificates";
 
@@ -39,10 +39,28 @@ export async function trustCertificates(
 ): Promise<void> {
   const bundle = String((await node.readFile(BUNDLE, options).catch(ignoring("NOT_FOUND"))) ?? "");
   const added = certificates.filter((certificate) => !bundle.includes(certificate));
-  const copies = added.map((content) => ({
-    path: `${LOCAL_CERTIFICATES}/kindred-${createHash("sha256").update(content).digest("hex").slice(0, 16)}.crt`,
-    content,
-  }));
+  const copies = added.map((content) => ({ path: pathOfCertificate(content), content }));
   const newBundle = { path: BUNDLE, content: `${bundle.trimEnd()}\n${added.join("")}` };
   if (added.length > 0) await node.writeFiles([newBundle, ...copies], options);
+}
+
+/** Takes the certificates out of the bundle. Their copies are the caller's to remove. */
+export async function distrustCertificates(
+  node: Node,
+  certificates: readonly string[],
+  options: Cancel,
+): Promise<void> {
+  if (certificates.length === 0) return;
+  let bundle = String(await node.readFile(BUNDLE, options));
+  for (const certificate of certificates) {
+    // One that has no copy came with the image.
+    if (await node.readFile(pathOfCertificate(certificate), options).catch(ignoring("NOT_FOUND")))
+      bundle = bundle.replace(certificate, "");
+  }
+  await node.writeFiles([{ path: BUNDLE, content: bundle }], options);
+}
+
+export function pathOfCertificate(certificate: string): string {
+  const digest = createHash("sha256").update(certificate).digest("hex");
+  return `${LOCAL_CERTIFICATES}/kindred-${digest.slice(0, 16)}.crt`;
 }

@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import type { Cancel } from "../../base/cancel.ts";
 import type { Node, NodeFile } from "../../contract/cluster.ts";
 import type { ExtraMount } from "../../contract/config.ts";
 import overlayFiles from "./scripts/overlay-files.sh";
@@ -16,6 +17,9 @@ const AT_EACH_BOOT: readonly NodeFile[] = [
   })),
 ];
 
+/** Those that repeat the mounts, and last the folder that holds all the rest. */
+export const OVERLAY_PATHS = [...AT_EACH_BOOT.map(({ path }) => path), OVERLAYS];
+
 /**
  * The node, but a file that would be written into one of the user's mounts is kept aside and mounted over
  * its path. The node sees the new file, and the host keeps its own.
@@ -24,13 +28,22 @@ export function sparingMounts<Handle extends Node>(node: Handle, mounts: readonl
   const isMounted = ({ path }: NodeFile): boolean => liesInMount(path, mounts);
   const writeFiles: Node["writeFiles"] = async (files, options) => {
     if (!files.some(isMounted)) return node.writeFiles(files, options);
-    const placed = files.map((file) =>
-      isMounted(file) ? { ...file, path: posix.join(OVERLAYS, "files", file.path) } : file,
-    );
+    const placed = files.map((file) => ({ ...file, path: storedPath(file.path, mounts) }));
     await node.writeFiles([...placed, ...AT_EACH_BOOT], options);
     await node.run({ argv: ["bash", SCRIPT, "afresh"] }, options);
   };
   return { ...node, writeFiles };
+}
+
+/** Where `sparingMounts` keeps the file that the node shows at a path. */
+export function storedPath(path: string, mounts: readonly ExtraMount[]): string {
+  return liesInMount(path, mounts) ? posix.join(OVERLAYS, "files", path) : path;
+}
+
+/** For after stored files were removed or replaced by other means. */
+export async function refreshOverlays(node: Node, options: Cancel): Promise<void> {
+  const refresh = '[ ! -f "$0" ] || { mkdir -p "${0%/*}/files" && bash "$0" afresh; }';
+  await node.run({ argv: ["sh", "-c", refresh, SCRIPT] }, options);
 }
 
 export function liesInMount(path: string, mounts: readonly Pick<ExtraMount, "containerPath">[]): boolean {
