@@ -57,7 +57,7 @@ export async function ensureController(
   await keepNetworkPodsOnRealNodes(connection);
 }
 
-async function installStages({ api, signal }: Connection): Promise<void> {
+export async function installStages({ api, signal }: Connection): Promise<void> {
   await api.apply([STAGE_DEFINITION], { signal });
   const path = `/apis/${STAGE_GROUP}/v1alpha1`;
   const served = async (): Promise<boolean> =>
@@ -75,15 +75,18 @@ async function waitUntilRunning(connection: Connection, image: string): Promise<
       if (container.state.running) return true;
       const { reason = "Terminated", message = reason } = container.state.waiting ?? {};
       state = message;
-      if (!PULL_FAILURES.includes(reason)) continue;
-      throw new KindredError("KWOK_UNAVAILABLE", `The kwok controller's image cannot be pulled: ${message}`, {
-        remedy: `Run "kindred load docker-image ${image}" and try again, or name a mirror's copy with --image (in a config, simulatedNodes.image).`,
-      });
+      if (PULL_FAILURES.includes(reason)) throw cannotPull(image, message);
     }
     return false;
   };
   if (await comesTrue(running, { signal: connection.signal, limitMs: 180_000 })) return;
   throw new KindredError("KWOK_UNAVAILABLE", `The kwok controller did not start: ${state}`, {
     remedy: SEE_CONTROLLER_LOG,
+  });
+}
+
+export function cannotPull(image: string, reason: string): KindredError {
+  return new KindredError("KWOK_UNAVAILABLE", `The kwok controller's image cannot be pulled: ${reason}`, {
+    remedy: `Run "kindred load docker-image ${image}" and try again, or name a mirror's copy with --image (in a config, simulatedNodes.image).`,
   });
 }

@@ -1,6 +1,5 @@
 import { ignoring, KindredError } from "@kindred/core/provider";
 import { writeEach, list, comesTrue, type Connection, type Metadata } from "./api.ts";
-import { SEE_CONTROLLER_LOG } from "./controller.ts";
 import {
   isReady,
   LEASES_PATH,
@@ -38,7 +37,11 @@ export async function addNodes(
 }
 
 /** A node's lease shows that the controller has taken it on. */
-export async function waitUntilManaged(connection: Connection, names: readonly string[]): Promise<void> {
+export async function waitUntilManaged(
+  connection: Connection,
+  names: readonly string[],
+  remedy: string,
+): Promise<void> {
   const unleased = new Set(names);
   const unready = new Set(names);
   const managed = async (): Promise<boolean> => {
@@ -57,8 +60,6 @@ export async function waitUntilManaged(connection: Connection, names: readonly s
   throw new KindredError(
     "NOT_READY",
     `The kwok controller has not taken on ${count} of ${names.length} simulated nodes`,
-    {
-      remedy: SEE_CONTROLLER_LOG,
-    },
+    { remedy },
   );
 }

@@ -12,10 +12,10 @@ export default function kwok(): Addon<SimulatedNodes> {
   return {
     key: SETTINGS_KEY,
     schema: settingsSchema,
+    supportsApiOnly: true,
     commands: [scaleCommand],
     needs: ({ settings }) => ({ podImages: [settings.image ?? DEFAULT_IMAGE] }),
-    check: async ({ cluster, signal }) =>
-      (await import("./check.ts")).checkController({ api: await cluster.api({ signal }), signal }),
+    check: async ({ cluster, signal }) => (await import("./check.ts")).checkController(cluster, { signal }),
     speedUpStart: async (context) => (await import("./leases.ts")).releaseDeadLeases(context),
     steps: [
       {

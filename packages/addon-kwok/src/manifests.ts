@@ -46,27 +46,13 @@ export function controllerDeployment(
   controlPlaneEndpoint: string | undefined,
 ): KubernetesObject {
   const [, host, port] = /^\[?(.+?)\]?:(\d+)$/.exec(controlPlaneEndpoint ?? "") ?? [];
-  const container = {
-    name: CONTROLLER.name,
-    image,
-    imagePullPolicy: "IfNotPresent",
-    args: [
-      `--manage-nodes-with-annotation-selector=${KWOK_MARK.key}=${KWOK_MARK.value}`,
-      "--node-lease-duration-seconds=40",
-      "--enable-crds=Stage",
-      // At the default level it logs every lease that it renews.
-      "-v=WARN",
-    ],
-    env: host
-      ? [
-          { name: "KUBERNETES_SERVICE_HOST", value: host },
-          { name: "KUBERNETES_SERVICE_PORT", value: port },
-        ]
-      : [],
-    // Without a request it would be the first to starve, and every simulated node with it.
-    resources: { requests: { cpu: "100m" } },
-    securityContext: { allowPrivilegeEscalation: false, capabilities: { drop: ["ALL"] } },
-  };
+  const env = host
+    ? [
+        { name: "KUBERNETES_SERVICE_HOST", value: host },
+        { name: "KUBERNETES_SERVICE_PORT", value: port },
+      ]
+    : [];
+  const container = { ...controllerContainer(image), env };
   return {
     apiVersion: "apps/v1",
     kind: "Deployment",
@@ -94,5 +80,40 @@ export function controllerDeployment(
         },
       },
     },
+  };
+}
+
+/** A static pod can have no ServiceAccount, so it uses the control plane's own kubeconfig. */
+export function controllerStaticPod(image: string, stagesUid: string): KubernetesObject {
+  const path = "/etc/kubernetes/admin.conf";
+  const container = controllerContainer(image, [`--kubeconfig=${path}`]);
+  return {
+    apiVersion: "v1",
+    kind: "Pod",
+    metadata: { ...CONTROLLER, labels: CONTROLLER_LABELS, annotations: { "stages-uid": stagesUid } },
+    spec: {
+      hostNetwork: true,
+      containers: [{ ...container, volumeMounts: [{ name: "kubeconfig", mountPath: path, readOnly: true }] }],
+      volumes: [{ name: "kubeconfig", hostPath: { path, type: "File" } }],
+    },
+  };
+}
+
+function controllerContainer(image: string, moreArgs: readonly string[] = []): object {
+  return {
+    name: CONTROLLER.name,
+    image,
+    imagePullPolicy: "IfNotPresent",
+    args: [
+      `--manage-nodes-with-annotation-selector=${KWOK_MARK.key}=${KWOK_MARK.value}`,
+      "--node-lease-duration-seconds=40",
+      "--enable-crds=Stage",
+      // At the default level it logs every lease that it renews.
+      "-v=WARN",
+      ...moreArgs,
+    ],
+    // Without a request it would be the first to starve, and every simulated node with it.
+    resources: { requests: { cpu: "100m" } },
+    securityContext: { allowPrivilegeEscalation: false, capabilities: { drop: ["ALL"] } },
   };
 }

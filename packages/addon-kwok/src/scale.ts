@@ -1,12 +1,13 @@
 import type { CallOptions, ClusterAccess } from "@kindred/core";
-import { list } from "./api.ts";
-import { ensureController } from "./controller.ts";
+import { type Connection, list } from "./api.ts";
+import { ensureController, SEE_CONTROLLER_LOG } from "./controller.ts";
 import { addNodes, waitUntilManaged } from "./grow.ts";
 import { readClusterFacts, type ClusterFacts } from "./kubeadm.ts";
 import { isOurs, KWOK_MARK, nodeName, NODES_PATH, type ApiNode, type Surroundings } from "./node.ts";
 import { sharedPodRange } from "./pod-range.ts";
 import type { SimulatedNodes } from "./settings.ts";
 import { removeNodes, removeOrphans } from "./shrink.ts";
+import { ensureStaticPod, SEE_EXPORTED_LOGS, staticPodHost } from "./static-pod.ts";
 
 export interface ScaleResult {
   readonly added: number;
@@ -23,11 +24,14 @@ export async function scale(
   const nodes: ApiNode[] = [];
   for await (const node of list<ApiNode>(connection, NODES_PATH)) nodes.push(node);
   const { keep, add, remove } = plan(nodes, settings.replicas);
+  const host = await staticPodHost(cluster, options);
 
   if (settings.replicas > 0) {
     const facts = await readClusterFacts(connection);
-    const surroundings = surroundingsOf(nodes, facts);
-    await ensureController(connection, facts, settings.image);
+    const surroundings = await surroundingsOf(connection, nodes, facts);
+    await (host
+      ? ensureStaticPod(connection, host, settings.image)
+      : ensureController(connection, facts, settings.image));
     options.onEvent?.({
       type: "debug",
       level: 1,
@@ -41,7 +45,8 @@ export async function scale(
     for (const name of remove) names.delete(name);
     await removeOrphans(connection, names);
   }
-  if (settings.replicas > 0) await waitUntilManaged(connection, [...keep, ...add]);
+  if (settings.replicas > 0)
+    await waitUntilManaged(connection, [...keep, ...add], host ? SEE_EXPORTED_LOGS : SEE_CONTROLLER_LOG);
   return { added: add.length, removed: remove.length };
 }
 
@@ -62,11 +67,24 @@ export function plan(
   return { keep: ours.slice(0, replicas), add, remove: ours.slice(replicas) };
 }
 
-function surroundingsOf(nodes: readonly ApiNode[], { podSubnets }: ClusterFacts): Surroundings {
+async function surroundingsOf(
+  connection: Connection,
+  nodes: readonly ApiNode[],
+  { podSubnets }: ClusterFacts,
+): Promise<Surroundings> {
   const real = nodes.find(({ metadata }) => !metadata.annotations?.[KWOK_MARK.key]);
-  const { architecture = "amd64", kubeletVersion = "" } = real?.status.nodeInfo ?? {};
+  const { architecture, kubeletVersion } = real?.status.nodeInfo ?? (await describeApiServer(connection));
   const taken = nodes.flatMap(({ spec }) => spec.podCIDRs ?? []);
   const podCidrs =
     nodes.find(isOurs)?.spec.podCIDRs ?? podSubnets.map((subnet) => sharedPodRange(subnet, taken));
   return { architecture, kubeletVersion, podCidrs };
+}
+
+/** With no real Node to take after, simulated ones match the API server. */
+async function describeApiServer({ api, signal }: Connection): Promise<ApiNode["status"]["nodeInfo"]> {
+  const { gitVersion, platform } = (await api.request({ path: "/version" }, { signal })) as {
+    gitVersion: string;
+    platform: string;
+  };
+  return { architecture: platform.replace(/^.*\//, ""), kubeletVersion: gitVersion };
 }

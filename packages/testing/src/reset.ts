@@ -44,7 +44,9 @@ export async function reset(
   await exportKubeconfig();
   if (images.length > 0) await cluster.loadImages(images, call);
   await setup?.(cluster);
-  await cluster.checkpoint(checkpoints.prepared, { ...call, waitMs: setupTimeoutMs, ready: true, restart });
+  // With no Node, the set-up's pods are meant to stay Pending.
+  const ready = !(await cluster.config(call))?.extensions.apiOnly;
+  await cluster.checkpoint(checkpoints.prepared, { ...call, waitMs: setupTimeoutMs, ready, restart });
   return isReused ? "cluster" : "nothing";
 }
 

@@ -7,6 +7,7 @@ import { quote } from "../../base/wording.ts";
 import type { ClusterAccess } from "../../contract/cluster.ts";
 import type { AddedPort, PublishedPort } from "../../contract/ports.ts";
 import type { EngineInfo } from "../../contract/provider/index.ts";
+import { requireNodes } from "../../kernel/cluster/api-only.ts";
 import { findContainers, findMembers, requireMember, requireRunning } from "../../kernel/cluster/members.ts";
 import { noteContainer } from "../../kernel/cluster/notes.ts";
 import { readRecord } from "../../kernel/cluster/record.ts";
@@ -59,6 +60,7 @@ export async function addPort(
       provider.networks.inspect(node.network.name, run),
       listOpenings(run, members),
     ]);
+    requireNodes(record, "create port");
     if (!network) throw new KindredError("NOT_FOUND", `network "${node.network.name}" no longer exists`);
     const config = record?.config;
     const loopback = config?.cluster.networking.ipFamily === "ipv6" ? "::1" : "127.0.0.1";
