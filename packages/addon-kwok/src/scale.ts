@@ -28,7 +28,10 @@ export async function scale(
 
   if (settings.replicas > 0) {
     const facts = await readClusterFacts(connection);
-    const surroundings = await surroundingsOf(connection, nodes, facts);
+    const surroundings = {
+      ...surroundingsOf(nodes, facts),
+      ...(host && (await describeApiServer(connection))),
+    };
     await (host
       ? ensureStaticPod(connection, host, settings.image)
       : ensureController(connection, facts, settings.image));
@@ -67,13 +70,9 @@ export function plan(
   return { keep: ours.slice(0, replicas), add, remove: ours.slice(replicas) };
 }
 
-async function surroundingsOf(
-  connection: Connection,
-  nodes: readonly ApiNode[],
-  { podSubnets }: ClusterFacts,
-): Promise<Surroundings> {
+function surroundingsOf(nodes: readonly ApiNode[], { podSubnets }: ClusterFacts): Surroundings {
   const real = nodes.find(({ metadata }) => !metadata.annotations?.[KWOK_MARK.key]);
-  const { architecture, kubeletVersion } = real?.status.nodeInfo ?? (await describeApiServer(connection));
+  const { architecture = "amd64", kubeletVersion = "" } = real?.status.nodeInfo ?? {};
   const taken = nodes.flatMap(({ spec }) => spec.podCIDRs ?? []);
   const podCidrs =
     nodes.find(isOurs)?.spec.podCIDRs ?? podSubnets.map((subnet) => sharedPodRange(subnet, taken));
