@@ -1,4 +1,5 @@
 import type { Scenario } from "../scenario.ts";
+import { createApiOnly } from "./api-only.ts";
 import { balancers } from "./balancers.ts";
 import { createDocker, createPodman, createThree, steadiness } from "./create.ts";
 import { executable } from "./executable.ts";
@@ -17,6 +18,7 @@ export const SCENARIOS: readonly Scenario[] = [
   createDocker,
   createPodman,
   createThree,
+  createApiOnly,
   steadiness,
   load,
   loadMemory,
