@@ -9,8 +9,11 @@ export function libraryFor(cluster) {
   return createKindred({ provider: transport(cluster.provider, "CLI").provider }).cluster(cluster.name);
 }
 
-/** Every object, by its path, less what the docs say stays in the present. It is read from the watch caches. */
-export async function everyObject(api) {
+/**
+ * Every object, by its path. By default that is less what the docs say stays in the present. It is read from the watch
+ * caches.
+ */
+export async function everyObject(api, describe = withoutChangingFields) {
   const { groups } = await api.request({ path: "/apis" });
   const roots = [
     "/api/v1",
@@ -25,8 +28,10 @@ export async function everyObject(api) {
     for (const { name } of listable) {
       const { items } = await api.request({ path: `${root}/${name}?resourceVersion=0` });
       for (const item of items)
-        objects[`${root}/${name}/${item.metadata.namespace ?? ""}/${item.metadata.name}`] =
-          withoutChangingFields(name, item);
+        objects[`${root}/${name}/${item.metadata.namespace ?? ""}/${item.metadata.name}`] = describe(
+          name,
+          item,
+        );
     }
   };
   await Promise.all(roots.map(readRoot));
