@@ -57,6 +57,12 @@ inputs:
   ingress:
     description: true for Ingress and Gateway API on loopback, or its two ports as HTTP:HTTPS.
     default: "false"
+  metrics:
+    description: Whether to run metrics-server, for kubectl top and autoscalers.
+    default: "false"
+  shared_storage:
+    description: Whether to add the StorageClass shared, for ReadWriteMany claims.
+    default: "false"
   ready:
     description: true or a duration, to wait until every node is Ready and DNS answers, and otherwise fail.
     default: "false"

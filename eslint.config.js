@@ -44,5 +44,5 @@ export default defineConfig(
   },
   mayImport(["packages/provider-*/src/**", "examples/provider-*/src/**"], ["provider-kit"]),
   mayImport(["packages/provider-kit/src/**", "{packages,examples}/addon-*/src/**"], ["core"]),
-  mayImport(["apps/*/src/**"], ["core", "addon-[a-z]+"]),
+  mayImport(["apps/*/src/**"], ["core", "addon-[a-z-]+"]),
 );

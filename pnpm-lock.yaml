@@ -339,9 +339,15 @@ importers:
       '@kindred/addon-kwok':
         specifier: workspace:^
         version: link:../../packages/addon-kwok
+      '@kindred/addon-metrics':
+        specifier: workspace:^
+        version: link:../../packages/addon-metrics
       '@kindred/addon-registry':
         specifier: workspace:^
         version: link:../../packages/addon-registry
+      '@kindred/addon-shared-storage':
+        specifier: workspace:^
+        version: link:../../packages/addon-shared-storage
       '@kindred/ccm':
         specifier: workspace:^
         version: link:../ccm
@@ -467,6 +473,15 @@ importers:
         specifier: 'catalog:'
         version: 2.5.0
 
+  packages/addon-metrics:
+    dependencies:
+      '@kindred/core':
+        specifier: workspace:^
+        version: link:../core
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+
   packages/addon-registry:
     dependencies:
       '@kindred/core':
@@ -481,6 +496,15 @@ importers:
       yaml:
         specifier: 'catalog:'
         version: 2.9.1
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+
+  packages/addon-shared-storage:
+    dependencies:
+      '@kindred/core':
+        specifier: workspace:^
+        version: link:../core
       zod:
         specifier: 'catalog:'
         version: 4.6.7
@@ -536,9 +560,15 @@ importers:
       '@kindred/addon-kwok':
         specifier: workspace:^
         version: link:../addon-kwok
+      '@kindred/addon-metrics':
+        specifier: workspace:^
+        version: link:../addon-metrics
       '@kindred/addon-registry':
         specifier: workspace:^
         version: link:../addon-registry
+      '@kindred/addon-shared-storage':
+        specifier: workspace:^
+        version: link:../addon-shared-storage
       '@kindred/ccm':
         specifier: workspace:^
         version: link:../../apps/ccm

@@ -47,6 +47,8 @@ export function createFlags() {
   return [
     ...Object.entries(values).flatMap(([name, value]) => (value ? `--${name}=${value}` : [])),
     ...(flag("cloud_provider") ? ["--cloud-provider"] : []),
+    ...(flag("metrics") ? ["--metrics"] : []),
+    ...(flag("shared_storage") ? ["--shared-storage"] : []),
     ...switchOrValue("ingress"),
     ...switchOrValue("ready"),
   ];

@@ -50,7 +50,8 @@ try {
     plugins.filter(({ usable }) => usable).map(({ name }) => name),
     [
       ...["docker", "nerdctl", "podman"],
-      ...["ingress", "registry", "credentialProviders", "simulatedNodes", "cloudProvider"],
+      ...["ingress", "registry", "credentialProviders", "simulatedNodes", "metrics", "sharedStorage"],
+      "cloudProvider",
     ],
   );
   assert.match(run("kindred", "config", "render", "--cloud-provider", "--registry"), /ClusterConfiguration/);

@@ -105,7 +105,8 @@ export interface NodeSettings {
   readonly noProxy?: readonly string[];
   /**
    * Paths outside /var, at each of which every node mounts one engine volume. Snapshots hold its files, and checkpoints
-   * those of the PersistentVolumes in it. It is removed with the cluster, or when the addon is turned off.
+   * those of the PersistentVolumes in it. It is removed with the cluster, or when the addon is turned off. A rewind
+   * holds a `flock` on the path, so a provisioner that takes that lock never acts on objects that are half put back.
    */
   readonly sharedVolumes?: readonly string[];
 }

@@ -4,16 +4,19 @@ import type { CallOptions } from "../../base/events.ts";
 import { NODES_AT_ONCE, type Work } from "../../base/work.ts";
 import type { ClusterAccess, Node } from "../../contract/cluster.ts";
 import { findMembers, type Members, requireRunning } from "../../kernel/cluster/members.ts";
+import { readRecord } from "../../kernel/cluster/record.ts";
 import type { Run, Scope } from "../../kernel/context/context.ts";
 import type { NodeHandle } from "../../kernel/node/handle.ts";
 import { whilePaused } from "../../kernel/node/pause.ts";
 import { runOperation } from "../../kernel/run/operation.ts";
+import { sharedVolumes } from "../../plan/mounts.ts";
 import { connectEtcd, type Entry, type Etcd } from "./etcd/client.ts";
 import { isIn, isProtobuf, placeOf, REGISTRY } from "./etcd/objects.ts";
 import { podOf } from "./etcd/pods.ts";
 import { expires, isCronJobRun, isLeftAlone, requireNamespaces } from "./keys.ts";
 import { waitForRest } from "./rest.ts";
 import { restartGently, saveVolumes } from "./store/node-steps.ts";
+import { divideVolumes, saveShared } from "./store/shared.ts";
 import * as store from "./store/store.ts";
 import { describeNode, localVolumes, nodeVolumesOf } from "./store/volumes.ts";
 import type { Checkpoint, CheckpointOptions, UnreadableCheckpoint } from "./types.ts";
@@ -135,17 +138,27 @@ async function save(
   await run.map(nodes, (node, run) => store.clearCheckpoint(node, name, run), LIMIT);
 
   const createdAt = new Date().toISOString();
-  const { revision, entries } = await readRegistry(run, etcd);
-  const volumes = localVolumes(entries);
+  const [{ revision, entries }, record] = await run.all(
+    (run) => readRegistry(run, etcd),
+    (run) => readRecord(controlPlane, run),
+  );
+  const roots = sharedVolumes(record ?? {}).map(({ target }) => target);
+  const { own: volumes, shared } = divideVolumes(localVolumes(entries), roots);
   const described = await run.map(
     nodes,
     async (node, run) => ({ node, saved: await describeNode(run, node, volumes) }),
     LIMIT,
   );
-  const copyVolumes = (): Promise<unknown> =>
-    run.map(described, ({ node, saved }, run) => saveVolumes(node, nodeVolumesOf(name, saved), run), LIMIT);
+  const copyVolumes = async (): Promise<void> => {
+    await run.map(
+      described,
+      ({ node, saved }, run) => saveVolumes(node, nodeVolumesOf(name, saved), run),
+      LIMIT,
+    );
+    await saveShared(controlPlane, { name, shared }, run);
+  };
   // Pods are paused, so that a database's files are all of one instant.
-  await (described.some(({ saved }) => saved.volumes.length > 0)
+  await ([...described.map(({ saved }) => saved), ...shared].some(({ volumes }) => volumes.length > 0)
     ? whilePaused(nodes, copyVolumes)
     : copyVolumes());
   await store.writeObjects(controlPlane, { name, entries }, run);
@@ -156,6 +169,7 @@ async function save(
     revision,
     objects: entries.filter(({ value }) => value.length > 0).length,
     nodes: described.map(({ saved }) => saved),
+    ...(shared.length > 0 && { shared }),
     balancers: (await run.hooks((hooks) => hooks.checkpointing?.(run))).flat(),
     restart: [...restart],
   };

@@ -12,6 +12,7 @@ import { discardMemoryFiles, etcdDataFolder, saveMemoryFiles } from "../../kerne
 import { whilePaused } from "../../kernel/node/pause.ts";
 import { liesInMount } from "../../kernel/node/user-mounts.ts";
 import { runOperation } from "../../kernel/run/operation.ts";
+import { sharedVolumes } from "../../plan/mounts.ts";
 import { configOfNode, ownSettings } from "../../plan/nodes.ts";
 import { writeArchive } from "./store/archives.ts";
 import type { SavedNode } from "./store/manifest.ts";
@@ -51,10 +52,18 @@ export function takeSnapshot(
       for (const image of images) baselines.set(image, await readBaseline(run, image));
     });
 
+    // The first control plane's archive has the one copy. A restore runs no pod until that node is filled.
+    const sharedIn = (node: NodeHandle): string[] =>
+      node === members.controlPlane ? sharedVolumes(record).map(({ target }) => target) : [];
+
     const snapshot = await run.step("Pausing the cluster and copying its nodes", (run) =>
       saveSnapshot(scope.env, options.name, async (directory) => {
         const save = (node: NodeHandle, options: Cancel): Promise<SavedNode> =>
-          saveNode(node, { directory, baseline: baselines.get(imageOf(node, record)) as Baseline }, options);
+          saveNode(
+            node,
+            { directory, baseline: baselines.get(imageOf(node, record)) as Baseline, mounts: sharedIn(node) },
+            options,
+          );
         const createdAt = new Date().toISOString();
         const saved = await whilePaused(nodes, () => run.map(nodes, save, { limit: ARCHIVES_AT_ONCE }));
         return { createdAt, provider: provider.name, subnets, record, nodes: saved, apiPort, ...ofFeatures };
@@ -86,7 +95,11 @@ function imageOf({ name, role, container }: NodeHandle, { config }: ClusterRecor
 
 async function saveNode(
   node: NodeHandle,
-  { directory, baseline }: { readonly directory: string; readonly baseline: Baseline },
+  {
+    directory,
+    baseline,
+    mounts,
+  }: { readonly directory: string; readonly baseline: Baseline; readonly mounts: readonly string[] },
   options: Cancel,
 ): Promise<SavedNode> {
   let removed: string[] = [];
@@ -94,7 +107,7 @@ async function saveNode(
   const digest = await writeArchive(
     { directory, node: node.name },
     async (output, signal) => {
-      removed = await packChanges(node, { image: baseline.listing, output }, { signal });
+      removed = await packChanges(node, { image: baseline.listing, output, mounts }, { signal });
     },
     options,
   ).finally(() => discardMemoryFiles(node, {}));

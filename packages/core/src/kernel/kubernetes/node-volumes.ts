@@ -40,10 +40,12 @@ export async function claimsOnNode(
   ]);
 
   const found: ClaimOnNode[] = [];
+  const staysBehind = (path: string): boolean =>
+    liesInMount(path, node.mounts) || isShared(path, node.others);
   for (const { metadata, spec } of claims) {
     const volume = volumes.find((each) => each.metadata.name === spec.volumeName);
     const path = (volume?.spec.hostPath ?? volume?.spec.local)?.path;
-    if (!volume || (path !== undefined && liesInMount(path, node.mounts))) continue;
+    if (!volume || (path !== undefined && staysBehind(path))) continue;
     const allowed = nodes.filter((each) => allows(volume, each.metadata)).map((each) => each.metadata.name);
     const isPinned = volume.spec.nodeAffinity !== undefined && allowed.length === 1;
     if (!allowed.includes(node.name)) continue;
@@ -57,6 +59,12 @@ export async function claimsOnNode(
     });
   }
   return found;
+}
+
+/** Only /var is a node's own volume. Any other is mounted by all nodes, and stays. */
+function isShared(path: string, nodes: readonly NodeHandle[]): boolean {
+  const volumes = nodes.flatMap(({ container }) => container.volumes);
+  return volumes.some(({ target }) => target !== "/var" && `${path}/`.startsWith(`${target}/`));
 }
 
 function allows({ spec }: PersistentVolume, { name, labels = {} }: Metadata): boolean {

@@ -153,6 +153,8 @@ export const ADDON_PACKAGES: ReadonlyMap<string, string> = new Map([
   ["registry", "@kindred/addon-registry"],
   ["credentialProviders", "@kindred/addon-credentials"],
   ["simulatedNodes", "@kindred/addon-kwok"],
+  ["metrics", "@kindred/addon-metrics"],
+  ["sharedStorage", "@kindred/addon-shared-storage"],
 ]);
 
 const QUANTITY = { type: ["string", "number"] };

@@ -48,6 +48,8 @@ test.each([
   ["registry", "@kindred/addon-registry"],
   ["credentialProviders", "@kindred/addon-credentials"],
   ["simulatedNodes", "@kindred/addon-kwok"],
+  ["metrics", "@kindred/addon-metrics"],
+  ["sharedStorage", "@kindred/addon-shared-storage"],
 ])("%s without its addon names %s", async (key, name) => {
   expect(await refusal(`${EXTENSIONS}${key}: true`)).toContain(
     `c.yaml:6:1: "${key}" needs the package ${name};`,

@@ -16,6 +16,7 @@ import { connectEtcd, type Entry } from "../etcd/client.ts";
 import { isIn, isProtobuf, REGISTRY, withEditedText } from "../etcd/objects.ts";
 import { requireNamespaces } from "../keys.ts";
 import { awaitKubeProxy } from "../store/node-steps.ts";
+import { whileSharedLocked } from "../store/shared.ts";
 import * as store from "../store/store.ts";
 import { requireVolumesInPlace } from "../store/volumes.ts";
 import type { Checkpoint, RewindOptions } from "../types.ts";
@@ -60,18 +61,31 @@ export async function rewindCluster(
         connections.push(etcd);
         return etcd;
       },
-      (run) => connectApiServers(run, members, connections),
-      (run) => run.hooks((hooks) => hooks.rewinding?.(run, members)),
+      async (run) => {
+        // A feature may have to bring an API server back first.
+        await run.hooks((hooks) => hooks.rewinding?.(run, members));
+        return connectApiServers(run, members, connections);
+      },
     );
     requireNamespaces(restart, entries);
     const saved = new Map(entries.map((entry) => [entry.key, withEditedCorefile(entry, editCorefile)]));
     const api = apiServers[0] as ApiServer;
-    const workloads = new Workloads({ etcd, api, saved, nodes, restart: [...manifest.restart, ...restart] });
+    const workloads = new Workloads({
+      etcd,
+      api,
+      saved,
+      nodes,
+      controlPlane,
+      manifest,
+      restart: [...manifest.restart, ...restart],
+    });
 
     await run.step(`Rewinding to checkpoint "${manifest.name}"`, async (run) => {
       await store.markUnfinished(controlPlane, manifest.name, run);
       await inTime(run, timeoutMs, async (run, allowFor) => {
-        const changed = await rewindInRounds(run, { etcd, apiServers, saved, workloads }, allowFor);
+        const changed = await whileSharedLocked(controlPlane, manifest, () =>
+          rewindInRounds(run, { etcd, apiServers, saved, workloads }, allowFor),
+        );
         await awaitEndpoints(run, etcd, saved);
         const hasMovedTraffic = changed.some(
           (key) => saved.has(key) && (isIn("services", key) || isIn("pods", key)),

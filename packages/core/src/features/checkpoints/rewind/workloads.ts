@@ -1,20 +1,27 @@
 import { NODES_AT_ONCE, type Work } from "../../../base/work.ts";
+import type { Node } from "../../../contract/cluster.ts";
 import type { Etcd } from "../etcd/client.ts";
 import { bodyOf, isIn, OBJECT, REGISTRY, withField } from "../etcd/objects.ts";
 import { podOf, type StoredPod } from "../etcd/pods.ts";
 import { isCronJobRun } from "../keys.ts";
-import { restoreVolumes, retirePods, sweepNode } from "../store/node-steps.ts";
+import { type RemovedContainer, restoreVolumes, retirePods, sweepNode } from "../store/node-steps.ts";
+import { putBackShared, sweepShared } from "../store/shared.ts";
+import type { Manifest } from "../store/store.ts";
 import { mayWriteVolumes, type NodeToRewind } from "../store/volumes.ts";
 import type { Round } from "./decide.ts";
 import { isLost, LEASE_SPEC, needsKubelet, type Saved } from "./repairs.ts";
 import { refreshPods } from "./stale-pods.ts";
 import type { ApiServer } from "./watch-caches.ts";
 
+const LIMIT = { limit: NODES_AT_ONCE };
+
 interface Parts {
   readonly etcd: Etcd;
   readonly api: ApiServer;
   readonly saved: Saved;
   readonly nodes: readonly NodeToRewind[];
+  readonly controlPlane: Node;
+  readonly manifest: Manifest;
   /** Namespaces whose containers are restarted in any case. */
   readonly restart: readonly string[];
 }
@@ -56,7 +63,7 @@ export class Workloads {
       const uids = uidsOf(mayBeOn(saved.nodeName, scheduledFirst));
       if (uids.length > 0) await retirePods(node, uids, work);
     };
-    await work.map(nodes, retireFrom, { limit: NODES_AT_ONCE });
+    await work.map(nodes, retireFrom, LIMIT);
   }
 
   /** Ends the pods that the checkpoint lacks, and sees to the settings, images and files of the others. */
@@ -65,11 +72,10 @@ export class Workloads {
     { moved, settings }: Round,
     { isFirstRound }: { readonly isFirstRound: boolean },
   ): Promise<void> {
-    const { etcd, api, nodes, restart } = this.#parts;
-    const restarted = new Set<string>();
-    const sweep = async ({ node, saved, volumes }: NodeToRewind, work: Work): Promise<void> => {
-      const { nodeName } = saved;
-      const pods = mayBeOn(nodeName, [...this.#pods.values()]);
+    const { etcd, api, nodes, restart, manifest } = this.#parts;
+    const removed: RemovedContainer[] = [];
+    const sweep = async ({ node, saved: { nodeName }, volumes }: NodeToRewind, work: Work): Promise<void> => {
+      const pods = this.#podsOn(nodeName);
       const [, hasRefreshed] = await work.all(
         ({ signal }) => sweepNode(node, volumes, { wanted: uidsOf(pods), signal }),
         (work) =>
@@ -77,22 +83,45 @@ export class Workloads {
           refreshPods(work, { etcd, api, node, nodeName, pods, settings }),
       );
       if (hasRefreshed) this.hasTouchedPods = true;
-
-      // Volumes come only now, so that a program that reads its settings as it starts finds the checkpoint's.
-      if (!isFirstRound && !moved.some((pod) => pod.node === nodeName && mayWriteVolumes(pod, saved))) return;
-      const forced = uidsOf(pods.filter(({ namespace }) => isFirstRound && restart.includes(namespace)));
-      for (const { id, uid } of await restoreVolumes(node, volumes, {
-        restart: forced,
-        signal: work.signal,
-      })) {
-        this.#removed.add(id);
-        this.hasTouchedPods = true;
-        restarted.add(uid);
-      }
     };
-    await work.map(nodes, sweep, { limit: NODES_AT_ONCE });
+    const restore = async ({ node, saved, volumes }: NodeToRewind, { signal }: Work): Promise<void> => {
+      const { nodeName } = saved;
+      if (!isFirstRound && !moved.some((pod) => pod.node === nodeName && mayWriteVolumes(pod, saved))) return;
+      const forced = this.#podsOn(nodeName).filter(
+        ({ namespace }) => isFirstRound && restart.includes(namespace),
+      );
+      removed.push(...(await restoreVolumes(node, volumes, { restart: uidsOf(forced), signal })));
+    };
+
+    // Volumes come second, so that a program that reads its settings as it starts finds the checkpoint's.
+    if (manifest.shared && (isFirstRound || moved.some(({ claims }) => claims.length > 0))) {
+      await work.map(nodes, sweep, LIMIT);
+      const ofShared = await this.#restoreShared(work, () => work.map(nodes, restore, LIMIT));
+      removed.push(...ofShared);
+    } else {
+      await work.map(nodes, (node, work) => sweep(node, work).then(() => restore(node, work)), LIMIT);
+    }
+
+    for (const { id } of removed) this.#removed.add(id);
+    if (removed.length > 0) this.hasTouchedPods = true;
+    const restarted = new Set(removed.map(({ uid }) => uid));
     const ended = [...moved, ...[...this.#pods.values()].filter(({ uid }) => restarted.has(uid))];
     await releaseLeases(work, etcd, new Set(ended.map(({ name }) => name)));
+  }
+
+  /** A pod may have volumes of both kinds, so the nodes' own are put back before it starts again. */
+  async #restoreShared(work: Work, restoreOwn: () => Promise<unknown>): Promise<RemovedContainer[]> {
+    const { nodes, controlPlane: keeper, manifest } = this.#parts;
+    const changed = await sweepShared(keeper, manifest, work);
+    const uids = new Set(changed.flatMap(({ pods }) => pods));
+    const users = nodes
+      .filter(({ saved }) => this.#podsOn(saved.nodeName).some(({ uid }) => uids.has(uid)))
+      .map(({ node }) => node);
+    return putBackShared(work, { keeper, changed, users, beforeRestart: restoreOwn });
+  }
+
+  #podsOn(nodeName: string): StoredPod[] {
+    return mayBeOn(nodeName, [...this.#pods.values()]);
   }
 
   /** Names a pod that was Ready at the checkpoint, and is not yet so again. */

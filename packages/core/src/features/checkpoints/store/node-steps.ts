@@ -2,6 +2,8 @@
 import type { Cancel } from "../../../base/cancel.ts";
 import { KindredError } from "../../../base/errors.ts";
 import type { Node } from "../../../contract/cluster.ts";
+import type { CommandResult } from "../../../contract/provider/index.ts";
+import type { Hold } from "../../../kernel/node/hold.ts";
 import pods from "./scripts/pods.sh";
 import steps from "./scripts/steps.sh";
 import volumes from "./scripts/volumes.sh";
@@ -11,16 +13,30 @@ const SCRIPT = [volumes, pods, steps].join("\n");
 
 type Runner = Pick<Node, "name" | "exec">;
 
-async function runStep(
+export async function runStep(
   node: Runner,
   args: readonly string[],
   { uids = [], signal }: Cancel & { readonly uids?: readonly string[] },
 ): Promise<string> {
   const command = { argv: ["bash", "-c", SCRIPT, "bash", ...args], stdin: uids.join("\n") };
-  const { exitCode, stdout, stderr } = await node.exec(command, { signal });
-  if (exitCode === 0) return stdout;
+  const result = await node.exec(command, { signal });
+  if (result.exitCode === 0) return result.stdout;
+  throw stepFailed(node, args, result);
+}
+
+/** For a step that lasts until it is told to let go. */
+export function holdingStep(node: Runner, args: readonly string[]): Hold {
+  const argv = ["bash", "-c", SCRIPT, "bash", ...args];
+  return { node, argv, failure: (result) => stepFailed(node, args, result) };
+}
+
+function stepFailed(
+  node: Runner,
+  args: readonly string[],
+  { exitCode, stderr }: CommandResult,
+): KindredError {
   const reason = stderr.trim().split("\n").slice(-10).join("\n") || `exit status ${exitCode}`;
-  throw new KindredError("COMMAND_FAILED", `the step "${args[0]}" failed in node "${node.name}": ${reason}`);
+  return new KindredError("COMMAND_FAILED", `the step "${args[0]}" failed in node "${node.name}": ${reason}`);
 }
 
 export interface Location {
@@ -67,7 +83,7 @@ export interface RemovedContainer {
   readonly uid: string;
 }
 
-function removedIn(output: string): RemovedContainer[] {
+export function removedIn(output: string): RemovedContainer[] {
   return [...output.matchAll(/^(\w+) (\S+)/gm)].map(([, id = "", uid = ""]) => ({ id, uid }));
 }
 

@@ -40,12 +40,18 @@ const savedNode = z.object({
   /** Where each path that leads through a link led. A checkpoint without this field has no copy of such volumes. */
   links: z.record(z.string(), z.string()).optional(),
 });
+const sharedFiles = z.object({
+  /** Where all nodes mount one engine volume. */
+  root: z.string(),
+  volumes: z.array(savedVolume),
+});
 const manifestSchema = z.object({
   createdAt: z.string(),
   /** etcd's revision, which orders checkpoints whatever the clocks say. */
   revision: z.int(),
   objects: z.int(),
   nodes: z.array(savedNode),
+  shared: z.array(sharedFiles).optional(),
   /** The containers that features named, which so far are those that serve LoadBalancer Services. */
   balancers: z.array(z.string()),
   /** Namespaces whose containers every rewind restarts. */
@@ -54,6 +60,7 @@ const manifestSchema = z.object({
 
 export type SavedVolume = z.infer<typeof savedVolume>;
 export type SavedNode = z.infer<typeof savedNode>;
+export type SharedFiles = z.infer<typeof sharedFiles>;
 export type Manifest = z.infer<typeof manifestSchema> & { readonly name: string };
 
 export function checkName(name: string): void {
@@ -76,8 +83,8 @@ function objectsPath(name: string): string {
   return `${dataDirectory(name)}/objects.gz`;
 }
 
-export function summarize({ name, createdAt, objects, nodes }: Manifest): Checkpoint {
-  const paths = new Set(nodes.flatMap(({ volumes }) => volumes.map(({ path }) => path)));
+export function summarize({ name, createdAt, objects, nodes, shared = [] }: Manifest): Checkpoint {
+  const paths = new Set([...nodes, ...shared].flatMap(({ volumes }) => volumes.map(({ path }) => path)));
   return { name, createdAt, objects, volumes: paths.size };
 }
 

@@ -6,6 +6,7 @@ import { needsBalancer, networkName } from "../../../contract/names.ts";
 import type { ContainerSpec, EngineInfo, Network } from "../../../contract/provider/index.ts";
 import { portsOfClusters } from "../../../kernel/cluster/host-ports.ts";
 import { type Members, membersOf } from "../../../kernel/cluster/members.ts";
+import { recordFile } from "../../../kernel/cluster/record.ts";
 import { asNameClash } from "../../../kernel/commands/new-cluster.ts";
 import type { Context, Run } from "../../../kernel/context/context.ts";
 import { checkPort } from "../../../kernel/host/ports.ts";
@@ -15,6 +16,7 @@ import { bootNode, type NodeHandle } from "../../../kernel/node/handle.ts";
 import { provisionBalancer } from "../../../kernel/provision/api-balancer.ts";
 import { createContainer, type Placement } from "../../../kernel/provision/containers.ts";
 import { namedHostPorts, planNodeContainer } from "../../../plan/containers.ts";
+import { sharedVolumes, withNewVolumes } from "../../../plan/mounts.ts";
 import { configOfNode } from "../../../plan/nodes.ts";
 import { readArchive } from "../store/archives.ts";
 import type { Manifest, SavedNode } from "../store/manifest.ts";
@@ -48,10 +50,11 @@ export async function restoreNetwork(run: Run, manifest: Manifest, engine: Engin
 
 export async function restoreNodes(
   run: Run,
-  snapshot: StoredSnapshot,
+  stored: StoredSnapshot,
   options: RestoreOptions,
 ): Promise<Members> {
-  const { manifest } = snapshot;
+  const manifest = { ...stored.manifest, record: withNewVolumes(stored.manifest.record, run.callId) };
+  const snapshot = { ...stored, manifest };
   const { engine, network, bootTimeoutMs } = options;
   const record = await withFormerApiPort(run, manifest, options);
   const { config } = record;
@@ -124,6 +127,9 @@ async function fillNode(
     { archive: readArchive(snapshot, saved.name), removed: saved.removed },
     { signal },
   );
+  const { record } = snapshot.manifest;
+  // The saved record names the shared volumes of the cluster that the snapshot was taken of.
+  if (sharedVolumes(record).length > 0) await node.writeFiles([recordFile(record)], { signal });
   if (isWhereItWas(node, saved)) return node;
   // The image's entrypoint fits a node's files to new addresses.
   await provider.containers.stop(id, { signal, graceSeconds: 0 });

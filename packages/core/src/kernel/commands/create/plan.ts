@@ -7,6 +7,7 @@ import type { EngineInfo } from "../../../contract/provider/index.ts";
 import { activeAddons } from "../../../plan/addons.ts";
 import { isArchivePath } from "../../../plan/image-sources.ts";
 import { rehearsePatches } from "../../../plan/kubeadm/render.ts";
+import { withAddonVolumes } from "../../../plan/mounts.ts";
 import { checkPodRanges } from "../../../plan/pod-ranges.ts";
 import { prepareAddons, withoutContent } from "../../context/addons.ts";
 import type { CreateContribution, Run } from "../../context/context.ts";
@@ -49,11 +50,13 @@ export async function planCreate(
   const addonFiles = await prepareAddons(run, addons, { config, engine });
   const addonSteps = options.stopBeforeKubernetes ? [] : orderAddonSteps(addons);
 
-  const record = contributions.reduce<ClusterRecord>((all, feature) => ({ ...all, ...feature.record }), {
+  const gathered = contributions.reduce<ClusterRecord>((all, feature) => ({ ...all, ...feature.record }), {
     config,
     env: {},
     addonFiles: addonFiles.map(withoutContent),
   });
+  const mounts = contributions.flatMap(({ record }) => record?.mounts ?? []);
+  const record = withAddonVolumes({ ...gathered, mounts }, scope.addons, run.callId);
   const nodes = nameNodes(cluster.name, cluster.nodes);
   const firstNode = nodes.find(({ role }) => role === "control-plane") as NamedNode;
   const otherNodes = nodes.filter((node) => node !== firstNode);

@@ -65,12 +65,17 @@ retire() {
 
 # sweep DIRECTORY PROVISIONED: ends all pods but those given, and removes volumes that were provisioned since.
 sweep() {
-  local wanted path
+  local wanted
   wanted=$(cat)
   lock
   remove_all rmp sandboxes false "$wanted"
   end_idle_shims
-  [[ $2 ]] || return 0
+  [[ ! $2 ]] || remove_provisioned "$1" "$2"
+}
+
+# remove_provisioned DIRECTORY PROVISIONED
+remove_provisioned() {
+  local path
   for path in "$2"/*; do
     [[ ! -e $1/provisioned/${path##*/} ]] || continue
     if [[ -L $path ]]; then require_own "$2"; else require_own "$path"; fi
@@ -98,6 +103,57 @@ restore() {
   for index in "${!paths[@]}"; do
     if [[ ${changed[index]-} ]]; then put_back "${paths[index]}" "$saved/volume-$index"; fi
   done
+}
+
+# in_shared ROOT STEP...: runs a step on the volume that all nodes mount there.
+in_shared() {
+  export SHARED_VOLUME=$1
+  "${@:2}"
+}
+
+# compare DIRECTORY PROVISIONED PATH...: removes volumes that were provisioned since, and prints the indexes of the
+# paths that have changed.
+compare() {
+  local index=0 path
+  lock
+  remove_provisioned "$1" "$2"
+  for path in "${@:3}"; do
+    if has_changed "$path" "$1/volume-$index"; then echo "$index"; fi
+    index=$((index + 1))
+  done
+}
+
+# replace PATH COPY: puts a volume back, and leaves the kubelet to hold_pods.
+replace() {
+  lock
+  trap - EXIT
+  put_back "$1" "$2"
+}
+
+until_resumed() {
+  local word
+  while read -rt 20 word; do [[ $word != resume ]] || return 0; done
+  return 1
+}
+
+# hold_folder PATH
+hold_folder() {
+  exec 8<"$1"
+  flock --timeout 120 8 || { echo "Another program keeps $1 locked." >&2 && exit 1; }
+  echo locked
+  until_resumed
+}
+
+# Holds the kubelet, and removes the containers of the pods on the input's first line. It prints those on one line.
+# Its lock is another, since steps run meanwhile.
+hold_pods() {
+  local uids removed
+  read -r uids
+  STEP_LOCK=${STEP_LOCK:-/run/kindred-checkpoint.lock}.pods lock
+  pkill -STOP -x kubelet || true
+  removed=$(remove_all rm containers "$uids")
+  echo "${removed//$'\n'/;}"
+  until_resumed
 }
 
 # Prints a line of JSON for the containers, and one for the images.

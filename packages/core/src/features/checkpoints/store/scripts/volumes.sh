@@ -1,13 +1,15 @@
 #!/bin/bash
 # Functions that save and put back the files of volumes. steps.sh calls them.
 
-# Prints a mount that lies at, above or below a path, other than the node's own /, /var and /tmp.
+# Prints a mount that lies at, above or below a path, other than the node's own /, /var and /tmp, and the volume
+# that SHARED_VOLUME names.
 # `find -xdev` and `rm --one-file-system` are no guard, since they walk into a bind from the same disk.
 foreign_mount() {
   subject=$1 awk '{
     point = $5
     gsub(/\\040/, " ", point); gsub(/\\011/, "\t", point); gsub(/\\012/, "\n", point); gsub(/\\134/, "\\", point)
-    if (point ~ /^\/(var|tmp)?$/ && (!(point in own) || own[point] == $3 $4)) { own[point] = $3 $4; next }
+    isOurs = point ~ /^\/(var|tmp)?$/ || point == ENVIRON["SHARED_VOLUME"]
+    if (isOurs && (!(point in own) || own[point] == $3 $4)) { own[point] = $3 $4; next }
     path = ENVIRON["subject"] "/"
     if (point == "/" || index(path, point "/") == 1 || index(point, path) == 1) { print point; exit }
   }' "${MOUNT_TABLE:-/proc/self/mountinfo}"
