@@ -172,6 +172,7 @@ async function save(
     ...(shared.length > 0 && { shared }),
     balancers: (await run.hooks((hooks) => hooks.checkpointing?.(run))).flat(),
     restart: [...restart],
+    generation: record?.generation,
   };
   const others = nodes.filter((node) => node !== controlPlane);
   await run.map(others, (node, run) => store.writeManifest(node, manifest, run), LIMIT);

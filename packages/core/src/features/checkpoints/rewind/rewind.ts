@@ -6,6 +6,7 @@ import { NODES_AT_ONCE, type Work } from "../../../base/work.ts";
 import type { ClusterAccess } from "../../../contract/cluster.ts";
 import { contextName } from "../../../contract/names.ts";
 import { findMembers, type Members, membersOf, requireRunning } from "../../../kernel/cluster/members.ts";
+import { readRecord } from "../../../kernel/cluster/record.ts";
 import type { Context, Run, Scope } from "../../../kernel/context/context.ts";
 import { readCurrentContext } from "../../../kernel/kubeconfig/files.ts";
 import { ExecMultiplexer } from "../../../kernel/node/exec-multiplexer.ts";
@@ -49,7 +50,10 @@ export async function rewindCluster(
     const members = await runningMembers(run, connections);
     const { controlPlane } = members;
     const manifest = await chooseCheckpoint(run, members, to);
-    await requireSameNodes(run, members, manifest);
+    await run.all(
+      (run) => requireSameNodes(run, members, manifest),
+      (run) => requireSameGeneration(run, members, manifest),
+    );
     run.watch(members.nodes);
 
     const [entries, editCorefile, nodes, etcd, apiServers] = await run.all(
@@ -139,6 +143,20 @@ async function chooseCheckpoint(
         ? `Its checkpoints are: ${all.map((each) => each.name).join(", ")}.`
         : "Take one with `kindred create checkpoint NAME`.",
   });
+}
+
+async function requireSameGeneration(
+  context: Context,
+  { controlPlane }: Members,
+  manifest: store.Manifest,
+): Promise<void> {
+  if (!store.isOutdated(manifest, await readRecord(controlPlane, context))) return;
+  const { name } = manifest;
+  throw new KindredError(
+    "CHECKPOINT_OUTDATED",
+    `the cluster was updated or upgraded after checkpoint "${name}", whose objects no longer fit its nodes`,
+    { remedy: `Take a new checkpoint, and delete this one with \`kindred delete checkpoint ${name}\`.` },
+  );
 }
 
 /** A node that was removed and added again has its old name, and none of the checkpoint's files. */

@@ -6,7 +6,7 @@ import * as z from "zod";
 import type { Cancel } from "../../../base/cancel.ts";
 import { hasCode, ignoring, KindredError } from "../../../base/errors.ts";
 import { quote } from "../../../base/wording.ts";
-import type { Node } from "../../../contract/cluster.ts";
+import type { ClusterRecord, Node } from "../../../contract/cluster.ts";
 import type { Check } from "../../../contract/operations.ts";
 import type { Entry } from "../etcd/client.ts";
 import { encodeField, Message } from "../etcd/protobuf.ts";
@@ -56,6 +56,8 @@ const manifestSchema = z.object({
   balancers: z.array(z.string()),
   /** Namespaces whose containers every rewind restarts. */
   restart: z.array(z.string()).default([]),
+  /** That of the cluster's record. */
+  generation: z.int().optional(),
 });
 
 export type SavedVolume = z.infer<typeof savedVolume>;
@@ -121,6 +123,11 @@ export function unreadable({ name, problem }: UnreadableCheckpoint): KindredErro
   return new KindredError("CHECKPOINT_UNREADABLE", problem, {
     remedy: `Rewind to another with --to, or delete it with \`kindred delete checkpoint ${name}\`.`,
   });
+}
+
+/** Its objects would no longer fit the nodes: an addon's would go, or kubeadm's would be those of another config. */
+export function isOutdated({ generation = 0 }: Manifest, record: ClusterRecord | undefined): boolean {
+  return generation !== (record?.generation ?? 0);
 }
 
 export function writeManifest(node: Node, { name, ...manifest }: Manifest, options: Cancel): Promise<void> {

@@ -1,0 +1,3 @@
+import { metricsAndStorage } from "../suites/metrics-and-storage.ts";
+
+metricsAndStorage("docker");

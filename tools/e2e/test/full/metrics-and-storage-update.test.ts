@@ -1,0 +1,28 @@
+import { expect, test } from "vitest";
+import { engineContents, useCluster } from "../../src/index.ts";
+import { namesOf } from "../../src/cluster-checks.ts";
+import { expectMeasured } from "../../src/metrics.ts";
+import { inWriter, sharedClaim, writerOn } from "../../src/shared-storage.ts";
+
+const cluster = useCluster({ name: "later" });
+const OFF = ["update", "cluster", "--no-metrics", "--no-shared-storage"];
+
+test("an update turns both on", async () => {
+  await cluster.kindred(["update", "cluster", "--metrics", "--shared-storage", "--ready"]);
+  await expectMeasured(cluster, ["control-plane"]);
+  await cluster.apply(sharedClaim("files"), writerOn(cluster, "control-plane"));
+  expect(await inWriter(cluster, "control-plane", "echo kept > note; cat note")).toBe("kept");
+});
+
+test("it refuses to lose a claim's files", async () => {
+  await expect(cluster.kindred(OFF)).rejects.toThrow("the claim default/files");
+  expect(await inWriter(cluster, "control-plane", "cat note")).toBe("kept");
+});
+
+test("forced, it turns both off and leaves nothing of them", async () => {
+  await cluster.kindred([...OFF, "--force"]);
+  expect((await cluster.kubectl(["api-resources"])).stdout).not.toContain("NodeMetrics");
+  expect(await namesOf(cluster, "storageclass,pv,pvc")).toEqual(["standard"]);
+  expect((await cluster.kubectl(["get", "deployments", "--all-namespaces"])).stdout).not.toContain("metrics");
+  expect((await engineContents(cluster.provider)).volumes.join()).not.toContain("shared-storage");
+});
