@@ -3,6 +3,7 @@ import { createApiOnly } from "./api-only.ts";
 import { balancers } from "./balancers.ts";
 import { createDocker, createPodman, createThree, steadiness } from "./create.ts";
 import { executable } from "./executable.ts";
+import { createCached, createThreeCached } from "./image-cache.ts";
 import { ingress, ingressIdle } from "./ingress.ts";
 import { restart, restartControlPlanes, restore } from "./lifecycle.ts";
 import { load, loadMemory } from "./load.ts";
@@ -18,6 +19,8 @@ export const SCENARIOS: readonly Scenario[] = [
   createDocker,
   createPodman,
   createThree,
+  createCached,
+  createThreeCached,
   createApiOnly,
   steadiness,
   load,

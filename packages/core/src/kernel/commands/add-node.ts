@@ -11,6 +11,7 @@ import {
   readOwnSettings,
 } from "../../plan/nodes.ts";
 import { checkPodRanges } from "../../plan/pod-ranges.ts";
+import { requireNodes } from "../cluster/api-only.ts";
 import { canServeApi, findMembers, requireRecord, requireRunning } from "../cluster/members.ts";
 import { prunedContainers } from "../cluster/notes.ts";
 import { requireAddons } from "../context/addons.ts";
@@ -137,6 +138,7 @@ async function planNode(
 ): Promise<NodePlan> {
   const members = await findMembers(provider, cluster.name, { signal });
   const record = await requireRecord(cluster.name, members, { signal, purpose: "make a node to match" });
+  requireNodes(record, "create node", "For Nodes that run nothing, use `kindred scale simulated-nodes`.");
   if (role === "control-plane" && !members.balancer) {
     throw new KindredError(
       "NO_BALANCER",
