@@ -4,7 +4,7 @@ import type { ClusterRecord } from "../../contract/cluster.ts";
 import type { ContainerSpec } from "../../contract/provider/index.ts";
 import { recordIfReadable } from "../../kernel/cluster/record.ts";
 import type { Run } from "../../kernel/context/context.ts";
-import { mendImages } from "../../kernel/images/carry-over.ts";
+import { actualImage, mendImages } from "../../kernel/images/carry-over.ts";
 import {
   SEED_TAKEN,
   type SharedLayers,
@@ -75,7 +75,7 @@ export async function remakeIfRefused(
   nodes: readonly NodeHandle[],
   { config }: ClusterRecord,
 ): Promise<void> {
-  for (const { layers, nodeImage, users } of bySeed(nodes)) {
+  for (const { layers, nodeImage, users } of await bySeed(run, nodes)) {
     const taken = await users[0]?.readFile(SEED_TAKEN, run).catch(ignoring("NOT_FOUND"));
     if (taken?.length !== 0) continue;
     const contents = { nodeImage, sources: config.extensions.images ?? [] };
@@ -85,7 +85,7 @@ export async function remakeIfRefused(
 
 /** A layer's folder is named for its contents, so a node's links hold again once the cache has been made again. */
 export async function remakeIfDamaged(run: Run, nodes: readonly NodeHandle[]): Promise<void> {
-  for (const { layers, nodeImage, users } of bySeed(nodes)) {
+  for (const { layers, nodeImage, users } of await bySeed(run, nodes)) {
     if (await isWhole(run, layers, nodeImage)) continue;
     const sources = (await recordIfReadable(users, run))?.config.extensions.images ?? [];
     await remakeSeed(run, layers, { nodeImage, sources });
@@ -100,12 +100,16 @@ interface SeedInUse {
   readonly users: NodeHandle[];
 }
 
-function bySeed(nodes: readonly NodeHandle[]): SeedInUse[] {
+async function bySeed(run: Run, nodes: readonly NodeHandle[]): Promise<SeedInUse[]> {
   const seeds = new Map<string, SeedInUse>();
   for (const node of nodes) {
     const layers = sharedLayersOf(node.container.labels);
     if (!layers) continue;
-    const inUse = seeds.get(layers.seed) ?? { layers, nodeImage: node.image, users: [] };
+    const inUse = seeds.get(layers.seed) ?? {
+      layers,
+      nodeImage: (await actualImage(run, node.container)) ?? node.image,
+      users: [],
+    };
     inUse.users.push(node);
     seeds.set(layers.seed, inUse);
   }

@@ -1,10 +1,16 @@
 // A node's /var may link to blobs of its image and to shared layers. This keeps its images whole when it is made again.
 import type { Container, ContainerSpec, Mount } from "../../contract/provider/index.ts";
 import { type Note, noteOf } from "../cluster/notes.ts";
-import type { Run } from "../context/context.ts";
+import type { Context, Run } from "../context/context.ts";
 import type { NodeHandle } from "../node/handle.ts";
 import { withBareContainerd, withHelperContainer } from "./helper-container.ts";
-import { sharedLayersMount, sharedLayersOf, withSharedLayers } from "./linked-var.ts";
+import {
+  LAYERS_IMAGE_LABEL,
+  SHARED_LAYERS_LABEL,
+  sharedLayersMount,
+  sharedLayersOf,
+  withSharedLayers,
+} from "./linked-var.ts";
 import mendStore from "./scripts/mend-store.sh";
 import ownLayers from "./scripts/own-layers.sh";
 
@@ -14,7 +20,9 @@ const CONTAINERD = `${VOLUME}/lib/containerd`;
 /** A successor mounts the shared layers that the former node did, unless it moves to an image of another name. */
 export function withLayersOf(spec: ContainerSpec, former: Note): ContainerSpec {
   const layers = sharedLayersOf(former.labels);
-  return layers && spec.image === former.image ? withSharedLayers(spec, layers, { isNew: false }) : spec;
+  return layers && spec.image === former.labels[LAYERS_IMAGE_LABEL]
+    ? withSharedLayers(spec, layers, { isNew: false })
+    : spec;
 }
 
 /**
@@ -23,25 +31,33 @@ export function withLayersOf(spec: ContainerSpec, former: Note): ContainerSpec {
  */
 export async function carryImagesOver(run: Run, former: Note, successor: Container): Promise<void> {
   const hasSameFiles = !former.imageId || !successor.imageId || former.imageId === successor.imageId;
-  if (former.image === successor.image && hasSameFiles) return;
+  const hasSameLayers = former.labels[SHARED_LAYERS_LABEL] === successor.labels[SHARED_LAYERS_LABEL];
+  if (former.image === successor.image && hasSameFiles && hasSameLayers) return;
 
   const mounts = mountsFor(successor, former);
   const scope = sharedLayersOf(successor.labels) ? "image" : "all";
   const copyLinked = (helper: NodeHandle): Promise<string> =>
     helper.run({ argv: ["bash", "-c", ownLayers, "own-layers", CONTAINERD, scope] }, run);
   await withHelperContainer(run, { image: successor.image, mounts }, async (helper) => {
-    const image = former.imageId ?? former.image;
     const lacksBlobs = (await copyLinked(helper)) !== "";
-    if (lacksBlobs && (await run.provider.images.inspect(image, run)))
-      await withHelperContainer(run, { image, mounts }, copyLinked);
+    const image = lacksBlobs ? await actualImage(run, former) : undefined;
+    if (image) await withHelperContainer(run, { image, mounts }, copyLinked);
     await mend(run, helper, successor);
   });
 }
 
 /** For a stopped node whose shared layers have been made again, and may lack some that it had. */
 export async function mendImages(run: Run, node: Container): Promise<void> {
-  const spec = { image: node.image, mounts: mountsFor(node, node) };
+  const spec = { image: (await actualImage(run, node)) ?? node.image, mounts: mountsFor(node, node) };
   await withHelperContainer(run, spec, (helper) => mend(run, helper, node));
+}
+
+/** The image that a container was made from, if the engine still has it. Its name may be another's by now. */
+export async function actualImage(
+  context: Context,
+  { image, imageId = image }: Pick<Container, "image" | "imageId">,
+): Promise<string | undefined> {
+  return (await context.provider.images.inspect(imageId, context)) && imageId;
 }
 
 async function mend(run: Run, helper: NodeHandle, { name }: Container): Promise<void> {

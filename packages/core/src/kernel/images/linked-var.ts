@@ -7,6 +7,8 @@ import fillVar from "./scripts/fill-var.sh";
 
 /** `VOLUME/SEED` on a node whose /var links to the layers in that volume. On the volume, its node image. */
 export const SHARED_LAYERS_LABEL = "io.kindred.shared-layers.v1";
+/** On such a node, its image as the config names it. An engine may report the name in another form. */
+export const LAYERS_IMAGE_LABEL = "io.kindred.shared-layers.image.v1";
 /** Links hold this path, so it must not change. */
 export const SHARED_LAYERS = "/usr/local/lib/kindred/shared-layers";
 /** In a node, this file is empty if the node was offered a seed that was not whole. */
@@ -38,7 +40,11 @@ export function withSharedLayers(
 ): ContainerSpec {
   return {
     ...spec,
-    labels: { ...spec.labels, [SHARED_LAYERS_LABEL]: `${layers.volume}/${layers.seed}` },
+    labels: {
+      ...spec.labels,
+      [SHARED_LAYERS_LABEL]: `${layers.volume}/${layers.seed}`,
+      [LAYERS_IMAGE_LABEL]: spec.image,
+    },
     mounts: [
       ...(spec.mounts ?? []),
       { ...sharedLayersMount(layers), labels: { [SHARED_LAYERS_LABEL]: spec.image } },
