@@ -48,6 +48,7 @@ export async function resolveExtensions(
     ...(restartPolicy && { restartPolicy }),
     ...(extensionShape.plain.read(place.at("plain")) && { plain: true }),
     ...(apiOnly && { apiOnly }),
+    ...(extensionShape.imageCache.read(place.at("imageCache")) && { imageCache: true }),
     ...(Object.keys(resources).length > 0 && { resources }),
     ...(manifests.length > 0 && { manifests }),
     ...(images.length > 0 && { images }),

@@ -185,6 +185,7 @@ export const extensionShape = {
   ),
   plain: described("Sets the cluster up as kind does, with no tuned setting and no reordered work.", boolean),
   apiOnly: described("Runs only the control plane and its controllers, with no Node.", boolean),
+  imageCache: described("Unpacks images once, and shares them among nodes and later clusters.", boolean),
   resources: described("CPU and memory limits, by role or by a node's name.", mapOf(limits, undefined)),
   manifests: described("Files, folders and URLs to apply before the create returns.", listOf(text)),
   images: described(
