@@ -13,7 +13,7 @@ export default defineConfig({
   ...fromSource,
   plugins: [...fromSource.plugins, skippingWhatCannotRun(process.platform)],
   test: {
-    include: ["{packages,apps,examples}/*/test/**/*.test.ts", "tools/bench/test/**/*.test.ts"],
+    include: ["{packages,apps,examples}/*/test/**/*.test.ts", "tools/{bench,conformance}/test/**/*.test.ts"],
     // The default leaves a core idle, which is half of a small machine.
     maxWorkers: "100%",
     // Only a guard against hangs: no test asserts a speed.

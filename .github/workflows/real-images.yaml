@@ -1,4 +1,5 @@
-# The portable suite on real kindest/node images, which the lab cannot pull. See docs/contributing/testing.md.
+# The portable suite and Kubernetes' own, on real kindest/node images, which the lab cannot pull.
+# See docs/contributing/testing.md.
 name: Real images
 
 on:
@@ -75,3 +76,47 @@ jobs:
           echo "$RUNNER_TEMP/bin" >>"$GITHUB_PATH"
 
       - run: scripts/test --portable
+
+  conformance:
+    name: Conformance, ${{ matrix.node.version }}
+    # The whole suite is too long for each pull request.
+    if: github.event_name != 'pull_request'
+    runs-on: ubuntu-24.04
+    timeout-minutes: 120
+    strategy:
+      fail-fast: false
+      matrix:
+        node:
+          - version: v1.34.11
+            digest: sha256:44e222ee2132dab25ff87301682f89eb82c7880ea3a1bf543bfe9708fd08d67d
+          - version: v1.37.0
+            digest: sha256:a1ed56cfb0e7b93589bdf97c8cd566405a265939e3620fc4f5de89adff580ae5
+    env:
+      KINDRED_PROVIDER: docker
+      E2E_NODE_IMAGE: docker.io/kindest/node:${{ matrix.node.version }}@${{ matrix.node.digest }}
+    steps:
+      - uses: actions/checkout@v6
+        with:
+          persist-credentials: false
+
+      - uses: actions/setup-node@v6
+        with:
+          node-version: 22
+
+      - name: Allow several nodes their inotify instances
+        run: sudo sysctl fs.inotify.max_user_instances=512 fs.inotify.max_user_watches=524288
+
+      - name: Take kubectl from the node image, so that their versions match
+        run: |
+          mkdir "$RUNNER_TEMP/bin"
+          docker run --rm --entrypoint cat "$E2E_NODE_IMAGE" /usr/bin/kubectl >"$RUNNER_TEMP/bin/kubectl"
+          chmod +x "$RUNNER_TEMP/bin/kubectl"
+          echo "$RUNNER_TEMP/bin" >>"$GITHUB_PATH"
+
+      - run: scripts/conformance
+
+      - if: always()
+        uses: actions/upload-artifact@v7
+        with:
+          name: conformance-${{ matrix.node.version }}
+          path: temp/conformance
