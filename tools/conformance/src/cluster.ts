@@ -54,6 +54,7 @@ export class Cluster {
     // No test's pod tolerates the control plane's taint.
     const workers = `${this.#name}-worker,${this.#name}-worker2`;
     if (LAB_IMAGES) await this.#creator("load", "image-archive", LAB_IMAGES, "--nodes", workers);
+    await this.#favourControlPlane();
   }
 
   /** Saves the cluster, lets `dirty` change it, and puts it back. */
@@ -65,6 +66,7 @@ export class Cluster {
 
     if (way === "rewind") await this.#kindred("rewind", "cluster");
     else await this.#kindred("create", "cluster", "--from-snapshot", this.#name, "--replace", "--ready");
+    await this.#favourControlPlane();
     if ((await this.#namespaces()) !== clean)
       throw new Error(`The ${way} left other namespaces than were saved.`);
   }
@@ -118,6 +120,11 @@ export class Cluster {
     const nodes = ["control-plane", "worker", "worker"].map((role) => ({ role, image: NODE_IMAGE }));
     const config = await this.#write("cluster.yaml", { ...base, nodes });
     await this.#creator("create", "cluster", "--config", config, "--wait", "5m");
+  }
+
+  /** The lab may have two busy cores. With only an equal share of them, the API server fails its liveness probe. */
+  async #favourControlPlane(): Promise<void> {
+    if (LAB_IMAGES) await execa(ENGINE, ["update", "--cpu-shares", "4096", `${this.#name}-control-plane`]);
   }
 
   async #write(name: string, ...documents: readonly object[]): Promise<string> {

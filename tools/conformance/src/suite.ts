@@ -79,7 +79,8 @@ export class Suite {
         ...[this.#e2e, "--", "--provider=skeleton", "--disable-log-dump", ...(run.flags ?? [])],
       ];
       const options = { env: run.env, cancelSignal: run.signal, all: true, buffer: false, reject: false };
-      const ginkgo = execa(this.#ginkgo, args, options);
+      // On a small machine, the tests' own processes would starve the cluster.
+      const ginkgo = execa("nice", ["-n", "10", this.#ginkgo, ...args], options);
       const readProgress = progressReader(tests);
       for await (const line of ginkgo.iterable({ from: "all" })) {
         appendFileSync(log, `${line}\n`);
