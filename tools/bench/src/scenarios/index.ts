@@ -7,6 +7,7 @@ import { createCached, createThreeCached } from "./image-cache.ts";
 import { ingress, ingressIdle } from "./ingress.ts";
 import { restart, restartControlPlanes, restore } from "./lifecycle.ts";
 import { load, loadMemory } from "./load.ts";
+import { metrics } from "./metrics.ts";
 import { build, createWithImages } from "./node-images.ts";
 import { rewind, rewindMany } from "./rewind.ts";
 import { simulatedRestart } from "./simulated-restart.ts";
@@ -39,6 +40,7 @@ export const SCENARIOS: readonly Scenario[] = [
   balancers,
   ingress,
   ingressIdle,
+  metrics,
   simulated,
   simulatedRestart,
 ];
