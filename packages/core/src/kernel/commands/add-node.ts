@@ -14,7 +14,7 @@ import { checkPodRanges } from "../../plan/pod-ranges.ts";
 import { requireNodes } from "../cluster/api-only.ts";
 import { canServeApi, findMembers, requireRecord, requireRunning } from "../cluster/members.ts";
 import { prunedContainers } from "../cluster/notes.ts";
-import { requireAddons } from "../context/addons.ts";
+import { addonsReady, requireAddons } from "../context/addons.ts";
 import type { LiveCluster, Run, Scope } from "../context/context.ts";
 import { checkNodeLimits } from "../host/preflight.ts";
 import { copySharedImages } from "../images/copy-images.ts";
@@ -61,13 +61,20 @@ export async function addNode(cluster: ClusterAccess, scope: Scope, options: Add
   }
   const own = readOwnSettings(options, role);
   return runOperation({ command: "create node", scope, cluster, options }, async (run) => {
-    const joined = await join(run, await planNode(run, { role, own, bootTimeoutMs }));
+    const plan = await planNode(run, { role, own, bootTimeoutMs });
+    const joined = await join(run, plan);
     await run.markComplete();
     await settle(run, joined);
-    const { node, others, api } = joined;
+    const { node, others, api, record } = joined;
     if ((options.ready ?? false) !== false) {
+      // An addon may need a node that is stopped.
+      const addons = others.length === plan.members.nodes.length ? addonsReady(run, record) : [];
       await run.step("Waiting for the node and its DNS", ({ signal, progress }) =>
-        waitFor(usable(api, [node, ...others]), { signal, progress, timeoutMs: readyTimeout(options) }),
+        waitFor([...usable(api, [node, ...others]), ...addons], {
+          signal,
+          progress,
+          timeoutMs: readyTimeout(options),
+        }),
       );
     }
     return node;

@@ -2,7 +2,7 @@
 import { hasCode } from "../../../base/errors.ts";
 import { NODES_AT_ONCE } from "../../../base/work.ts";
 import type { Config } from "../../../contract/config.ts";
-import { type NamedNode, needsBalancer, networkName } from "../../../contract/names.ts";
+import { HOST_NAME, type NamedNode, needsBalancer, networkName } from "../../../contract/names.ts";
 import type { Network } from "../../../contract/provider/index.ts";
 import { nodeSettings } from "../../../plan/addons.ts";
 import { loopbackProxies, planEnvironment } from "../../../plan/environment.ts";
@@ -139,7 +139,11 @@ function nodeEnvironment(
     hostEnv: scope.env,
     engineProxy: engine.proxy,
     subnets: network.subnets.map(({ cidr }) => cidr),
-    directHosts: nodeSettings(scope.addons, config).noProxy,
+    // An API-only cluster's webhooks are on the host.
+    directHosts: [
+      ...nodeSettings(scope.addons, config).noProxy,
+      ...(config.extensions.apiOnly ? [HOST_NAME] : []),
+    ],
   });
   for (const name of loopbackProxies(env)) {
     const gateway = subnetOfFamily(network.subnets, 4)?.gateway ?? "the network's gateway";

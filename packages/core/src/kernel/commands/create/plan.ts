@@ -64,8 +64,8 @@ export async function planCreate(
 }
 
 export function checkCanBecomeReady({ cluster: { networking }, extensions }: Config): void {
-  // The manifests may install what is missing.
-  if (extensions.manifests) return;
+  // The manifests may install what is missing, and an API-only cluster needs neither.
+  if (extensions.manifests || extensions.apiOnly) return;
   if (!networking.disableDefaultCNI && networking.kubeProxyMode !== "none") return;
   const [setting, missing] = networking.disableDefaultCNI
     ? ["disableDefaultCNI", "a pod network"]
