@@ -40,9 +40,12 @@ export function readInfo(report: unknown, via: string, { host, proxy }: ClientSe
     ...readDockerInfo(report),
     via,
     proxy,
+    // The daemon reports none while its feature "cdi" is off.
+    cdiSpecDirs: parseReport(Host, report).CDISpecDirs ?? undefined,
     capabilities: {
       copiesWhileStopped: true,
       fixedAddresses: true,
+      passesDevices: true,
       picksHostPorts: true,
       leavesVolumesEmpty: true,
       limitsResources: true,
@@ -52,6 +55,7 @@ export function readInfo(report: unknown, via: string, { host, proxy }: ClientSe
 }
 
 const Host = z.object({
+  CDISpecDirs: z.nullish(z.array(z.string())),
   Driver: z.optional(z.string()),
   DriverStatus: z.nullish(z.array(z.array(z.string()))),
   SecurityOptions: z.nullish(z.array(z.string())),

@@ -1,3 +1,4 @@
+import { homedir } from "node:os";
 import {
   KindredError,
   parseRecords,
@@ -8,8 +9,11 @@ import {
   type EngineInfo,
   type EngineVersion,
   type Program,
+  type ProviderOptions,
 } from "@kindred/provider-kit";
 import * as z from "zod/mini";
+
+type Environment = NonNullable<ProviderOptions["env"]>;
 
 export interface Engine {
   readonly ping: (options: Cancel) => Promise<EngineVersion>;
@@ -32,7 +36,7 @@ const Versions = z.object({
   Server: z.optional(z.unknown()),
 });
 
-export function nerdctlEngine(cli: Program): Engine {
+export function nerdctlEngine(cli: Program, env: Environment): Engine {
   let lastVersion: string | undefined;
 
   async function ping(options: Cancel): Promise<EngineVersion> {
@@ -70,9 +74,11 @@ export function nerdctlEngine(cli: Program): Engine {
       ...facts,
       version: await version(options),
       via: cli.name,
+      cdiSpecDirs: isBefore(await version(options), 2, 1) ? [] : cdiSpecDirs(facts.rootless, env),
       capabilities: {
         copiesWhileStopped: copiesArchives && !facts.rootless,
         fixedAddresses: true,
+        passesDevices: true,
         // Containers that are created at the same time would be given the same port.
         picksHostPorts: false,
         limitsResources: true,
@@ -82,6 +88,13 @@ export function nerdctlEngine(cli: Program): Engine {
   });
 
   return { ping, info, features };
+}
+
+/** nerdctl's defaults. It does not report the ones that it uses. */
+function cdiSpecDirs(rootless: boolean, env: Environment): string[] {
+  if (!rootless) return ["/etc/cdi", "/var/run/cdi"];
+  const config = env.XDG_CONFIG_HOME || `${env.HOME ?? homedir()}/.config`;
+  return [config, env.XDG_RUNTIME_DIR].flatMap((folder) => (folder ? [`${folder}/cdi`] : []));
 }
 
 /** A build without a version number is taken to be recent. */

@@ -15,7 +15,7 @@ const ENGINE_SETTINGS = ["CONTAINERD_ADDRESS", "CONTAINERD_NAMESPACE", "LIMA_INS
 /** Runs containers on containerd, through `nerdctl`, or through `finch` or `nerdctl.lima` if given that name. */
 const nerdctl: ProviderFactory = ({ name = "nerdctl", env = process.env } = {}) => {
   const cli = program(name, env, errorTexts);
-  const engine = nerdctlEngine(cli);
+  const engine = nerdctlEngine(cli, env);
   const variables = Object.fromEntries(ENGINE_SETTINGS.map((setting) => [setting, env[setting] ?? ""]));
   return withCachedImages({
     name,

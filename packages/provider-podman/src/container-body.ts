@@ -16,7 +16,12 @@ export function containerBody(spec: ContainerSpec, machineHost?: EngineInfo): un
   const binds: BindMount[] = [
     ...mounts.filter((mount) => mount.type === "bind"),
     ...directories.map((path) => ({ type: "bind" as const, source: path, target: path })),
+    // Some releases of podman ignore a device's path on a privileged container.
+    ...(spec.devices ?? []).flatMap((device) =>
+      device.type === "host" ? [{ ...device, type: "bind" as const }] : [],
+    ),
   ];
+  const cdiNames = (spec.devices ?? []).flatMap((device) => (device.type === "cdi" ? [device.name] : []));
   return {
     name: spec.name,
     image: spec.image,
@@ -72,7 +77,7 @@ export function containerBody(spec: ContainerSpec, machineHost?: EngineInfo): un
       terminal: true,
       init: false,
       cgroupns: { nsmode: "private" },
-      devices: devices.map((path) => ({ path })),
+      devices: [...devices, ...cdiNames].map((path) => ({ path })),
     }),
   };
 }

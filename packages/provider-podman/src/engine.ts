@@ -56,10 +56,12 @@ export function readInfo(
     kernel: host.kernel,
     cpus: host.cpus,
     memoryBytes: host.memTotal,
+    cdiSpecDirs: ["/etc/cdi", "/var/run/cdi"],
     capabilities: {
       copiesWhileStopped: true,
       // CNI refuses an address outside a network's dynamic range, which is where fixed ones lie.
       fixedAddresses: host.networkBackend !== "cni",
+      passesDevices: true,
       picksHostPorts: true,
       leavesVolumesEmpty: !/^4\.[0-3]\./.test(version.Version),
       limitsResources: true,

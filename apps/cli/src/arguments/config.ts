@@ -18,6 +18,7 @@ type ConfigFlags = {
   plain?: true;
   apiOnly?: true;
   imageCache?: true;
+  gpus?: string;
 };
 
 /** Adds the flags that describe a cluster. */
@@ -28,18 +29,20 @@ export function withConfigFlags(command: Command): Command<[], ConfigFlags> {
     .option("--image <image>", "the image for every node")
     .option("--workers <count>", "the total number of worker nodes", parseCount)
     .option("--control-planes <count>", "the total number of control-plane nodes", parseCount)
+    .option("--gpus <gpus>", "give every node NVIDIA GPUs: all, a count, or a list such as device=0,2")
     .option("--plain", "set up as kind does, with no tuned setting and no reordered work")
     .option("--api-only", "run only the control plane and its controllers, with no Node")
     .option("--image-cache", "unpack images once, and share them among nodes and later clusters");
 }
 
 export async function configOptions(flags: ConfigFlags, cli: Cli): Promise<ConfigOptions> {
-  const { name, image, workers, controlPlanes, plain, apiOnly, imageCache } = flags;
+  const { name, image, workers, controlPlanes, plain, apiOnly, imageCache, gpus } = flags;
   const extensions = {
     ...cli.extensions,
     ...(plain && { plain }),
     ...(apiOnly && { apiOnly }),
     ...(imageCache && { imageCache }),
+    ...(gpus !== undefined && { gpus }),
   };
   return {
     name,

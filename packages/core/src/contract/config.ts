@@ -76,6 +76,10 @@ export interface Extensions {
   readonly imageCache?: boolean;
   /** By role, or by a node's full name, which goes before its role. */
   readonly resources?: Readonly<Record<string, Limits>>;
+  /** Paths and CDI names, by role, or by a node's full name, which goes before its role. */
+  readonly devices?: Readonly<Record<string, readonly string[]>>;
+  /** NVIDIA's GPUs for every node: `all`, or `device=` and a list. */
+  readonly gpus?: string;
   /** Absolute paths of files and folders, and URLs. */
   readonly manifests?: readonly string[];
   /** Absolute paths. */

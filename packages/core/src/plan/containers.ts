@@ -13,6 +13,7 @@ import {
 } from "../contract/names.ts";
 import type { ContainerSpec, Mount, PortMapping } from "../contract/provider/index.ts";
 import { BALANCER_IMAGE } from "./config/defaults.ts";
+import { devicesOf } from "./devices.ts";
 import { configOfNode, limitsOf, ownSettingsLabels } from "./nodes.ts";
 
 /** In a planned spec, stands for a free port that stays the same across restarts. */
@@ -39,12 +40,14 @@ export function planNodeContainer(record: ClusterRecord, node: NamedNode): Conta
   };
   const planned = planContainer(config, node);
   const limits = limitsOf(config, node);
+  const devices = devicesOf(config, node);
   const usual = configOfNode(config.cluster, { name: node.name, role: node.role });
   const image = node.image === usual.image ? undefined : node.image;
   return {
     ...planned,
     labels: { ...planned.labels, ...ownSettingsLabels({ image, limits }) },
     ...(limits && { limits }),
+    ...(devices.length > 0 && { devices }),
     image: node.image,
     machine: true,
     env: isControlPlane ? { ...env, KUBECONFIG: "/etc/kubernetes/admin.conf" } : env,

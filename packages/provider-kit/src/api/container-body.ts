@@ -14,7 +14,7 @@ const RESTART_POLICIES = {
 };
 
 export function containerBody(spec: ContainerSpec): ContainerBody {
-  const { network, argv, mounts = [], machine = false } = spec;
+  const { network, argv, mounts = [], devices = [], machine = false } = spec;
   const bindings: Record<string, { HostIp: string; HostPort: string }[]> = {};
   for (const { containerPort, protocol, hostAddress, hostPort } of spec.ports ?? []) {
     (bindings[`${containerPort}/${protocol}`] ??= []).push({
@@ -24,6 +24,7 @@ export function containerBody(spec: ContainerSpec): ContainerBody {
   }
   const fixed = network &&
     (network.ipv4 ?? network.ipv6) && { IPv4Address: network.ipv4, IPv6Address: network.ipv6 };
+  const cdiNames = devices.flatMap((device) => (device.type === "cdi" ? [device.name] : []));
 
   return {
     Image: spec.image,
@@ -40,19 +41,26 @@ export function containerBody(spec: ContainerSpec): ContainerBody {
       NetworkMode: network?.name ?? "none",
       PortBindings: bindings,
       Binds: mounts.flatMap((mount) => (mount.type === "bind" ? [bindText(mount)] : [])),
-      Mounts: mounts.flatMap((mount) =>
-        mount.type === "volume"
-          ? [
-              {
-                Type: "volume",
-                Source: mount.name,
-                Target: mount.target,
-                ReadOnly: mount.readOnly,
-                VolumeOptions: { Labels: mount.labels, NoCopy: mount.empty },
-              },
-            ]
-          : [],
-      ),
+      Mounts: [
+        ...mounts.flatMap((mount) =>
+          mount.type === "volume"
+            ? [
+                {
+                  Type: "volume",
+                  Source: mount.name,
+                  Target: mount.target,
+                  ReadOnly: mount.readOnly,
+                  VolumeOptions: { Labels: mount.labels, NoCopy: mount.empty },
+                },
+              ]
+            : [],
+        ),
+        // A privileged container is given no device by name. Unlike those in `Binds`, a missing source is not made.
+        ...devices.flatMap((device) =>
+          device.type === "host" ? [{ Type: "bind", Source: device.source, Target: device.target }] : [],
+        ),
+      ],
+      DeviceRequests: cdiNames.length > 0 ? [{ Driver: "cdi", DeviceIDs: cdiNames }] : undefined,
       Tmpfs: Object.fromEntries(
         mounts.flatMap(({ type, target }) => (type === "tmpfs" ? [[target, ""]] : [])),
       ),

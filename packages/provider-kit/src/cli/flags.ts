@@ -1,5 +1,6 @@
 import type {
   ContainerSpec,
+  Device,
   Labels,
   Mount,
   NetworkSpec,
@@ -44,6 +45,7 @@ export function containerFlags(spec: ContainerSpec): string[] {
     ...flags("ip6", spec.network?.ipv6),
     ...flags("publish", ...(spec.ports ?? []).map(publishText)),
     ...(spec.mounts ?? []).flatMap(mountFlags),
+    ...(spec.devices ?? []).map(deviceFlag),
     ...flags("sysctl", ...pairs(spec.sysctls)),
     ...flags("cap-add", ...(spec.capabilities ?? [])),
     ...flags("cpus", spec.limits?.cpus?.toString()),
@@ -69,6 +71,13 @@ function mountFlags(mount: Mount): string[] {
     case "tmpfs":
       return flags("tmpfs", mount.target);
   }
+}
+
+/** Engines ignore `--device` with a path on a privileged container. Unlike `--volume`, `--mount` makes no source. */
+function deviceFlag(device: Device): string {
+  return device.type === "cdi"
+    ? `--device=${device.name}`
+    : mountFlag(["type=bind", `source=${device.source}`, `target=${device.target}`]);
 }
 
 /** `--mount` with fields such as `type=volume`, which clients read as a line of CSV. */

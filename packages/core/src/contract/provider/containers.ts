@@ -71,6 +71,8 @@ export interface ContainerSpec {
   readonly capabilities?: readonly string[];
   /** Given only to a provider that has the capability `limitsResources`. */
   readonly limits?: Limits;
+  /** Given only for a machine, and to a provider that has the capability `passesDevices`. */
+  readonly devices?: readonly Device[];
   /**
    * The container is a machine: it boots systemd as PID 1 and runs containers of its own. The provider
    * supplies what that takes on its engine: privileges, a console, a private cgroup namespace, no
@@ -87,6 +89,13 @@ export interface Limits {
   readonly cpus?: number | undefined;
   readonly memoryBytes?: number | undefined;
 }
+
+/** One that the engine's machine lacks fails `create` or `start`. */
+export type Device =
+  /** `source` is a device, a folder of devices or a link to either, on the engine's machine. */
+  | { readonly type: "host"; readonly source: string; readonly target: string }
+  /** Such as `nvidia.com/gpu=all`. Given only if the engine has `cdiSpecDirs`. */
+  | { readonly type: "cdi"; readonly name: string };
 
 /** A container's place on a network. In a spec, an address that is given is fixed. */
 export interface Attachment {

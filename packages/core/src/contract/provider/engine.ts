@@ -29,6 +29,8 @@ export interface EngineInfo extends EngineVersion {
   readonly host?: string | undefined;
   /** Proxies that the engine's own configuration gives to containers. */
   readonly proxy?: ProxySettings;
+  /** Where its machine keeps CDI specs, each folder overriding those before it. Without any, it has no CDI. */
+  readonly cdiSpecDirs?: readonly string[] | undefined;
   readonly capabilities: Capabilities;
   /** The engine's own report, for exported logs. It must hold no secrets. */
   readonly raw: unknown;
@@ -58,6 +60,8 @@ export interface Capabilities {
   readonly leavesVolumesEmpty?: boolean;
   /** It enforces a container's `limits`. */
   readonly limitsResources?: boolean;
+  /** It gives a machine its `devices`. */
+  readonly passesDevices?: boolean;
   /** The engine can pick a free host port. */
   readonly picksHostPorts: boolean;
   /** Published ports open on this machine, so a port that is free here is free for the engine. */

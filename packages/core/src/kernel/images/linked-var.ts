@@ -78,7 +78,8 @@ export async function withVarFiller(
   if (!mayLink && !takesSeed) return copied;
 
   // A node that is made again may have links from before it got such a mount, so it runs the script all the same.
-  const staysEmpty = mayLink && !mounts.some(needsImageVar);
+  // A CDI spec may add such a mount too.
+  const staysEmpty = mayLink && !mounts.some(needsImageVar) && !spec.devices?.length;
   return { ...(staysEmpty ? spec : copied), argv: ["/bin/bash", "-c", fillVar, "fill-var", ...command] };
 }
 

@@ -1,15 +1,16 @@
 import { resolve } from "node:path";
-import { quote, suggest } from "../../base/wording.ts";
+import { quote } from "../../base/wording.ts";
 import type { Addon } from "../../contract/addon.ts";
-import type { ClusterConfig, Extensions, NodeRole } from "../../contract/config.ts";
-import { nameNodes } from "../../contract/names.ts";
+import type { ClusterConfig, Extensions } from "../../contract/config.ts";
 import type { Limits } from "../../contract/provider/index.ts";
 import { IMAGE_SOURCE_EXPECTED, resolveImageSource } from "../image-sources.ts";
 import { parseBoolean, textOf } from "../yaml/tree.ts";
 import { readAddonSettings } from "./addon-settings.ts";
 import { checkApiOnly } from "./api-only.ts";
+import { resolveDevices } from "./devices.ts";
 import { reportUnknownKey } from "./fields.ts";
 import { resolveNodeSubnet } from "./networking.ts";
+import { resolveNodeKey } from "./node-keys.ts";
 import type { Place } from "./problems.ts";
 import { whyTooSmall } from "./quantities.ts";
 import { ADDON_PACKAGES, belongsElsewhere, EXTENSION_KEYS, extensionShape } from "./schema.ts";
@@ -50,6 +51,7 @@ export async function resolveExtensions(
     ...(apiOnly && { apiOnly }),
     ...(extensionShape.imageCache.read(place.at("imageCache")) && { imageCache: true }),
     ...(Object.keys(resources).length > 0 && { resources }),
+    ...resolveDevices(place, cluster, { apiOnly }),
     ...(manifests.length > 0 && { manifests }),
     ...(images.length > 0 && { images }),
     ...(caCertificates.length > 0 && { caCertificates }),
@@ -90,26 +92,15 @@ async function readAddons(document: Place, addons: readonly Addon[]): Promise<Re
   return Object.fromEntries(settings);
 }
 
-/** A node's name may leave out the cluster's, unless it would then be a role. The result has it in full. */
 function resolveResources(place: Place, cluster: ClusterConfig): Record<string, Limits> {
-  const prefix = `${cluster.name}-`;
-  const names = nameNodes(cluster.name, cluster.nodes).map(({ name }) => name);
   const resources: Record<string, Limits> = {};
   for (const [key, fields] of Object.entries(extensionShape.resources.read(place) ?? {})) {
-    const unprefixed = key.startsWith(prefix) && !/^(control-plane|worker)\d*$/.test(key);
-    const [short, role] =
-      /^(control-plane|worker)\d*$/.exec(unprefixed ? key.slice(prefix.length) : key) ?? [];
-    if (short === undefined) {
-      const advice = suggest(key, ["control-plane", "worker", ...names]);
-      place.key(key).error(`${quote(key)} is neither a role nor a node; ${advice}`);
-      continue;
-    }
-    const name = key === role ? key : prefix + short;
-    if (name !== role && !names.includes(name))
-      place.key(key).warn(`there is no node ${quote(name)}, so this applies only if you add one`);
+    const node = resolveNodeKey(place, key, cluster);
+    if (!node) continue;
+    const { name, role } = node;
     const { cpus, memory: memoryBytes } = fields ?? {};
     const limits = { ...(cpus !== undefined && { cpus }), ...(memoryBytes !== undefined && { memoryBytes }) };
-    const fault = whyTooSmall(limits, role as NodeRole);
+    const fault = whyTooSmall(limits, role);
     if (fault !== undefined) place.at(key).error(fault);
     resources[name] = { ...resources[name], ...limits };
   }

@@ -1,5 +1,6 @@
 // The fields of the Cluster and Extensions documents.
 import { MAX_NODES, TOO_MANY_NODES } from "../yaml/limits.ts";
+import { DEVICE_EXPECTED, GPUS_EXPECTED, parseDevice, parseGpus } from "../devices.ts";
 import {
   anyScalar,
   boolean,
@@ -187,6 +188,14 @@ export const extensionShape = {
   apiOnly: described("Runs only the control plane and its controllers, with no Node.", boolean),
   imageCache: described("Unpacks images once, and shares them among nodes and later clusters.", boolean),
   resources: described("CPU and memory limits, by role or by a node's name.", mapOf(limits, undefined)),
+  devices: described(
+    "Devices of the engine's machine, as paths or CDI names, by role or by a node's name.",
+    mapOf(listOf(scalar({ type: "string" }, DEVICE_EXPECTED, (value) => parseDevice(value) && value)), []),
+  ),
+  gpus: described(
+    "NVIDIA GPUs for every node: all, a count, or a list such as device=0,2.",
+    scalar({ type: ["string", "integer", "boolean"] }, GPUS_EXPECTED, parseGpus),
+  ),
   manifests: described("Files, folders and URLs to apply before the create returns.", listOf(text)),
   images: described(
     "Images and image archives to put on every node before the create returns.",

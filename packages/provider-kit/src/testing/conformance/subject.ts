@@ -16,6 +16,8 @@ export interface ConformanceOptions {
   readonly otherImage: string;
   /** Pauses a container, as a user would. Without it, the tests of paused containers are reported as skipped. */
   readonly pause?: (container: string) => Promise<unknown>;
+  /** A CDI device of the engine's machine, and a path that its spec adds. Without it, that test is reported as skipped. */
+  readonly cdiDevice?: { readonly name: string; readonly path: string };
   /** A registry to pull from. Without it, the tests of `pull` are reported as skipped. */
   readonly registry?: {
     /** An image that the registry has and the engine lacks. The suite leaves it in the engine. */

@@ -1,0 +1,40 @@
+// The plan gives a node's container its devices. These hooks refuse what the machine lacks, and pass CDI devices on.
+import { isDeepStrictEqual } from "node:util";
+import type { Node } from "../../contract/cluster.ts";
+import type { Config } from "../../contract/config.ts";
+import type { Context, Hooks } from "../../kernel/context/context.ts";
+import { allDevices, devicesOf } from "../../plan/devices.ts";
+
+export const deviceHooks: Hooks = {
+  prepareCreate: (run, config) => checkDevices(run, config),
+
+  prepareUpdate: (context, { from, to }) =>
+    isDeepStrictEqual(allDevices(from), allDevices(to))
+      ? Promise.resolve(undefined)
+      : checkDevices(context, to),
+
+  async configureNode(run, node, { config }) {
+    if (!hasCdiDevices(config, node)) return undefined;
+    return { restartContainerd: await (await import("./nodes.ts")).installSpecs(run, node, config) };
+  },
+
+  async nodesStarted(run, { nodes, record }) {
+    if (!record) return;
+    // An update may have taken a node's last device away.
+    const concerned = nodes.filter(
+      (node) => run.command === "update cluster" || hasCdiDevices(record.config, node),
+    );
+    if (concerned.length > 0) await (await import("./nodes.ts")).refreshSpecs(run, concerned, record.config);
+  },
+};
+
+async function checkDevices(context: Context, config: Config): Promise<undefined> {
+  const [node] = config.cluster.nodes;
+  if (!node || allDevices(config).length === 0) return;
+  const { machineDevices } = await import("./nodes.ts");
+  await context.step("Looking for the devices", (context) => machineDevices(context, config, node.image));
+}
+
+function hasCdiDevices(config: Config, node: Node): boolean {
+  return devicesOf(config, node).some(({ type }) => type === "cdi");
+}

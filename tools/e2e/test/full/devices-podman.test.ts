@@ -1,0 +1,3 @@
+import { testDevices } from "../suites/devices.ts";
+
+testDevices("podman");

@@ -1,0 +1,3 @@
+import { testPartitions } from "../suites/partitions.ts";
+
+testPartitions("docker", "dual");
