@@ -15,6 +15,7 @@ import { registerImages } from "./commands/images.ts";
 import { registerInstall } from "./commands/install.ts";
 import { registerLoad } from "./commands/load.ts";
 import { registerNodes } from "./commands/nodes.ts";
+import { registerPartitions } from "./commands/partitions.ts";
 import { registerPlugins } from "./commands/plugins.ts";
 import { registerPorts } from "./commands/ports.ts";
 import { registerPower } from "./commands/power.ts";
@@ -37,6 +38,7 @@ const COMMANDS = [
   registerPower,
   registerNodes,
   registerPorts,
+  registerPartitions,
   registerShell,
   registerStatus,
   registerImageCaches,

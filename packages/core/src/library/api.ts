@@ -25,6 +25,7 @@ import type { Bytes } from "../contract/provider/engine.ts";
 import type { BuildLibrary } from "../features/build/types.ts";
 import type { CheckpointOperations } from "../features/checkpoints/types.ts";
 import type { ImageCacheLibrary } from "../features/image-cache/types.ts";
+import type { PartitionOperations } from "../features/partitions/types.ts";
 import type { PortOperations } from "../features/ports/types.ts";
 import type { ShellOperations } from "../features/shell/types.ts";
 import type { SnapshotLibrary, SnapshotOperations } from "../features/snapshots/types.ts";
@@ -34,6 +35,7 @@ export { deletePlugin, installPlugin, listPlugins } from "../features/plugin-sto
 export type * from "../features/build/types.ts";
 export type * from "../features/checkpoints/types.ts";
 export type * from "../features/image-cache/types.ts";
+export type * from "../features/partitions/types.ts";
 export type * from "../features/ports/types.ts";
 export type * from "../features/shell/types.ts";
 export type * from "../features/snapshots/types.ts";
@@ -75,6 +77,7 @@ export interface Cluster
     PowerOperations,
     ShellOperations,
     PortOperations,
+    PartitionOperations,
     SnapshotOperations,
     StatusOperations,
     CheckpointOperations,

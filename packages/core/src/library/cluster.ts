@@ -47,6 +47,15 @@ export function clusterHandle(scope: Scope, name: string): Cluster {
       (await import("../features/ports/commands.ts")).addPort(access, scope, options),
     removePort: async (hostPort, options = {}) =>
       (await import("../features/ports/commands.ts")).removePort(access, scope, { ...options, hostPort }),
+    partition: async (nodes, options = {}) =>
+      (await import("../features/partitions/commands.ts")).createPartition(access, scope, {
+        ...options,
+        nodes,
+      }),
+    partitions: async (options = {}) =>
+      (await import("../features/partitions/commands.ts")).listPartitions(access, scope, options),
+    deletePartition: async (options = {}) =>
+      (await import("../features/partitions/commands.ts")).deletePartition(access, scope, options),
     async status(options = {}) {
       // The engine is looked for while the code loads.
       const [{ clusterStatus }] = await Promise.all([

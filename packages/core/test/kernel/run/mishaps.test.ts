@@ -5,6 +5,7 @@ import { setImmediate as tick } from "node:timers/promises";
 import { beforeAll, describe, expect, test, vi } from "vitest";
 import { KindredError } from "../../../src/index.ts";
 import { DATA, IMAGE } from "../../world/nodes.ts";
+import { keepPartitionRecords } from "../../world/partitions.ts";
 import { prune, withSavedFiles } from "../../world/prune.ts";
 import { failureOf, intercepted, NODE, world } from "../../world/world.ts";
 
@@ -124,6 +125,19 @@ const OPERATIONS = {
     run: ({ cluster }, options) => cluster.removePort(PORT.hostPort, options),
     nodes: [[NODE]],
   },
+  partition: {
+    given: existing({ workers: 1 }),
+    run: ({ cluster }, options) => cluster.partition(["worker"], options),
+    nodes: [[NODE, "dev-worker"]],
+  },
+  deletePartition: {
+    given: then(existing({ workers: 1 }), async ({ cluster, provider }) => {
+      keepPartitionRecords(provider);
+      await cluster.partition(["worker"]);
+    }),
+    run: ({ cluster }, options) => cluster.deletePartition(options),
+    nodes: [[NODE, "dev-worker"]],
+  },
   replace: {
     given: then(existing(), ({ cluster }) => cluster.addPort(PORT).then(() => cluster.snapshot("saved"))),
     run: ({ restore }, options) => restore({ replace: true, ...options }),
@@ -187,6 +201,7 @@ const READ_ONLY = [
   "exportLogs",
   "exportConfig",
   "ports",
+  "partitions",
   "shell",
   "status",
   "checkpoints",
