@@ -40,7 +40,7 @@ const DEPLOYMENT = {
 };
 
 async function namesOf(cluster, ...args) {
-  return lines((await cluster.kubectl(["get", ...args, "--output", "name"])).stdout);
+  return lines(await cluster.kubectl(["get", ...args, "--output", "name"]));
 }
 
 /** A Deployment gets a pod, which the scheduler looks at, and which goes when the Deployment does. */
@@ -146,6 +146,7 @@ describe("an API-only cluster", () => {
   });
 
   test("stops and starts", async () => {
+    await cluster.kindred(["scale", "simulated-nodes", "--replicas", "2"]);
     await cluster.kindred(["stop", "cluster"]);
     await cluster.kindred(["start", "cluster", "--ready"]);
     await expectWebhookOnHost(cluster);

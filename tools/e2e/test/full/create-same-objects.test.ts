@@ -9,7 +9,8 @@ const PODS = 9;
 
 /** What differs between any two clusters: generated names, keys, times and the order in which pods got addresses. */
 const CHANCE = [
-  [/\b[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}\b/g, "UID"],
+  [/[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}/g, "UID"],
+  [/X509SHA256=\w+/g, "FINGERPRINT"],
   [/\d{4}-\d\d-\d\dT[\d:.]+Z/g, "TIME"],
   [/-----BEGIN CERTIFICATE-----[^-]+/g, "PEM"],
   [/LS0tLS1CRUdJTi[\w+/=]+/g, "PEM"],
