@@ -25,6 +25,7 @@ import { renewCertificates } from "../../power/certificates.ts";
 import { kubeletReported, podsReported, servicesSettled } from "../../power/waits.ts";
 import { BOOTS_AT_ONCE, fitToHost, resumeCluster } from "../../power/resume.ts";
 import { confirmChosenPorts } from "../../provision/confirm-ports.ts";
+import { settleChange } from "../../reconfigure/settle.ts";
 import { isOfBalancer, remakeBalancer, remakePruned } from "../../remake/cluster.ts";
 import { saveNodeFiles } from "../../remake/protect.ts";
 import { runOperation } from "../../run/operation.ts";
@@ -46,9 +47,11 @@ export function startCluster(
     const before = prunedBalancer ? membersOf(cluster.name, found.nodes) : found;
     await check?.(run, before);
 
-    const members = await run.step("Starting nodes", (run) =>
+    const booted = await run.step("Starting nodes", (run) =>
       startMembers(run, before, { prunedBalancer, bootTimeoutMs: options.bootTimeoutMs }),
     );
+    const members = await settleChange(run, booted);
+    run.watch(members.containers);
     const formerPort = (publishedEndpoint(prunedBalancer?.ports ?? []) ?? apiEndpoint(before))?.port;
     await resumeCluster(run, members, {
       ready: options.ready,
@@ -79,7 +82,6 @@ async function startMembers(
         explainFailure(prunedBalancer),
       ),
     );
-  run.watch(booted);
 
   const members = membersOf(name, booted);
   const mayHaveMoved = booted.some(
