@@ -59,7 +59,8 @@ async function answer(container, { argv, stdout }) {
     const names = args.map((probe) => probe.split("=")[0]);
     return [...names.filter((each) => each !== "kube-apiserver" || !isBroken()), 0].join("\n");
   }
-  if (argv[0] !== "crictl" || !isBroken()) return undefined;
+  if (argv[0] !== "crictl" || !(argv.includes("exited") || argv[1] === "logs") || !isBroken())
+    return undefined;
   const exited = { id: "1", createdAt: "9".repeat(19), metadata: { name: "kube-apiserver" } };
   return argv[1] === "logs"
     ? `Error: unknown flag: --${MISTYPED}\n`

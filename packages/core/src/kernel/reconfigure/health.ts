@@ -9,7 +9,7 @@ import type { Node } from "../../contract/cluster.ts";
 import { parseManifest } from "../../plan/system-objects.ts";
 import { lastErrors } from "../node/services.ts";
 import type { Documents } from "./documents.ts";
-import { COMPONENTS } from "./plan.ts";
+import { COMPONENTS, kubeletFlags } from "./plan.ts";
 import probeScript from "./scripts/probe.sh";
 
 export const MANIFESTS = "/etc/kubernetes/manifests";
@@ -55,9 +55,8 @@ export interface Probe {
 }
 
 /** The kubelet's probe, and those of the node's static pods. Each program needs those before it. */
-export async function probesOf(node: Node, { kubelet }: Documents, options: Cancel): Promise<Probe[]> {
-  const { healthzPort: port = 10248 } = kubelet;
-  const probes = port === 0 ? [] : [{ name: "kubelet", url: `http://localhost:${Number(port)}/healthz` }];
+export async function probesOf(node: Node, documents: Documents, options: Cancel): Promise<Probe[]> {
+  const probes = kubeletProbes(documents);
   const ofComponent = async (name: string): Promise<Probe[]> => {
     const text = await node.readFile(`${MANIFESTS}/${name}.yaml`, options).catch(ignoring("NOT_FOUND"));
     const containers = getPath(parseManifest(String(text ?? ""))[0], ["spec", "containers"]);
@@ -65,11 +64,26 @@ export async function probesOf(node: Node, { kubelet }: Documents, options: Canc
     const target = (container?.readinessProbe ?? container?.livenessProbe)?.httpGet;
     if (!target) return [];
     const number = container?.ports.find((each) => each.name === target.port)?.containerPort ?? target.port;
-    const host = target.host.includes(":") ? `[${target.host}]` : target.host;
-    return [{ name, url: `${target.scheme.toLowerCase()}://${host}:${number}${target.path}` }];
+    return [
+      { name, url: `${target.scheme.toLowerCase()}://${hostInUrl(target.host)}:${number}${target.path}` },
+    ];
   };
   if (node.role !== "control-plane") return probes;
   return [...probes, ...(await Promise.all(COMPONENTS.map(ofComponent))).flat()];
+}
+
+/** There is none if its health port is turned off. */
+function kubeletProbes(documents: Documents): Probe[] {
+  const setting = (flag: string, field: string): unknown =>
+    kubeletFlags(documents).get(flag)?.at(-1) ?? documents.kubelet[field];
+  const port = Number(setting("healthz-port", "healthzPort") ?? 10248);
+  const address = setting("healthz-bind-address", "healthzBindAddress");
+  const host = typeof address === "string" && !["::", "0.0.0.0"].includes(address) ? address : "localhost";
+  return port === 0 ? [] : [{ name: "kubelet", url: `http://${hostInUrl(host)}:${port}/healthz` }];
+}
+
+function hostInUrl(host: string): string {
+  return host.includes(":") ? `[${host}]` : host;
 }
 
 export async function runProbes(

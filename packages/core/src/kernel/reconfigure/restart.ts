@@ -75,7 +75,7 @@ export async function restartNode(run: Run, former: NodeHandle, restart: Restart
     (run) => hasBooted && resume(run, node, to.record),
   );
   const members = await findMembers(run.provider, run.cluster.name, run);
-  if (losesApi) await balanceOverAll(run, members, to.record);
+  if (losesApi || restart.isRepair) await balanceOverAll(run, members, to.record);
   if (hasBooted) await awaitReports(run, node, { members, record: to.record });
   return node;
 }
@@ -108,11 +108,7 @@ export function checkRemakable({ provider }: Context, node: NodeHandle, { contro
   });
 }
 
-export async function balanceOverAll(
-  context: Context,
-  members: Members,
-  record: ClusterRecord,
-): Promise<void> {
+async function balanceOverAll(context: Context, members: Members, record: ClusterRecord): Promise<void> {
   const { balancer, controlPlanes } = members;
   if (balancer?.running && controlPlanes.length >= CONTROL_PLANES_TO_SPARE_ONE)
     await balanceOver(controlPlanes, { balancer, record }, context);

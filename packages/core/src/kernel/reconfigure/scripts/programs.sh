@@ -26,6 +26,8 @@ case $action in
     ;;
   stop)
     systemctl stop kubelet
+    # One that a cancelled call started could still be writing files.
+    pkill --exact kubeadm || true
     for ((index = $#; index > 0; index--)); do
       if [[ ${!index} == etcd ]]; then remove_pod etcd 10; else remove_pod "${!index}" 2; fi
     done
