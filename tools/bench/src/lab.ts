@@ -2,13 +2,19 @@ import { spawn } from "node:child_process";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
 import type { Message } from "./results/report.ts";
+import type { Scenario } from "./scenario.ts";
 
 const LAB = fileURLToPath(new URL("../../../scripts/lab", import.meta.url));
 const WORKER = fileURLToPath(new URL("worker.js", import.meta.url));
 
 /** Each scenario gets a new lab: engines do not clash, and none inherits another's leftovers. */
-export async function* runInLab(scenario: string, runs: number, signal: AbortSignal): AsyncIterable<Message> {
-  const lab = spawn(LAB, ["node", WORKER, scenario, String(runs)], {
+export async function* runInLab(
+  scenario: Scenario,
+  runs: number,
+  signal: AbortSignal,
+): AsyncIterable<Message> {
+  const lab = spawn(LAB, ["node", WORKER, scenario.name, String(runs)], {
+    env: { ...process.env, ...scenario.lab },
     stdio: ["ignore", "pipe", "inherit"],
     signal,
   });

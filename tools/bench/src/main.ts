@@ -39,7 +39,7 @@ async function measure({ plan }: Options, signal: AbortSignal): Promise<Report> 
       console.error(`[${process.uptime().toFixed(0).padStart(4)}s] ${scenario.name}: ${text}`);
     progress("starting");
     const messages: Message[] = [];
-    for await (const message of runInLab(scenario.name, runs, signal)) {
+    for await (const message of runInLab(scenario, runs, signal)) {
       messages.push(message);
       if (message.type === "versions") versions = message.versions;
       else if (message.type === "abandoned") progress(`abandoned: ${message.error}`);

@@ -18,6 +18,8 @@ export interface Scenario {
   readonly description: string;
   /** For a scenario that needs other than the usual number. */
   readonly runs?: number;
+  /** The variables of a variant of the lab that it needs. */
+  readonly lab?: Readonly<Record<string, string>>;
   readonly comparisons: readonly Comparison[];
   /** Runs in a lab of its own, so what it leaves at the end needs no removal. */
   run(session: Session): Promise<void>;

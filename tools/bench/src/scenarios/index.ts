@@ -15,6 +15,7 @@ import { simulated } from "./simulated.ts";
 import { snapshotSize } from "./snapshot-size.ts";
 import { startup } from "./startup.ts";
 import { status } from "./status.ts";
+import { upgrade } from "./upgrade.ts";
 
 export const SCENARIOS: readonly Scenario[] = [
   createDocker,
@@ -34,6 +35,7 @@ export const SCENARIOS: readonly Scenario[] = [
   restart,
   restartControlPlanes,
   restore,
+  upgrade,
   snapshotSize,
   rewind,
   rewindMany,
