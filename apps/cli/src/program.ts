@@ -22,6 +22,7 @@ import { registerPower } from "./commands/power.ts";
 import { registerShell } from "./commands/shell.ts";
 import { registerSnapshots } from "./commands/snapshots.ts";
 import { registerStatus } from "./commands/status.ts";
+import { registerUpgrade } from "./commands/upgrade.ts";
 import { registerVersion } from "./commands/version.ts";
 import type { Cli } from "./context.ts";
 import type { Environment, Host } from "./host.ts";
@@ -36,6 +37,7 @@ const COMMANDS = [
   registerLoad,
   registerImages,
   registerPower,
+  registerUpgrade,
   registerNodes,
   registerPorts,
   registerPartitions,

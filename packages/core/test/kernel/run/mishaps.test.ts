@@ -4,6 +4,7 @@ import { open } from "node:fs/promises";
 import { setImmediate as tick } from "node:timers/promises";
 import { beforeAll, describe, expect, test, vi } from "vitest";
 import { KindredError } from "../../../src/index.ts";
+import { NEXT_IMAGE, withChanges } from "../../world/changes.ts";
 import { DATA, IMAGE } from "../../world/nodes.ts";
 import { keepPartitionRecords } from "../../world/partitions.ts";
 import { prune, withSavedFiles } from "../../world/prune.ts";
@@ -48,9 +49,12 @@ const existing = (options) => async (made) => {
 };
 const then = (first, next) => (made) => first(made).then(() => next(made));
 
+/** A mishap at one of these leaves what one at the next call does. */
+const READS = /\.(inspect|list|copyOut|logs)$/;
+
 /**
  * `given` sets the scene and `run` operates. `nodes` lists the outcomes that are right once it has succeeded.
- * `ifDone` is the code that a repeat gives if the first call had got to its end.
+ * `ifDone` is the code that a repeat gives if the first call had got to its end. A long operation `spares` some calls.
  */
 const OPERATIONS = {
   create: {
@@ -181,6 +185,17 @@ const OPERATIONS = {
     run: ({ cluster }, options) => cluster.deleteImages([IMAGE], options),
     nodes: [[NODE]],
   },
+  upgrade: {
+    given: async (made) => {
+      withChanges(made);
+      await existing()(made);
+    },
+    run: ({ cluster }, options) => cluster.upgrade({ image: NEXT_IMAGE.names[0], ...options }),
+    nodes: [[NODE]],
+    image: NEXT_IMAGE.names[0],
+    mishaps: ["death"],
+    spares: READS,
+  },
   delete: {
     given: existing({ workers: 1 }),
     run: ({ cluster }, options) => cluster.delete(options),
@@ -228,7 +243,7 @@ async function usersThings({ provider, kubeconfig }) {
 async function scene({ given }) {
   // A world points TMPDIR at its home, so each would otherwise lie inside the one before.
   vi.unstubAllEnvs();
-  const made = await world();
+  const made = await world({ images: [NEXT_IMAGE] });
   // A fake node cannot carry a tunnel to the API server, and would leave it to time out.
   made.beforeExec = (command) => {
     if (command.includes("/dev/tcp/localhost")) throw new KindredError("ENGINE_ERROR", "no tunnel");
@@ -250,10 +265,12 @@ const answering = (name, promise) =>
   STREAMS.includes(name) ? { [Symbol.asyncIterator]: () => ({ next: () => promise }) } : promise;
 
 /** Runs the operation with the mishap at the given call. Tells whether it got that far, and whether it succeeded. */
-async function strike(made, { run }, { mishap, target, cancel }) {
+async function strike(made, { run, spares }, { mishap, target, cancel }) {
   let [calls, struck, die] = [0, undefined, undefined];
   const died = new Promise((resolve) => (die = resolve));
   const provider = intercepted(made.provider, (name, args, proceed) => {
+    const isRead = spares?.test(name) || (spares && args[1]?.argv?.includes("pack-files"));
+    if (isRead && (mishap !== "death" || !struck)) return proceed();
     if (calls++ === target) struck = name;
     if (mishap === "death") {
       // Its claims name a process that does not exist, as they would after a real death.
@@ -302,6 +319,7 @@ async function expectRecovery(made, operation, failure) {
   expect(made.nodeObjects()).toEqual(names);
   expect([...made.etcdMembers].sort()).toEqual(names.filter((name) => name.startsWith(NODE)));
   expect((await made.cluster.ports()).filter(({ origin }) => origin === "added")).toMatchObject(ports);
+  if (operation.image) expect(made.provider.container(NODE).spec.image).toBe(operation.image);
   if (keepsData) expect(made.provider.container(NODE).readFile(DATA)).toBe("kept");
 }
 
