@@ -24,6 +24,7 @@ export const addon: Addon<Settings> = {
     return { kubeletArgs: { [CONFIG_FLAG]: CONFIG_PATH, [BIN_DIR_FLAG]: BIN_DIRECTORY } };
   },
 
+  isPrepareRepeatable: true,
   async prepare({ settings, config, engine }) {
     if (settings.length === 0) return [];
     refuseOwnFlags(config);
@@ -38,6 +39,8 @@ export const addon: Addon<Settings> = {
   },
 
   checkNode,
+
+  objects: ({ settings }) => Promise.resolve(audienceRbac(settings)),
 
   steps: [
     {

@@ -39,6 +39,7 @@ const addon: Addon<Settings> = {
       run: async (context) => (await import("./install.ts")).install(context),
     },
   ],
+  objects: async (context) => (await import("./installed.ts")).installedObjects(context),
   start: async (context) => (await import("./install.ts")).republish(context),
   ready: async (context) => (await import("./ready.ts")).untilServing(context),
   check: async (context) => (await import("./check.ts")).check(context),

@@ -2,7 +2,14 @@ import { type AddonContext, KindredError, type KubernetesApi, type KubernetesObj
 import { poll, withDeadline } from "@kindred/core/addon";
 import { ignoring } from "@kindred/core/internal";
 import { createCertificates } from "./authority.ts";
-import { DEFINITIONS_PATH, OLDEST_MINOR, servesGatewayApi } from "./gateway-api.ts";
+import { OLDEST_MINOR, servesGatewayApi } from "./gateway-api.ts";
+import {
+  type Definition,
+  earlierAuthority,
+  missingDefinitions,
+  ownDefinitions,
+  readDefinitions,
+} from "./installed.ts";
 import { controller, GATEWAY_OBJECTS, groundwork, publishedData } from "./manifests.ts";
 import { PUBLISHED_PATH } from "./names.ts";
 import { readOwnAuthority } from "./own-authority.ts";
@@ -25,16 +32,24 @@ export async function install(context: AddonContext<Settings>): Promise<void> {
   }
   const names = [...new Set(["localhost", "127.0.0.1", "::1", ports.host, ...(settings.domains ?? [])])];
   const setup = { image: settings.image, ports, gatewayApi, names };
+  const all = gatewayApi ? await readDefinitions(context) : [];
+  const [missing, installed] = await Promise.all([
+    missingDefinitions(api, all, { signal }),
+    ownDefinitions(api, all, { signal }),
+  ]);
   const layGroundwork = async (): Promise<void> => {
-    const [made, own] = await Promise.all([
+    const [made, own, earlier] = await Promise.all([
       createCertificates(cluster.name, names),
       readOwnAuthority(settings),
+      earlierAuthority(api, names, { signal }),
     ]);
-    await api.apply(groundwork(setup, { ...made, authority: own ?? made.authority }), { signal });
+    const certificates = { ...made, authority: own ?? earlier ?? made.authority };
+    const definitions = [...new Set([...installed, ...missing.map(({ name }) => name)])];
+    await api.apply(groundwork(setup, certificates, definitions), { signal });
   };
 
   // A Traefik that starts before the CRDs backs off, and can miss them for most of a minute.
-  await Promise.all([gatewayApi && applyDefinitions(context), layGroundwork()]);
+  await Promise.all([missing.length > 0 && applyDefinitions(context, missing), layGroundwork()]);
   await api.apply([controller(setup)], { signal });
   if (gatewayApi) await applyOnceServed(api, GATEWAY_OBJECTS, signal);
 }
@@ -51,13 +66,16 @@ export async function republish({ cluster, signal }: AddonContext<Settings>): Pr
 }
 
 /** kubectl reads a megabyte of YAML much faster than we could, and a user's own later apply then meets no conflict. */
-async function applyDefinitions({ cluster, signal }: AddonContext<Settings>): Promise<void> {
+async function applyDefinitions(
+  { cluster, signal }: AddonContext<Settings>,
+  definitions: readonly Definition[],
+): Promise<void> {
   const [controlPlane] = await cluster.internalNodes({ signal });
   const argv = [
     ...["kubectl", "--kubeconfig=/etc/kubernetes/admin.conf", "apply", "--server-side", "--validate=false"],
-    `--filename=${DEFINITIONS_PATH}`,
+    "--filename=-",
   ];
-  await controlPlane?.run({ argv }, { signal });
+  await controlPlane?.run({ argv, stdin: definitions.map(({ text }) => text).join("---\n") }, { signal });
 }
 
 async function applyOnceServed(

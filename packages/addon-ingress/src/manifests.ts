@@ -1,8 +1,9 @@
-import type { KubernetesObject } from "@kindred/core";
+import type { KubernetesObject, ObjectReference } from "@kindred/core";
 import type { Certificates, KeyPair } from "./authority.ts";
 import {
   AUTHORITY_SECRET,
   CONTROLLER,
+  DEFINITIONS_ANNOTATION,
   NAMESPACE,
   NGINX_CLASS,
   PROBE_HOSTS,
@@ -144,8 +145,27 @@ export const GATEWAY_OBJECTS: readonly KubernetesObject[] = [
   },
 ];
 
-/** All that the controller needs, apart from the Gateway API. */
-export function groundwork(setup: Setup, { authority, listener }: Certificates): KubernetesObject[] {
+/** What `groundwork` and `controller` give, by name. In a cluster of an early release they have no label to go by. */
+export const OBJECTS: readonly ObjectReference[] = [
+  { apiVersion: "v1", kind: "Namespace", metadata: { name: NAMESPACE } },
+  ...PERMISSIONS,
+  ...[AUTHORITY_SECRET, LISTENER_SECRET].map((name) => inNamespace("Secret", name)),
+  ...[CONTROLLER, PUBLISHED].map((name) => inNamespace("ConfigMap", name)),
+  inNamespace("Service", CONTROLLER),
+  ...INGRESS_OBJECTS,
+  { apiVersion: "apps/v1", kind: "DaemonSet", metadata },
+];
+
+function inNamespace(kind: string, name: string): ObjectReference {
+  return { apiVersion: "v1", kind, metadata: { name, namespace: NAMESPACE } };
+}
+
+/** All that the controller needs, apart from the Gateway API, whose CRDs of these names it has installed. */
+export function groundwork(
+  setup: Setup,
+  { authority, listener }: Certificates,
+  definitions: readonly string[],
+): KubernetesObject[] {
   const files = Object.entries(TRAEFIK_FILES).map(([path, content]) => [keyOf(path), content] as const);
   const ports = Object.entries({ ...NODE_PORTS, admin: ADMIN_PORT }).map(([name, port]) => ({ name, port }));
   return [
@@ -162,7 +182,11 @@ export function groundwork(setup: Setup, { authority, listener }: Certificates):
     {
       apiVersion: "v1",
       kind: "ConfigMap",
-      metadata: { name: PUBLISHED, namespace: NAMESPACE },
+      metadata: {
+        name: PUBLISHED,
+        namespace: NAMESPACE,
+        annotations: { [DEFINITIONS_ANNOTATION]: definitions.join(" ") },
+      },
       data: { version: "1", names: setup.names.join(" "), ...publishedData(setup.ports) },
     },
     {

@@ -6,6 +6,9 @@ export const AUTHORITY_SECRET = "ca";
 /** The ConfigMap that tells the controller of the host's ports, and of the names that it signs for. */
 export const PUBLISHED = "published";
 export const PUBLISHED_PATH = `/api/v1/namespaces/${NAMESPACE}/configmaps/${PUBLISHED}`;
+/** On that ConfigMap: the names of the CRDs that the addon installed, with spaces between them. */
+export const DEFINITIONS_ANNOTATION = "kindred/definitions.v1";
+export const AUTHORITY_PATH = `/api/v1/namespaces/${NAMESPACE}/secrets/${AUTHORITY_SECRET}`;
 
 export const NGINX_CLASS = "nginx";
 export const TRAEFIK_CLASS = "traefik";

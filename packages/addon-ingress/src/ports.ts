@@ -73,7 +73,8 @@ export async function publishedPorts(cluster: ClusterAccess, options: Cancel): P
       "INGRESS_FAILED",
       `cluster "${cluster.name}" no longer publishes the ingress's ports`,
       {
-        remedy: "Create the cluster again with --ingress.",
+        remedy:
+          "They were on its first control plane. Bring that back with `kindred create node --role control-plane`.",
       },
     );
   };
@@ -86,7 +87,7 @@ export async function publishedPorts(cluster: ClusterAccess, options: Cancel): P
 
 export function noIngress({ name }: ClusterAccess): KindredError {
   return new KindredError("INGRESS_ABSENT", `cluster "${name}" has no ingress`, {
-    remedy: "Create the cluster with --ingress.",
+    remedy: `Turn it on with \`kindred update cluster --name ${name} --ingress\`.`,
   });
 }
 

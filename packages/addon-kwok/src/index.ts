@@ -17,6 +17,9 @@ export default function kwok(): Addon<SimulatedNodes> {
     needs: ({ settings }) => ({ podImages: [settings.image ?? DEFAULT_IMAGE] }),
     check: async ({ cluster, signal }) => (await import("./check.ts")).checkController(cluster, { signal }),
     speedUpStart: async (context) => (await import("./leases.ts")).releaseDeadLeases(context),
+    update: async (context) => (await import("./update.ts")).update(context),
+    uninstall: async (context) => (await import("./update.ts")).removeAllNodes(context),
+    objects: async () => (await import("./update.ts")).OBJECTS,
     steps: [
       {
         id: "simulated-nodes",

@@ -10,6 +10,12 @@ import { cacheServers, IMAGE, registryHost, registryServer, type Server } from "
 import { schema, type Settings } from "./settings.ts";
 import { usageMarker } from "./undo.ts";
 
+const HOSTING = {
+  apiVersion: "v1",
+  kind: "ConfigMap",
+  metadata: { name: "local-registry-hosting", namespace: "kube-public" },
+};
+
 export const addon: Addon<Settings> = {
   key: "registry",
   schema,
@@ -25,6 +31,7 @@ export const addon: Addon<Settings> = {
 
   needs: () => ({ engineImages: [IMAGE] }),
 
+  isPrepareRepeatable: true,
   async prepare(context) {
     const { settings, config, network } = context;
     const files = hostsFiles(routes(settings, network), config);
@@ -36,6 +43,9 @@ export const addon: Addon<Settings> = {
     { id: "registry", title: "Starting the registry", needs: ["network"], run: ensureServers },
     { id: "registry-hosting", title: "Advertising the registry", needs: ["registry", "api"], run: advertise },
   ],
+
+  // The registry is shared with other clusters and holds the user's images, so it stays, as it does after a delete.
+  objects: () => Promise.resolve([HOSTING]),
 
   start: ensureServers,
 
@@ -77,9 +87,7 @@ async function advertise(context: AddonContext<Settings>): Promise<void> {
     await ensureServers(context);
 
   const hosting = {
-    apiVersion: "v1",
-    kind: "ConfigMap",
-    metadata: { name: "local-registry-hosting", namespace: "kube-public" },
+    ...HOSTING,
     data: {
       "localRegistryHosting.v1": stringify(
         { host: registryHost(settings.port) },

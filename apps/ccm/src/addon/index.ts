@@ -31,6 +31,14 @@ export default function cloudProvider(): Addon<Settings> {
     // The manager does not outlive a restart of the host, and no balancer comes back without it.
     rewinding: start,
     stop,
+    async update(context) {
+      await requestStop((await filesOf(context)).socket);
+      await start(context);
+    },
+    async uninstall(context) {
+      await requestStop((await filesOf(context)).socket);
+      await (await import("./uninstall.ts")).releaseServices(context);
+    },
     async check(context) {
       if (await isListening((await filesOf(context)).socket))
         return [{ id: "cloud", status: "ok", message: "The cloud provider runs" }];

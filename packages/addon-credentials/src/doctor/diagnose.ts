@@ -17,7 +17,8 @@ export interface DiagnoseOptions extends Cancel {
   readonly namespace?: string | undefined;
 }
 
-const TRUST_THE_CA = "List that authority's certificate under caCertificates, and create the cluster again.";
+const TRUST_THE_CA =
+  "List that authority's certificate under caCertificates, and run `kindred update cluster --config FILE`.";
 
 interface Case {
   readonly cluster: ClusterAccess;
@@ -97,7 +98,8 @@ async function examine(subject: Case): Promise<CredentialsCheck[]> {
     providers.length === 0
       ? "The kubelet has no credential providers"
       : `No provider matches ${subject.repository}`;
-  const remedy = "Add a matching entry under credentialProviders, and create the cluster again.";
+  const remedy =
+    "Add a matching entry under credentialProviders, and run `kindred update cluster --config FILE`.";
   const pull = await judgePull(subject);
   // The registry was never asked, so nothing says that it wants credentials.
   if (pull.remedy === TRUST_THE_CA) return [...checks, { id: "match", status: "skipped", message }, pull];
