@@ -22,6 +22,7 @@ import { registerPower } from "./commands/power.ts";
 import { registerShell } from "./commands/shell.ts";
 import { registerSnapshots } from "./commands/snapshots.ts";
 import { registerStatus } from "./commands/status.ts";
+import { registerUpdate } from "./commands/update.ts";
 import { registerUpgrade } from "./commands/upgrade.ts";
 import { registerVersion } from "./commands/version.ts";
 import type { Cli } from "./context.ts";
@@ -37,6 +38,7 @@ const COMMANDS = [
   registerLoad,
   registerImages,
   registerPower,
+  registerUpdate,
   registerUpgrade,
   registerNodes,
   registerPorts,

@@ -22,6 +22,7 @@ export async function extendWithAddons(
   for (const { key, flags = [], commands = [] } of await cli.addons((event) => warnings.push(event))) {
     try {
       for (const flag of flags) for (const command of configured) addFlag(command, cli, { key, flag });
+      for (const command of configured.filter(changesCluster)) addOffFlag(command, cli, { key, flags });
       for (const command of commands) addCommand(cli, command);
     } catch (error) {
       const message = `the addon "${key}" cannot extend the command line: ${messageOf(error).split("\n")[0] ?? ""}`;
@@ -32,6 +33,21 @@ export async function extendWithAddons(
 
 function takesConfig({ options }: CommandUnknownOpts): boolean {
   return options.some(({ long }) => long === "--config");
+}
+
+function changesCluster({ parent }: CommandUnknownOpts): boolean {
+  return parent?.name() === "update";
+}
+
+/** It is named after the addon's first flag or, if there is none, after its key. */
+function addOffFlag(
+  command: CommandUnknownOpts,
+  cli: Cli,
+  { key, flags: [first] }: { readonly key: string; readonly flags: readonly AddonFlag[] },
+): void {
+  const name = /--([\w-]+)/.exec(first?.usage ?? "")?.[1] ?? key.replaceAll(/[A-Z]/g, "-$&").toLowerCase();
+  const option = new Option(`--no-${name}`, `turn off ${key}, and remove what it made`);
+  command.addOption(option).on(`option:${option.name()}`, () => (cli.extensions[key] = false));
 }
 
 function addFlag(

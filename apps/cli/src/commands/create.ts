@@ -1,5 +1,6 @@
-import type { Kindred, KindredEvent, StepEnded } from "@kindred/core";
+import type { KindredEvent, StepEnded } from "@kindred/core";
 import { configOptions, withConfigFlags } from "../arguments/config.ts";
+import { networkOverride } from "../arguments/network.ts";
 import { kubeconfigOption, readyOption } from "../arguments/options.ts";
 import { parseDuration, parseLimit } from "../arguments/values.ts";
 import type { Cli } from "../context.ts";
@@ -9,7 +10,6 @@ import { formatTable } from "../output/table.ts";
 import { formatWaterfall } from "../output/waterfall.ts";
 
 const SNAPSHOTTER_VARIABLE = "KIND_EXPERIMENTAL_CONTAINERD_SNAPSHOTTER";
-const NETWORK_VARIABLE = /^KIND_EXPERIMENTAL_\w+_NETWORK$/;
 
 export function registerCreate(cli: Cli): void {
   withConfigFlags(cli.command("create cluster"))
@@ -71,20 +71,6 @@ export function registerCreate(cli: Cli): void {
           cli.print(formatWaterfall(steps, cli.host.stdout.columns || 110));
       }
     });
-}
-
-/** kind has a variable for each engine, so the engine is looked for early only if one of them is set. */
-async function networkOverride(kindred: Kindred, cli: Cli): Promise<{ name: string } | undefined> {
-  const { env } = cli.host;
-  if (!Object.keys(env).some((key) => NETWORK_VARIABLE.test(key))) return undefined;
-  // With no engine, the create itself says so, after it has checked the config.
-  const provider = await kindred.provider(cli.call).catch(() => undefined);
-  if (!provider) return undefined;
-  const variable = `KIND_EXPERIMENTAL_${provider.name.toUpperCase().replace(/\W/g, "_")}_NETWORK`;
-  const name = env[variable];
-  if (!name) return undefined;
-  cli.warn(`using the network "${name}" due to ${variable}`);
-  return { name };
 }
 
 function kubectlHint(cluster: string, kubeconfig: string | undefined): string {

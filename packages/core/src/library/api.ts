@@ -30,6 +30,7 @@ import type { PortOperations } from "../features/ports/types.ts";
 import type { ShellOperations } from "../features/shell/types.ts";
 import type { SnapshotLibrary, SnapshotOperations } from "../features/snapshots/types.ts";
 import type { DoctorLibrary, StatusOperations } from "../features/status/types.ts";
+import type { UpdateOperations } from "../features/update/types.ts";
 import type { UpgradeOperations } from "../features/upgrade/types.ts";
 
 export { deletePlugin, installPlugin, listPlugins } from "../features/plugin-store/commands.ts";
@@ -41,6 +42,7 @@ export type * from "../features/ports/types.ts";
 export type * from "../features/shell/types.ts";
 export type * from "../features/snapshots/types.ts";
 export type * from "../features/status/types.ts";
+export type * from "../features/update/types.ts";
 export type * from "../features/upgrade/types.ts";
 
 export interface KindredOptions {
@@ -83,6 +85,7 @@ export interface Cluster
     SnapshotOperations,
     StatusOperations,
     CheckpointOperations,
+    UpdateOperations,
     UpgradeOperations,
     AsyncDisposable {
   /** Adds a node under the next free name. If that fails or is cancelled, nothing of it is left. */

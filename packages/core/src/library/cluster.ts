@@ -82,6 +82,8 @@ export function clusterHandle(scope: Scope, name: string): Cluster {
       }),
     rewind: async (options = {}) =>
       (await import("../features/checkpoints/rewind/rewind.ts")).rewindCluster(access, scope, options),
+    update: async (options = {}) =>
+      (await import("../features/update/update.ts")).updateCluster(access, scope, options),
     upgrade: async (options) =>
       (await import("../features/upgrade/upgrade.ts")).upgradeCluster(access, scope, options),
     delete: async (options = {}) =>

@@ -128,7 +128,8 @@ function cannotDelete(port: PublishedPort): KindredError {
   }
   const message = `${describePort(port)} came with node "${port.node}", and an engine cannot take a port from a container`;
   return new KindredError("PORT_FIXED", message, {
-    remedy: "Create the cluster without it. A port from `kindred create port` can be deleted at any time.",
+    remedy:
+      "Take it out of the config, and run `kindred update cluster --config FILE`, which restarts that node.",
   });
 }
 

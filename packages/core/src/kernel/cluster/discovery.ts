@@ -86,7 +86,7 @@ export function clusterExists(
 ): KindredError {
   const remedy =
     state === "running"
-      ? `Pass --if-missing to use it, choose another name with --name, or delete it with \`kindred delete cluster --name ${name}\`.`
+      ? `Pass --if-missing to use it, change it with \`kindred update cluster\`, choose another name with --name, or delete it with \`kindred delete cluster --name ${name}\`.`
       : `It is ${state === "partial" ? "partly " : ""}stopped. Start it with \`kindred start cluster --name ${name}\`, or choose another name with --name.`;
   return new KindredError("CLUSTER_EXISTS", `node(s) already exist for a cluster with the name "${name}"`, {
     remedy,

@@ -2,7 +2,7 @@ import { hasCode, ignoring, KindredError } from "../../base/errors.ts";
 import type { CallOptions } from "../../base/events.ts";
 import type { ClusterAccess } from "../../contract/cluster.ts";
 import type { Config } from "../../contract/config.ts";
-import type { ConfigSource, CreateOptions } from "../../contract/operations.ts";
+import type { CreateOptions } from "../../contract/operations.ts";
 import { withAddonPorts } from "../../plan/addons.ts";
 import { configDifferences } from "../../plan/config/differences.ts";
 import type { Context, Scope } from "../context/context.ts";
@@ -11,7 +11,7 @@ import { startCluster } from "./start/start.ts";
 import type { Members } from "../cluster/members.ts";
 import { readRecord } from "../cluster/record.ts";
 import { loadConfig } from "../../plan/config/load.ts";
-import { readConfigFile } from "../../plan/config/source.ts";
+import { readOnce } from "../../plan/config/source.ts";
 import { currentConfig } from "./get-config.ts";
 
 const MOST_SHOWN = 10;
@@ -36,7 +36,7 @@ export async function createIfMissing<Cluster extends Handle>(
   scope: Scope,
   given: CreateOptions,
 ): Promise<Cluster> {
-  const options = { ...given, config: await readOnce(given.config), ifMissing: false };
+  const options = { ...given, config: given.config && (await readOnce(given.config)), ifMissing: false };
   for (let hasVanished = false; ;) {
     try {
       // A create comes first in any case, as it clears or finishes what a killed one left.
@@ -49,13 +49,6 @@ export async function createIfMissing<Cluster extends Handle>(
       hasVanished = true;
     }
   }
-}
-
-/** A config's file may be a pipe. */
-async function readOnce(source: ConfigSource | undefined): Promise<ConfigSource | undefined> {
-  return source && "file" in source
-    ? { text: await readConfigFile(source.file), label: source.file }
-    : source;
 }
 
 async function useExisting<Cluster extends Handle>(
@@ -105,7 +98,10 @@ async function requireSameConfig(
 function differs(cluster: string, differences: readonly string[]): KindredError {
   const more = differences.length > MOST_SHOWN ? [`and ${differences.length - MOST_SHOWN} more`] : [];
   const lines = [...differences.slice(0, MOST_SHOWN), ...more].join("\n  ");
-  const remedy = `See its config with \`kindred get config --name ${cluster}\`. To have this one, delete the cluster or choose another name.`;
+  const ways = [`\`kindred update cluster --name ${cluster} --config FILE\` changes it`];
+  if (differences.some((line) => /^nodes\[\d+\]\.image:/.test(line)))
+    ways.push(`\`kindred upgrade cluster --name ${cluster} --image IMAGE\` gives it another image`);
+  const remedy = `See its config with \`kindred get config --name ${cluster}\`. ${ways.join(", and ")}, with its data kept.`;
   return new KindredError("CONFIG_DIFFERS", `cluster "${cluster}" exists with another config:\n  ${lines}`, {
     remedy,
   });

@@ -113,8 +113,12 @@ export function withoutContent({ path, mode, addon, sha256 }: AddonFile): AddonF
 }
 
 /** The addons' part of `--ready`. */
-export function addonsReady(context: Context, record: ClusterRecord): Condition[] {
-  return activeAddons(context.scope.addons, record.config)
+export function addonsReady(
+  context: Context,
+  record: ClusterRecord,
+  addons = context.scope.addons,
+): Condition[] {
+  return activeAddons(addons, record.config)
     .filter(({ addon }) => addon.ready !== undefined)
     .map(({ addon, settings }) => {
       const wait = async (signal: AbortSignal): Promise<undefined> => {
@@ -125,12 +129,16 @@ export function addonsReady(context: Context, record: ClusterRecord): Condition[
 }
 
 /** Reports where the addons answer. */
-export function announceAddons(context: Context, record: ClusterRecord): Promise<void> {
+export function announceAddons(
+  context: Context,
+  record: ClusterRecord,
+  addons?: readonly Addon[],
+): Promise<void> {
   const announce = async (addon: Addon, given: AddonContext<unknown>): Promise<void> => {
     for (const { name, url } of (await addon.endpoints?.(given)) ?? [])
       context.emit({ type: "endpoint", name, url });
   };
-  return forEachAddon(context, record, announce, { couldNot: "find the address of" });
+  return forEachAddon(context, record, announce, { couldNot: "find the address of", addons });
 }
 
 /** Lets the addons, or those given, clear up before the nodes are removed. */

@@ -1,6 +1,7 @@
 import { createReadStream } from "node:fs";
 import { hasCode, KindredError, messageOf } from "../../base/errors.ts";
 import { decodeText } from "../../base/text.ts";
+import type { ConfigSource } from "../../contract/operations.ts";
 import { MAX_CONFIG_BYTES } from "../yaml/limits.ts";
 
 /** Reads one byte beyond the limit at most, so that an endless pipe or device is refused too. */
@@ -15,6 +16,11 @@ export async function readConfigFile(file: string): Promise<Uint8Array> {
       cause,
     });
   }
+}
+
+/** For a config that is needed twice, since its file may be a pipe. */
+export async function readOnce(source: ConfigSource): Promise<ConfigSource> {
+  return "file" in source ? { text: await readConfigFile(source.file), label: source.file } : source;
 }
 
 export function whyUnreadable(error: unknown): string {

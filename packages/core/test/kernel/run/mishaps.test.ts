@@ -107,6 +107,12 @@ const OPERATIONS = {
     nodes: [[NODE]],
     ifDone: "NODE_NOT_FOUND",
   },
+  update: {
+    given: existing(),
+    run: ({ cluster }, options) => cluster.update({ workers: 1, ...options }),
+    nodes: [[NODE, "dev-worker"]],
+    spares: READS,
+  },
   stopNode: {
     given: existing({ workers: 1 }),
     run: ({ cluster }, options) => cluster.stopNode("worker", options),

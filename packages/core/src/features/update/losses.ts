@@ -1,0 +1,115 @@
+// The data that an update would take from pods, by what it does to the nodes.
+import { posix } from "node:path";
+import { KindredError } from "../../base/errors.ts";
+import type { Work } from "../../base/work.ts";
+import type { ClusterRecord, Node } from "../../contract/cluster.ts";
+import type { NodeRole } from "../../contract/config.ts";
+import type { Context, LiveCluster } from "../../kernel/context/context.ts";
+import { claimsOnNode } from "../../kernel/kubernetes/node-volumes.ts";
+import { listObjects } from "../../kernel/kubernetes/objects.ts";
+import type { NodeHandle } from "../../kernel/node/handle.ts";
+import { nodeSettings } from "../../plan/addons.ts";
+import { sharedVolumes } from "../../plan/mounts.ts";
+import { configOfNode } from "../../plan/nodes.ts";
+import { movedMounts } from "./refusals.ts";
+import type { PresentNode } from "./target.ts";
+
+interface Change {
+  readonly from: ClusterRecord;
+  readonly to: ClusterRecord;
+  readonly removed: readonly PresentNode[];
+}
+
+export function refuseLosses(losses: readonly string[]): void {
+  if (losses.length === 0) return;
+  const message = `the update would lose data, so the cluster was left as it is:${losses.map((loss) => `\n  ${loss}`).join("")}`;
+  throw new KindredError("UPDATE_LOSES_DATA", message, {
+    remedy: "Copy what you need, and then delete these or pass --force.",
+  });
+}
+
+export async function lossesInNodes(context: Context, live: LiveCluster, change: Change): Promise<string[]> {
+  const losses = await inSharedVolumes(context, live, change);
+  for (const node of live.members.nodes) {
+    const isLeaving = change.removed.some(({ name }) => name === node.name);
+    losses.push(
+      ...(await (isLeaving ? onLeavingNode : underMovedMounts)(context, live, { node, ...change })),
+    );
+  }
+  return losses;
+}
+
+async function onLeavingNode(
+  work: Work,
+  { api, members }: LiveCluster,
+  { node, from }: Change & { readonly node: NodeHandle },
+): Promise<string[]> {
+  const leaving = {
+    name: await node.kubernetesName(work),
+    handle: node,
+    mounts: configOfNode(from.config.cluster, { name: node.name, role: node.role as NodeRole }).extraMounts,
+    others: members.nodes.filter((other) => other !== node),
+  };
+  const claims = await claimsOnNode(api, leaving, work);
+  return claims.map(
+    ({ namespace, name }) => `PersistentVolumeClaim ${namespace}/${name}, whose data is on ${node.name}`,
+  );
+}
+
+/** A new mount hides a volume's files, and a former one takes them with it. Either way its pod finds them gone. */
+async function underMovedMounts(
+  work: Work,
+  { api }: LiveCluster,
+  { node, from, to }: Change & { readonly node: NodeHandle },
+): Promise<string[]> {
+  const mounts = movedMounts({ name: node.name, role: node.role as NodeRole }, from.config, to.config);
+  if (mounts.length === 0) return [];
+  const [claims, volumes] = await Promise.all([
+    listObjects(api, { resource: "persistentvolumeclaims" }, work),
+    listObjects(api, { resource: "persistentvolumes" }, work),
+  ]);
+  const losses: string[] = [];
+  for (const { metadata, spec } of claims) {
+    const volume = volumes.find((each) => each.metadata.name === spec.volumeName)?.spec;
+    const path = (volume?.hostPath ?? volume?.local)?.path;
+    for (const { containerPath } of mounts) {
+      const shared = path === undefined ? undefined : innerOf(path, containerPath);
+      if (shared !== undefined && (await hasFiles(work, node, shared)))
+        losses.push(
+          `PersistentVolumeClaim ${metadata.namespace}/${metadata.name}, whose data lies in ${containerPath} of ${node.name}`,
+        );
+    }
+  }
+  return losses;
+}
+
+/** An addon with `losses` names the data in its volumes itself. */
+async function inSharedVolumes(
+  context: Context,
+  { members }: LiveCluster,
+  { from, to }: Change,
+): Promise<string[]> {
+  const silent = context.scope.addons.filter((addon) => addon.losses === undefined);
+  const staying = sharedVolumes(to).map(({ target }) => target);
+  const losses: string[] = [];
+  for (const path of nodeSettings(silent, from.config).sharedVolumes)
+    if (!staying.includes(path) && (await hasFiles(context, members.controlPlane, path)))
+      losses.push(`the files in ${path}`);
+  return losses;
+}
+
+/** The one of two paths that lies in the other, if either does. */
+function innerOf(first: string, second: string): string | undefined {
+  const liesIn = (inner: string, outer: string): boolean =>
+    posix.join(inner, "/").startsWith(posix.join(outer, "/"));
+  if (liesIn(first, second)) return first;
+  return liesIn(second, first) ? second : undefined;
+}
+
+async function hasFiles(work: Work, node: Node, path: string): Promise<boolean> {
+  const { stdout } = await node.exec(
+    { argv: ["find", "-H", path, "!", "-type", "d", "-print", "-quit"] },
+    work,
+  );
+  return stdout !== "";
+}
