@@ -21,6 +21,7 @@ const NAME = /^[a-z0-9]([a-z0-9-]{0,18}[a-z0-9])?$/;
 const LONGEST_LABEL = 100;
 const REUSED = {
   nothing: "created it and ran the set-up",
+  nodes: "updated the cluster to this config, and ran the set-up",
   cluster: "reused the cluster, and ran the set-up",
   setup: "reused the cluster and its set-up",
 };

@@ -30,20 +30,32 @@ export async function checkpointNames(
   const inputDigests = await Promise.all(
     (inputs ?? []).map((path) => digestOfPath(path instanceof URL ? fileURLToPath(path) : path)),
   );
-  const idOf = async (image: string): Promise<unknown> =>
-    (await provider.images.inspect(image, { signal }))?.id;
-  const empty = digest([VERSION, config, await digestsOfNamed(ingredients, options, idOf)]);
+  const empty = digest(config) + (await endingOfEmpty(ingredients, options));
   // Only `inputs` can tell whether what a set-up reads and calls is still the same.
   const setUpFrom = setup && [String(setup), inputs ? [inputs, inputDigests] : run];
-  const prepared = digest([empty, images, await Promise.all(images.map(idOf)), setUpFrom, restart]);
+  const prepared = digest([
+    empty,
+    images,
+    await Promise.all(images.map((image) => idOf(provider, image, signal))),
+    setUpFrom,
+    restart,
+  ]);
   return { empty: `empty-${empty}`, prepared: `prepared-${prepared}` };
+}
+
+/** The part of the empty checkpoint's name that stands for all but the config's own text. */
+export async function endingOfEmpty(ingredients: Ingredients, options: TestClusterOptions): Promise<string> {
+  return `-${digest([VERSION, await digestsOfNamed(ingredients, options)])}`;
+}
+
+async function idOf({ images }: Provider, image: string, signal: AbortSignal | undefined): Promise<unknown> {
+  return (await images.inspect(image, { signal }))?.id;
 }
 
 /** Stands for the contents of each file, URL and image that the config names. */
 async function digestsOfNamed(
   { provider, config }: Ingredients,
   { signal, env = process.env, addons: known = [] }: TestClusterOptions,
-  idOf: (image: string) => Promise<unknown>,
 ): Promise<unknown[]> {
   const { manifests = [], caCertificates = [], images = [], addons } = config.extensions;
   const names = new Set([
@@ -54,7 +66,10 @@ async function digestsOfNamed(
   const digests: unknown[] = [];
   for (const name of names) {
     // The create would pull a missing image too, and the next run would then take its ID for a change.
-    digests.push((await idOf(name)) ?? (await pullImage(provider, name, { signal }).then(() => idOf(name))));
+    digests.push(
+      (await idOf(provider, name, signal)) ??
+        (await pullImage(provider, name, { signal }).then(() => idOf(provider, name, signal))),
+    );
   }
   const paths = [
     ...(await listManifestFiles(manifests)),

@@ -1,6 +1,7 @@
 import { type CallOptions, type Cluster, hasCode, type RewindOptions } from "@kindred/core";
 import type { Recipe } from "./recipe.ts";
 import type { TestCluster } from "./types.ts";
+import { updatableCheckpoint, updates } from "./update.ts";
 
 const NO_WAY_BACK = [
   "CLUSTER_NOT_FOUND",
@@ -9,6 +10,7 @@ const NO_WAY_BACK = [
   "NO_CONTROL_PLANE",
   "NODES_CHANGED",
   "CHECKPOINT_NOT_FOUND",
+  "CHECKPOINT_OUTDATED",
   "CHECKPOINT_UNREADABLE",
 ];
 
@@ -16,14 +18,15 @@ const NO_WAY_BACK = [
 const WAIT_MS = 5 * 60_000;
 
 /**
- * Does the least that gives a prepared cluster: a rewind, or the set-up as well, or a create before that.
+ * Does the least that gives a prepared cluster: a rewind, or the set-up as well, or an update or a create before that.
  * Resolves with what it could reuse.
  */
 export async function reset(
   cluster: TestCluster,
-  { kindred, shape, checkpoints, options }: Recipe,
+  recipe: Recipe,
   call: CallOptions,
-): Promise<"setup" | "cluster" | "nothing"> {
+): Promise<"setup" | "cluster" | "nodes" | "nothing"> {
+  const { kindred, shape, checkpoints, options } = recipe;
   const { images = [], setup, restart, setupTimeoutMs = WAIT_MS } = options;
   const exportKubeconfig = (): Promise<void> =>
     cluster.exportKubeconfig({ ...call, kubeconfig: cluster.kubeconfigPath });
@@ -33,11 +36,12 @@ export async function reset(
   }
 
   const isReused = await rewinds(cluster, { ...call, to: checkpoints.empty });
-  if (!isReused) {
+  const isUpdated = !isReused && (await updatesEmpty(cluster, recipe, call));
+  if (!isReused && !isUpdated) {
     await cluster.delete({ ...call, kubeconfig: false });
     await kindred.create({ ...call, ...shape, name: cluster.name, kubeconfig: false, ready: true });
-    await cluster.checkpoint(checkpoints.empty, { ...call, waitMs: WAIT_MS });
   }
+  if (!isReused) await cluster.checkpoint(checkpoints.empty, { ...call, waitMs: WAIT_MS });
   // An earlier set-up's images have been replaced, so its checkpoint must not be used again.
   for (const { name } of await cluster.checkpoints(call))
     if (name !== checkpoints.empty) await cluster.deleteCheckpoint(name, call);
@@ -47,7 +51,17 @@ export async function reset(
   // With no Node, the set-up's pods are meant to stay Pending.
   const ready = !(await cluster.config(call))?.extensions.apiOnly;
   await cluster.checkpoint(checkpoints.prepared, { ...call, waitMs: setupTimeoutMs, ready, restart });
-  return isReused ? "cluster" : "nothing";
+  if (isReused) return "cluster";
+  return isUpdated ? "nodes" : "nothing";
+}
+
+/** Empties a cluster of another config, and gives it this one. */
+async function updatesEmpty(cluster: Cluster, recipe: Recipe, call: CallOptions): Promise<boolean> {
+  const to = await updatableCheckpoint(cluster, recipe, call);
+  if (to === undefined || !(await rewinds(cluster, { ...call, to }))) return false;
+  // Their names stand for the former config.
+  for (const { name } of await cluster.checkpoints(call)) await cluster.deleteCheckpoint(name, call);
+  return updates(cluster, recipe, call);
 }
 
 async function rewinds(cluster: Cluster, options: RewindOptions): Promise<boolean> {
