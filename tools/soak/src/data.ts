@@ -2,12 +2,14 @@ import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { execa } from "execa";
-import { CONFIG_FILE, CONTROL_PLANE } from "./model.ts";
+import { CONFIG_FILE, CONTROL_PLANE, EDITED_FILE, MISTYPED_FILE } from "./model.ts";
 
 const VOLUME = "/var/soak";
 const AROUND_MOUNT = "/var/soak-around-mount";
 /** Inside a second volume, where a careless rewind would empty it. */
 const MOUNT = `${AROUND_MOUNT}/host`;
+const EDITED_MOUNT = "/edited";
+const GATE = "APIResponseCompression";
 const HOST_FOLDER = join(dirname(CONFIG_FILE), "mounted");
 const HOST_FILE = join(HOST_FOLDER, "precious");
 
@@ -37,11 +39,24 @@ export class Data {
   constructor(engine: string) {
     this.#engine = engine;
     mkdirSync(HOST_FOLDER, { recursive: true });
-    const nodes = [{ role: "control-plane", extraMounts: [{ hostPath: HOST_FOLDER, containerPath: MOUNT }] }];
-    writeFileSync(
-      CONFIG_FILE,
-      JSON.stringify({ kind: "Cluster", apiVersion: "kind.x-k8s.io/v1alpha4", nodes }),
-    );
+    const mount = { hostPath: HOST_FOLDER, containerPath: MOUNT };
+    const node = { role: "control-plane", extraMounts: [mount] };
+    const edited = {
+      ...node,
+      labels: { edited: "yes" },
+      extraMounts: [mount, { ...mount, containerPath: EDITED_MOUNT }],
+    };
+    const mistyped = { kind: "ClusterConfiguration", apiServer: { extraArgs: { "no-such-flag": "true" } } };
+    const configs = {
+      [CONFIG_FILE]: { nodes: [node] },
+      [EDITED_FILE]: { nodes: [edited], featureGates: { [GATE]: true } },
+      [MISTYPED_FILE]: { nodes: [node], kubeadmConfigPatches: [JSON.stringify(mistyped)] },
+    };
+    for (const [file, fields] of Object.entries(configs))
+      writeFileSync(
+        file,
+        JSON.stringify({ kind: "Cluster", apiVersion: "kind.x-k8s.io/v1alpha4", ...fields }),
+      );
     writeFileSync(HOST_FILE, "0");
   }
 
@@ -63,6 +78,18 @@ export class Data {
       }),
     ]);
     await execa("kubectl", ["wait", "pvc", "--all", "--for=jsonpath={.status.phase}=Bound", "--timeout=3m"]);
+  }
+
+  /** The cluster must have all of the edits, or none. */
+  async checkEdits(isEdited: boolean): Promise<void> {
+    const succeeds = async (...argv: string[]): Promise<boolean> =>
+      !(await execa(this.#engine, ["exec", CONTROL_PLANE, ...argv], { reject: false })).failed;
+    const found = {
+      mount: await succeeds("test", "-f", `${EDITED_MOUNT}/precious`),
+      gate: await succeeds("pgrep", "--full", `^kube-apiserver .*${GATE}=true`),
+      label: (await execa("kubectl", ["get", "nodes", "--selector=edited", "--output=name"])).stdout !== "",
+    };
+    expectEqual(found, { mount: isEdited, gate: isEdited, label: isEdited });
   }
 
   checkHost(): void {

@@ -2,6 +2,10 @@ export const CLUSTER = "soak";
 export const CONTROL_PLANE = `${CLUSTER}-control-plane`;
 /** The lab gives each run an empty /tmp. */
 export const CONFIG_FILE = "/tmp/soak/config.json";
+/** The same cluster with another mount, label and feature gate. */
+export const EDITED_FILE = "/tmp/soak/edited.json";
+/** The same cluster with a flag that its API server does not know. */
+export const MISTYPED_FILE = "/tmp/soak/mistyped.json";
 const WORKER = `${CLUSTER}-worker`;
 
 /** All that the commands can change. */
@@ -59,6 +63,20 @@ export const FORGET_CHECKPOINT = whileRunning(["delete", "checkpoint", "saved"],
 export const SNAPSHOT = whileRunning(["create", "snapshot", "saved"], 9000);
 export const REPLACE = whileRunning(["create", "cluster", "--from-snapshot", "saved", "--replace"], 12_000);
 
+export const CREATE_OLDER: Command = {
+  ...CREATE,
+  args: [...CREATE.args.slice(0, -1), process.env.LAB_PREVIOUS_NODE_IMAGE ?? ""],
+};
+export const UPGRADE = whileRunning(
+  ["upgrade", "cluster", "--image", process.env.LAB_NODE_IMAGE ?? ""],
+  60_000,
+);
+
+/** It keeps the workers that there are. */
+export function updateTo(file: string, { workers }: State): Command {
+  return whileRunning(["update", "cluster", "--config", file, "--workers", String(workers)], 15_000);
+}
+
 function whileRunning(args: readonly string[], ms: number): Command {
   return { args, ms, apply: (state) => (isRunning(state) ? state : undefined), suits: isRunning };
 }
@@ -81,5 +99,11 @@ export const COMMANDS: readonly Command[] = [
       isRunning(state) && state.workers > 0 ? { ...state, workers: state.workers - 1 } : undefined,
     suits: (state) => isRunning(state) && state.workers === 1,
   },
+  ...[0, 1].map((workers): Command => ({
+    args: ["update", "cluster", "--workers", String(workers), "--force"],
+    ms: workers === 0 ? 2000 : 7000,
+    apply: (state) => (isRunning(state) ? { ...state, workers } : undefined),
+    suits: (state) => isRunning(state) && state.workers !== workers,
+  })),
   whileRunning(["load", "docker-image", process.env.LAB_BUSYBOX_IMAGE ?? ""], 800),
 ];

@@ -8,23 +8,41 @@ import {
   CLUSTER,
   type Command,
   COMMANDS,
+  CONFIG_FILE,
   CREATE,
+  CREATE_OLDER,
   DELETE,
+  EDITED_FILE,
   FORGET_CHECKPOINT,
   IF_MISSING,
+  MISTYPED_FILE,
   REPLACE,
   REWIND,
   SNAPSHOT,
   START,
   type State,
   STOP,
+  updateTo,
+  UPGRADE,
 } from "./model.ts";
 import type { Random } from "./random.ts";
 
 const COMMAND_LIMIT_MS = 300_000;
 const LOGS = "temp/soak-logs";
 /** How often each kind of step comes, among those that suit the cluster's state. */
-const WEIGHTS = { plain: 6, kill: 5, pair: 3, restart: 2, ifMissing: 2, prune: 2, rewind: 3, replace: 1 };
+const WEIGHTS = {
+  plain: 6,
+  kill: 5,
+  pair: 3,
+  restart: 2,
+  ifMissing: 2,
+  prune: 2,
+  rewind: 3,
+  replace: 1,
+  update: 3,
+  mistype: 1,
+  upgrade: 2,
+};
 type Kind = keyof typeof WEIGHTS;
 
 interface Outcome {
@@ -72,6 +90,9 @@ export class Soak {
       rewind: () => this.#saveAndGoBack(CHECKPOINT, REWIND).then(() => this.#succeed(FORGET_CHECKPOINT)),
       replace: () =>
         this.#saveAndGoBack(SNAPSHOT, REPLACE).then(() => execa("kindred", ["delete", "snapshot", "saved"])),
+      update: () => this.#editAndRevert(),
+      mistype: () => this.#mistype(),
+      upgrade: () => this.#upgrade(),
     }[kind]();
     const commands = kind === "pair" ? [first, second] : kind === "plain" || kind === "kill" ? [first] : [];
     return `${kind} ${commands.map(({ args }) => args.slice(0, 2).join(" ")).join(" + ")}`.trim();
@@ -81,7 +102,8 @@ export class Soak {
     if (kind === "ifMissing") return IF_MISSING.suits(this.#state);
     // nerdctl's prune removes the volumes too.
     if (kind === "prune") return STOP.suits(this.#state) && this.#engine !== "nerdctl";
-    return (kind !== "rewind" && kind !== "replace") || REWIND.suits(this.#state);
+    if (kind === "upgrade") return CREATE_OLDER.suits(this.#state);
+    return !["rewind", "replace", "update", "mistype"].includes(kind) || REWIND.suits(this.#state);
   }
 
   async createAndDelete(): Promise<void> {
@@ -146,6 +168,31 @@ export class Soak {
     await this.#succeed(STOP);
     await execa(this.#engine, ["system", "prune", "--force"]);
     await this.#perhapsKilled(START);
+  }
+
+  async #editAndRevert(): Promise<void> {
+    for (const file of [EDITED_FILE, CONFIG_FILE]) {
+      await this.#perhapsKilled(updateTo(file, this.#state));
+      await this.#data.checkEdits(file === EDITED_FILE);
+    }
+  }
+
+  /** The update must fail with the API server's own complaint, also after a kill, and put the cluster back. */
+  async #mistype(): Promise<void> {
+    const command = updateTo(MISTYPED_FILE, this.#state);
+    if (this.#random.pick([true, false]))
+      await this.#run(command, Math.ceil(this.#random.fraction() * command.ms));
+    const { failed, stderr } = await this.#run(command);
+    if (!failed || !stderr.includes("no-such-flag")) throw new Error("a mistyped flag was not reported");
+    await this.#expectOneOf([this.#state]);
+  }
+
+  async #upgrade(): Promise<void> {
+    const version = async (): Promise<string> => (await execa("kubectl", ["get", "--raw=/version"])).stdout;
+    await this.#succeed(CREATE_OLDER);
+    const before = await version();
+    await this.#perhapsKilled(UPGRADE);
+    if ((await version()) === before) throw new Error("the API server has the version that it had");
   }
 
   /** The check after `save` writes new data, which `goBack` must undo. */

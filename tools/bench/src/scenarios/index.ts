@@ -15,6 +15,7 @@ import { simulated } from "./simulated.ts";
 import { snapshotSize } from "./snapshot-size.ts";
 import { startup } from "./startup.ts";
 import { status } from "./status.ts";
+import { update } from "./update.ts";
 import { upgrade } from "./upgrade.ts";
 
 export const SCENARIOS: readonly Scenario[] = [
@@ -35,6 +36,7 @@ export const SCENARIOS: readonly Scenario[] = [
   restart,
   restartControlPlanes,
   restore,
+  update,
   upgrade,
   snapshotSize,
   rewind,

@@ -1,0 +1,3 @@
+import { updates } from "../suites/update.ts";
+
+updates("docker");
