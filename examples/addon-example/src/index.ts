@@ -39,7 +39,7 @@ export default function hello(): Addon<Settings> {
           const settings = (await cluster.config({ signal }))?.extensions.addons[KEY] as Settings | undefined;
           if (!settings) {
             throw new KindredError("HELLO_ABSENT", `cluster "${cluster.name}" serves no hello page`, {
-              remedy: "Create it with --hello.",
+              remedy: "Turn it on with `kindred update cluster --hello`.",
             });
           }
           print(`http://127.0.0.1:${settings.port}/`);
