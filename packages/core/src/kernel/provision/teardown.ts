@@ -86,7 +86,8 @@ export async function removeStrayVolumes(provider: Provider, callId: string, opt
   const volumes = await provider.volumes.list({ [OWNER_LABEL]: "" }, options);
   const noted = notesAmong(volumes).map(({ volume }) => volume);
   const stray = volumes.filter(({ name, labels }) => labels[CALL_LABEL] === callId && !noted.includes(name));
-  await removeVolumes(provider, namesOf(stray), options);
+  // No note names a shared volume, which may hold data by now. `dropLeftovers` removes it if the record does not either.
+  await removeVolumes(provider, namesOf(stray.filter((volume) => !isSharedVolume(volume))), options);
 }
 
 /** Removes a note, and the data that it leads to. */
