@@ -1,5 +1,5 @@
 import { OWNER_LABEL } from "@kindred/core";
-import { CLUSTER_LABEL } from "@kindred/core/internal";
+import { CALL_LABEL, CLUSTER_LABEL } from "@kindred/core/internal";
 import { pino } from "pino";
 import { expect, test } from "vitest";
 import { exitWithCluster } from "../src/addon/exit-with-cluster.ts";
@@ -98,4 +98,22 @@ test.each([
   engine.containers = after;
   await poll(3);
   expect(stopped).toBe(exits);
+});
+
+test("a detached manager and its balancers outlast the remaking of the only node", async () => {
+  let stopped = false;
+  const { onListing } = exitWithCluster("unused", () => (stopped = true));
+  const node = (id, name, running) => ({
+    id,
+    name,
+    running,
+    labels: { [CLUSTER_LABEL]: "a", [CALL_LABEL]: "1" },
+  });
+  const { engine, poll } = watch([node("old", "node", true), helperOf("a")], { clusters: ["a"], onListing });
+  for (const next of [node("old", "node.replaced", false), node("new", "node", true)]) {
+    await poll(3);
+    engine.containers = [next, ...engine.containers.slice(1)];
+  }
+  await poll(3);
+  expect([stopped, engine.containers.length]).toEqual([false, 2]);
 });

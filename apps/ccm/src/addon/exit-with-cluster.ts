@@ -1,3 +1,4 @@
+import { CALL_LABEL } from "@kindred/core/internal";
 import type { RunOptions } from "../manager/run.ts";
 import { listenForStop } from "./control.ts";
 
@@ -11,8 +12,9 @@ export function exitWithCluster(
     onStarted: () => listenForStop(socket, stop),
     onListing(clusters) {
       const inventories = [...clusters.values()];
-      const ids = inventories.flatMap(({ nodes }) => nodes.map(({ id }) => id));
-      // A cluster that shares no container with the last one only has its name.
+      // A node that is made again keeps its call.
+      const ids = inventories.flatMap(({ nodes }) => nodes.map(({ id, labels }) => labels[CALL_LABEL] ?? id));
+      // A cluster that shares no node with the last one only has its name.
       const replaced = ids.length > 0 && known.length > 0 && !ids.some((id) => known.includes(id));
       const gone = inventories.every(({ nodes, helpers }) => nodes.length + helpers.length === 0);
       if (replaced || gone) stop();

@@ -17,6 +17,8 @@ const ROLES: readonly Role[] = ["lb", "ports"];
 /** Where a cluster's helper containers go, and what they are made from. */
 export interface HelperSetup {
   readonly image: string;
+  /** The image is the nodes', which an upgrade changes. */
+  readonly followsNodes?: boolean;
   readonly network: string;
   readonly restart: NonNullable<ContainerSpec["restart"]>;
 }

@@ -110,7 +110,13 @@ export async function startControllers(scope: ControllerScope): Promise<Controll
     const node = nodes.get(name);
     machinesChanged(
       `node/${name}`,
-      node && [takesTraffic(node), node.spec?.providerID, node.status?.addresses, node.metadata?.annotations],
+      node && [
+        takesTraffic(node),
+        node.spec?.providerID,
+        node.status?.addresses,
+        node.metadata?.annotations,
+        node.status?.nodeInfo?.kubeletVersion,
+      ],
     );
     queueNode(changed);
   });
@@ -163,5 +169,10 @@ async function findHelperSetup(
   const { lbImage } = options;
   if (lbImage !== undefined) await pullImage(provider, lbImage, { signal });
   const restart = config?.extensions.restartPolicy ?? "once";
-  return { image: lbImage ?? node.image, network: node.network.name, restart };
+  return {
+    image: lbImage ?? node.image,
+    followsNodes: lbImage === undefined,
+    network: node.network.name,
+    restart,
+  };
 }

@@ -23,7 +23,9 @@ export function takeInventory(containers: readonly ContainerSummary[]): Map<stri
   };
   for (const container of containers) {
     const { labels, name } = container;
-    if (name.endsWith(SET_ASIDE_SUFFIX)) continue;
+    // A node that is being made again is set aside, and counts until its successor is there.
+    const hasSuccessor = (): boolean => containers.some((other) => other.name + SET_ASIDE_SUFFIX === name);
+    if (name.endsWith(SET_ASIDE_SUFFIX) && (SERVICE_LABEL in labels || hasSuccessor())) continue;
     // An image that was committed from a node hands that node's labels down to a helper.
     if (SERVICE_LABEL in labels) file(labels[OWNER_LABEL], "helpers", container);
     else file(labels[CLUSTER_LABEL], "nodes", container);

@@ -1,5 +1,5 @@
 import type { KubernetesApi, Provider } from "@kindred/core";
-import { ignoring } from "@kindred/core/internal";
+import { ignoring, SET_ASIDE_SUFFIX } from "@kindred/core/internal";
 import type { Cache } from "../kubernetes/cache.ts";
 import type { Recorder } from "../kubernetes/events.ts";
 import type { NodeObject } from "../kubernetes/objects.ts";
@@ -51,9 +51,11 @@ async function apply(
       return patched as NodeObject;
     }
     case "delete": {
-      // The listing may be older than the container.
-      if ((await provider.containers.inspect([containerNameOf(node) ?? name], { signal })).length > 0)
-        return node;
+      // The listing may be older than the container, or from while it was being made again.
+      const container = containerNameOf(node) ?? name;
+      const names = [container, container + SET_ASIDE_SUFFIX];
+      for (const each of names)
+        if ((await provider.containers.inspect([each], { signal })).length > 0) return node;
       const body = { preconditions: { uid } };
       await api.request({ method: "DELETE", path, body }, { signal }).catch(ignoring("NOT_FOUND"));
       record(node, {

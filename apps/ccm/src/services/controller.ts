@@ -74,13 +74,15 @@ export async function reconcileService(scope: ServiceScope, key: string, signal:
 }
 
 async function serve(task: Task): Promise<void> {
-  const { key, service, signal, setup, balancers } = task;
+  const { key, service, signal, balancers } = task;
   const tell = (reason: string, message: string): void =>
     task.record(service, { type: "Normal", reason, message });
   const writes = writesTo(task.api, service, signal);
   const settings = readSettings(service);
   const machines = await task.machines.list();
   if (!machines.some(({ role, running }) => role === "control-plane" && running)) return;
+  const image = (task.setup.followsNodes ? machines[0]?.image : undefined) ?? task.setup.image;
+  const setup = { ...task.setup, image };
 
   if (!hasFinalizer(service)) await writes.addFinalizer();
   if (!task.helpers.has("lb", key)) tell("EnsuringLoadBalancer", "Ensuring load balancer");
@@ -107,7 +109,7 @@ async function serve(task: Task): Promise<void> {
     await writes.setIngress(ingress);
     tell("EnsuredLoadBalancer", `Ensured load balancer at ${ingress.map(({ ip }) => ip).join(" and ")}`);
   }
-  await syncPublished(task, settings, addresses);
+  await syncPublished({ ...task, setup }, settings, addresses);
 }
 
 async function syncPublished(task: Task, settings: Settings, { ipv4 }: Addresses): Promise<void> {
