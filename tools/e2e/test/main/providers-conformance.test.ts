@@ -1,3 +1,4 @@
+import { rmSync, writeFileSync } from "node:fs";
 import { describeConformance } from "@kindred/provider-kit/testing";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { BUSYBOX_IMAGE, docker, eventually, program } from "../../src/index.ts";
@@ -25,12 +26,25 @@ beforeAll(async () => {
 
 afterAll(() => docker(["rm", "--force", "--volumes", "conformance-registry"]));
 
+const CDI_SPEC = "/etc/cdi/conformance.json";
+beforeAll(() => {
+  const containerEdits = { deviceNodes: [{ path: "/dev/sample", hostPath: "/dev/zero" }] };
+  const spec = {
+    cdiVersion: "0.5.0",
+    kind: "example.com/sample",
+    devices: [{ name: "one", containerEdits }],
+  };
+  writeFileSync(CDI_SPEC, JSON.stringify(spec));
+  return () => rmSync(CDI_SPEC);
+});
+
 for (const [index, { title, engine, provider }] of transports.entries()) {
   describeConformance(title, {
     provider,
     image: BUSYBOX_IMAGE,
     otherImage: REGISTRY_IMAGE,
     pause: (name) => program(engine)(["pause", name]),
+    cdiDevice: { name: "example.com/sample=one", path: "/dev/sample" },
     registry: { present: pullable(index), absent: `${REGISTRY}/conformance/absent:1` },
   });
 }

@@ -1,6 +1,7 @@
 import { afterAll, describe } from "vitest";
 import { testContainers } from "./containers.ts";
 import { testCopies } from "./copies.ts";
+import { testDevices } from "./devices.ts";
 import { testEngine } from "./engine.ts";
 import { testExec } from "./exec.ts";
 import { testLogs } from "./logs.ts";
@@ -17,6 +18,7 @@ export function describeConformance(title: string, options: ConformanceOptions):
     afterAll(() => subject.cleanUp(), TIMEOUT_MS);
     describe("engine", () => testEngine(subject));
     describe("containers", () => testContainers(subject));
+    describe("devices", () => testDevices(subject));
     describe("exec", () => testExec(subject));
     describe("logs", () => testLogs(subject));
     describe("copies", () => testCopies(subject));
