@@ -16,8 +16,8 @@ interface Offer {
   readonly cdiName: string;
 }
 
-/** Resolves once the kubelet has taken the plugin. A kubelet that restarts forgets it. */
-export async function servePlugin({ folder, resource, cdiName }: Offer): Promise<Disposable> {
+/** Resolves with what stops the plugin, once the kubelet has taken it. A kubelet that restarts forgets it. */
+export async function servePlugin({ folder, resource, cdiName }: Offer): Promise<() => void> {
   const replies: Partial<Record<string, Buffer>> = {
     ListAndWatch: Buffer.concat(
       ["a", "b", "c", "d"].map((id) => field(1, Buffer.concat([field(1, id), field(2, "Healthy")]))),
@@ -46,7 +46,7 @@ export async function servePlugin({ folder, resource, cdiName }: Offer): Promise
     stop();
     throw error;
   });
-  return { [Symbol.dispose]: stop };
+  return stop;
 }
 
 async function register(folder: string, resource: string): Promise<void> {

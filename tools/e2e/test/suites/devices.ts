@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { existsSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { inNode } from "../../src/cluster-checks.ts";
 import { PLUGIN_FOLDER, servePlugin } from "../../src/device-plugin.ts";
 import {
@@ -60,8 +60,8 @@ export function testDevices(provider: string): void {
 
   async function expectPodOpensWidget(driver: string): Promise<void> {
     const resource = "example.com/widget";
-    using _plugin = await eventually(() =>
-      servePlugin({ folder: plugins, resource, cdiName: `${resource}=0` }),
+    onTestFinished(
+      await eventually(() => servePlugin({ folder: plugins, resource, cdiName: `${resource}=0` })),
     );
     await inNode(cluster, "control-plane", "rm -f /run/widget-hook-ran");
     const script = `${READ_WIDGET}; echo $WIDGET_DRIVER; cat /opt/widget/*; ls /dev/widget*`;
