@@ -2,6 +2,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Node } from "../../contract/cluster.ts";
 import type { Config } from "../../contract/config.ts";
+import { nameNodes } from "../../contract/names.ts";
 import type { Context, Hooks } from "../../kernel/context/context.ts";
 import { allDevices, devicesOf } from "../../plan/devices.ts";
 
@@ -25,6 +26,20 @@ export const deviceHooks: Hooks = {
       (node) => run.command === "update cluster" || hasCdiDevices(record.config, node),
     );
     if (concerned.length > 0) await (await import("./nodes.ts")).refreshSpecs(run, concerned, record.config);
+  },
+
+  /** A new cluster's nodes are numbered without gaps, and a node's own devices follow it to its new name. */
+  describeConfig(_context, config, names) {
+    const { devices } = config.extensions;
+    if (!devices) return Promise.resolve(config);
+    const newNames = nameNodes(config.cluster.name, config.cluster.nodes).map(({ name }) => name);
+    const renamed = Object.entries(devices)
+      .filter(([key]) => names.includes(key) || !newNames.includes(key))
+      .map(([key, list]) => [newNames[names.indexOf(key)] ?? key, list] as const);
+    return Promise.resolve({
+      ...config,
+      extensions: { ...config.extensions, devices: Object.fromEntries(renamed) },
+    });
   },
 };
 

@@ -92,6 +92,15 @@ test("nodes get their devices, also when they are added or restored", async () =
   ]);
 });
 
+test("in an exported config, a node's own devices go to the node that takes its place", async () => {
+  const { create, cluster } = await machine();
+  const devices = { "dev-worker": ["/dev/gone"], worker2: ["/dev/kept"], "control-plane": ["/dev/kvm"] };
+  await create({ workers: 2, extensions: { devices } });
+  await cluster.removeNode("worker", { force: true });
+  const { documents } = await cluster.exportConfig();
+  expect(documents[1].devices).toEqual({ "dev-worker": ["/dev/kept"], "control-plane": ["/dev/kvm"] });
+});
+
 test.for([
   [{ missing: ["/dev/kvm"] }, "/dev/kvm", "DEVICE_NOT_FOUND", 'no device "/dev/kvm"'],
   [{}, "nvidia.com/gpu=2", "DEVICE_NOT_FOUND", "It has nvidia.com/gpu=0, "],
