@@ -27,7 +27,7 @@ const addon: Addon<boolean> = {
     },
   ],
   check: async (context) => (await import("./provisioner.ts")).checkProvisioner(context),
-  losses: async (context) => (context.next ? [] : (await import("./objects.ts")).describeVolumes(context)),
+  losses: async (context) => (context.next ? [] : (await import("./objects.ts")).describeData(context)),
   async uninstall(context) {
     await (await import("./provisioner.ts")).stopProvisioner(context);
     await (await import("./objects.ts")).deleteVolumes(context);

@@ -1,5 +1,5 @@
 // The StorageClass, and the volumes whose files would go with the addon.
-import { type AddonContext, KindredError, type KubernetesApi } from "@kindred/core";
+import { type AddonContext, KindredError, type KubernetesApi, type Node } from "@kindred/core";
 import { ignoring } from "@kindred/core/internal";
 import { CLASS_NAME, PROVISIONER, ROOT } from "./names.ts";
 
@@ -38,11 +38,22 @@ export async function addClass({ cluster, signal }: AddonContext<unknown>): Prom
   await api.apply([STORAGE_CLASS], { signal });
 }
 
-export async function describeVolumes({ cluster, signal }: AddonContext<unknown>): Promise<string[]> {
-  return (await listVolumes(await cluster.api({ signal }), signal)).map((volume) => {
+/** Files may have no volume: a retained one's outlast it, and a pod can mount the path itself. */
+export async function describeData({ cluster, signal }: AddonContext<unknown>): Promise<string[]> {
+  const [api, nodes] = await Promise.all([cluster.api({ signal }), cluster.internalNodes({ signal })]);
+  const node = (nodes.find(({ running }) => running) ?? nodes[0]) as Node;
+  const [volumes, listing] = await Promise.all([
+    listVolumes(api, signal),
+    node.run({ argv: ["find", ROOT, "-mindepth", "1", "-maxdepth", "1", "-print0"] }, { signal }),
+  ]);
+  const loose = listing
+    .split("\0")
+    .filter((path) => path && !volumes.some((volume) => pathOf(volume) === path));
+  const described = volumes.map((volume) => {
     const claim = claimOf(volume);
     return claim ? `the claim ${claim.namespace}/${claim.name}` : `the volume ${volume.metadata.name}`;
   });
+  return [...described, ...loose.map((path) => `the files at ${path}`)];
 }
 
 /** Finalizers are cleared, or a claim that a pod uses would stay bound to files that are gone. */
@@ -65,7 +76,11 @@ export async function deleteVolumes({ cluster, signal }: AddonContext<unknown>):
 /** Those that a user has made by hand are among them. */
 async function listVolumes(api: KubernetesApi, signal: AbortSignal): Promise<PersistentVolume[]> {
   const { items } = (await api.request({ path: VOLUMES_PATH }, { signal })) as { items: PersistentVolume[] };
-  return items.filter(({ spec }) => `${(spec.hostPath ?? spec.local)?.path ?? ""}/`.startsWith(`${ROOT}/`));
+  return items.filter((volume) => `${pathOf(volume)}/`.startsWith(`${ROOT}/`));
+}
+
+function pathOf({ spec }: PersistentVolume): string {
+  return (spec.hostPath ?? spec.local)?.path ?? "";
 }
 
 /** A released volume still names its former claim, and another claim may have that name now. */

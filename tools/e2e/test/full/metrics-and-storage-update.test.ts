@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { engineContents, useCluster } from "../../src/index.ts";
-import { namesOf } from "../../src/cluster-checks.ts";
+import { inNode, namesOf } from "../../src/cluster-checks.ts";
 import { expectMeasured } from "../../src/metrics.ts";
 import { inWriter, sharedClaim, writerOn } from "../../src/shared-storage.ts";
 
@@ -14,8 +14,9 @@ test("an update turns both on", async () => {
   expect(await inWriter(cluster, "control-plane", "echo kept > note; cat note")).toBe("kept");
 });
 
-test("it refuses to lose a claim's files", async () => {
-  await expect(cluster.kindred(OFF)).rejects.toThrow("the claim default/files");
+test("it refuses to lose a claim's files, or any others", async () => {
+  await inNode(cluster, "control-plane", "touch /shared-storage/loose");
+  await expect(cluster.kindred(OFF)).rejects.toThrow(/the claim default\/files.*\/shared-storage\/loose/s);
   expect(await inWriter(cluster, "control-plane", "cat note")).toBe("kept");
 });
 
