@@ -2,7 +2,7 @@ import type { Cancel, Check, ClusterAccess, Node } from "@kindred/core";
 import { ignoring } from "@kindred/core/internal";
 import type { Connection } from "./api.ts";
 import { DEPLOYMENT_PATH, SEE_CONTROLLER_LOG } from "./controller.ts";
-import { readManifest, SEE_EXPORTED_LOGS, staticPodHost, staticPodRuns } from "./static-pod.ts";
+import { readManifest, runningContainers, SEE_EXPORTED_LOGS, staticPodHost } from "./static-pod.ts";
 
 /** It says nothing if there is no controller, as when no node has ever been simulated. */
 export async function checkController(cluster: ClusterAccess, { signal }: Cancel): Promise<Check[]> {
@@ -25,5 +25,6 @@ async function lookAtDeployment({ api, signal }: Connection): Promise<boolean | 
 }
 
 async function lookAtStaticPod(host: Node, options: Cancel): Promise<boolean | undefined> {
-  return (await readManifest(host, options)) === undefined ? undefined : staticPodRuns(host, options);
+  if ((await readManifest(host, options)) === undefined) return undefined;
+  return (await runningContainers(host, options)).length > 0;
 }

@@ -28,8 +28,12 @@ export async function ensureStaticPod(
   await requireImage(node, wanted, connection);
   // A rewind may take the stages away and leave the pod. New stages give it another manifest, which starts it afresh.
   const content = JSON.stringify(controllerStaticPod(wanted, await ensureStages(connection)));
+  // A controller that is on its way out must get no new node, or its successor would wait out the lease.
+  const outgoing = content === current ? [] : await runningContainers(node, connection);
   if (content !== current) await node.writeFiles([{ path: MANIFEST, content, mode: 0o600 }], { signal });
-  if (await comesTrue(() => staticPodRuns(node, connection), { signal, limitMs: 60_000 })) return;
+  const runs = async (): Promise<boolean> =>
+    (await runningContainers(node, connection)).some((id) => !outgoing.includes(id));
+  if (await comesTrue(runs, { signal, limitMs: 90_000 })) return;
   throw new KindredError("KWOK_UNAVAILABLE", "The kwok controller did not start", {
     remedy: SEE_EXPORTED_LOGS,
   });
@@ -39,9 +43,9 @@ export async function readManifest(node: Node, { signal }: Cancel): Promise<stri
   return (await node.readFile(MANIFEST, { signal }).catch(ignoring("NOT_FOUND")))?.toString();
 }
 
-export async function staticPodRuns(node: Node, { signal }: Cancel): Promise<boolean> {
+export async function runningContainers(node: Node, { signal }: Cancel): Promise<string[]> {
   const argv = ["crictl", "ps", "--quiet", "--name", `^${CONTROLLER.name}$`];
-  return (await node.run({ argv }, { signal })).trim() !== "";
+  return (await node.run({ argv }, { signal })).split("\n").filter(Boolean);
 }
 
 /** A file that a killed command left half written has none. */
