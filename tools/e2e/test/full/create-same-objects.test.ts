@@ -75,7 +75,7 @@ const isTuned = (path) =>
 /** Leaves out how an object came to be as it is, and its secrets. */
 function withoutHistory(resource, object) {
   const { metadata, status, data } = object;
-  for (const field of ["resourceVersion", "managedFields", "generation"]) delete metadata[field];
+  for (const field of ["resourceVersion", "managedFields", "generation"]) metadata[field] = undefined;
   delete status?.observedGeneration;
   const conditions = status?.conditions
     ?.map(({ type, status, reason }) => `${type}=${status} ${reason}`)
