@@ -20,6 +20,7 @@ import {
 } from "@kindred/provider-kit";
 import * as z from "zod/mini";
 import { impostor, machineNeeds, readInfo, readServerVersion, type MachineNeeds } from "./engine.ts";
+import { updateFlags } from "./limits.ts";
 import { dockerNetworks, readDockerNetwork } from "./networks.ts";
 import { readClientSettings, type Environment } from "./settings.ts";
 
@@ -59,6 +60,9 @@ export function overCli(env: Environment): Provider {
           ...(spec.machine ? machineFlags(machineNeeds(await info(options))) : []),
         ],
       }),
+      async setLimits(container, limits, options) {
+        await cli.run(["update", ...updateFlags(limits), "--", container], options);
+      },
       async reattach(container, { name, ipv4, ipv6 }, options) {
         const addresses = [...(ipv4 ? [`--ip=${ipv4}`] : []), ...(ipv6 ? [`--ip6=${ipv6}`] : [])];
         // On a stopped container this replaces the old attachment, so there is no moment without one.

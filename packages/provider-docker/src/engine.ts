@@ -49,6 +49,7 @@ export function readInfo(report: unknown, via: string, { host, proxy }: ClientSe
       picksHostPorts: true,
       leavesVolumesEmpty: true,
       limitsResources: true,
+      changesLimits: true,
       publishesLocally: isLocalAddress(host),
     },
   };

@@ -22,6 +22,7 @@ import {
 } from "@kindred/provider-kit/api";
 import * as z from "zod/mini";
 import { machineNeeds, readInfo, readServerVersion, type MachineNeeds } from "./engine.ts";
+import { updateBody } from "./limits.ts";
 import { dockerNetworks, readDockerNetwork } from "./networks.ts";
 import {
   configFile,
@@ -65,6 +66,12 @@ export function overApi(api: EngineApi, env: Environment): Provider {
         query: { name: spec.name, platform: spec.platform },
         body: spec.machine ? machineBody(spec, machineNeeds(await info(options))) : containerBody(spec),
       })),
+      async setLimits(container, limits, { signal }) {
+        await api.json("POST", `/containers/${encodeURIComponent(container)}/update`, {
+          body: updateBody(limits),
+          signal,
+        });
+      },
       async reattach(Container, { name, ipv4, ipv6 }, { signal }) {
         const IPAMConfig = (ipv4 ?? ipv6) && { IPv4Address: ipv4, IPv6Address: ipv6 };
         const body = { Container, EndpointConfig: { IPAMConfig } };

@@ -69,6 +69,7 @@ export function cliOrSocket({ name, env, cli, socket }: Transports): Provider {
       unpause: async (container, options) => (await chosen(options)).containers.unpause?.(container, options),
       reattach: async (container, attachment, options) =>
         (await chosen(options)).containers.reattach?.(container, attachment, options),
+      setLimits: call(({ containers }) => containers.setLimits?.bind(containers) ?? unsupported),
       rename: call(({ containers }) => containers.rename?.bind(containers) ?? unsupported),
       stop: call(({ containers }) => containers.stop.bind(containers)),
       remove: call(({ containers }) => containers.remove.bind(containers)),

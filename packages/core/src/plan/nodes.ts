@@ -6,7 +6,7 @@ import { quote } from "../base/wording.ts";
 import type { ClusterConfig, Config, NodeConfig, NodeRole } from "../contract/config.ts";
 import { containerName, type NamedNode, nameNodes } from "../contract/names.ts";
 import type { AddNodeOptions } from "../contract/operations.ts";
-import type { EngineInfo, Labels, Limits } from "../contract/provider/index.ts";
+import type { Container, EngineInfo, Labels, Limits } from "../contract/provider/index.ts";
 import { CPUS_EXPECTED, MEMORY_EXPECTED, parseCpus, parseMemory, whyTooSmall } from "./config/quantities.ts";
 
 export function nextFreeName(cluster: string, role: NodeRole, taken: ReadonlySet<string>): string {
@@ -72,6 +72,13 @@ export function ownSettings(labels: Labels): OwnSettings {
   const [cpus, memoryBytes] = labels[LIMITS_LABEL]?.split("/").map(Number) ?? [];
   const limits = { ...(cpus && { cpus }), ...(memoryBytes && { memoryBytes }) };
   return { ...(image !== undefined && { image }), ...(LIMITS_LABEL in labels && { limits }) };
+}
+
+/** A label cannot change, so the limits that the engine reports go before those that the container was made with. */
+export function withPresentLimits(container: Container): Container {
+  if (!container.limits) return container;
+  const limits = { ...ownSettings(container.labels).limits, ...container.limits };
+  return { ...container, labels: { ...container.labels, ...ownSettingsLabels({ limits }) } };
 }
 
 /** Checks what a caller asks for. Rejects with `INVALID_ARGUMENT`. */

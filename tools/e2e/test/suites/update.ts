@@ -149,7 +149,9 @@ export function updates(provider) {
   test("a limit reaches the engine and the scheduler, and is lifted", async () => {
     const allocatable = async () => (await cluster.get("node", NODE)).status.allocatable.memory;
     const unlimited = await allocatable();
+    const before = await containerId();
     await update({}, { resources: { "control-plane": { memory: "3Gi" } } });
+    expect((await containerId()) === before).toBe(provider === "docker");
     expect((await cluster.engine(["inspect", "--format", "{{.HostConfig.Memory}}", NODE])).stdout).toBe(
       String(3 * 2 ** 30),
     );

@@ -31,6 +31,11 @@ export interface Containers {
    * networks by name at each start does not need it.
    */
   reattach?(container: string, attachment: Attachment, options: Cancel): Promise<void>;
+  /**
+   * Gives a container these limits from now on, and leaves one that is absent as it is. Called only on a provider that has
+   * the capability `changesLimits`.
+   */
+  setLimits?(container: string, limits: Limits, options: Cancel): Promise<void>;
   /** Renames a stopped container, which keeps its ID, labels and volumes. Rejects with `NAME_IN_USE`. */
   rename?(container: string, name: string, options: Cancel): Promise<void>;
   /**
@@ -173,6 +178,8 @@ export interface Container extends ContainerSummary {
     /** Its folder on the engine's machine. With it, a remade node's files are linked, not copied. */
     readonly source?: string | undefined;
   }[];
+  /** As they are now. Only a provider that has the capability `changesLimits` must tell. */
+  readonly limits?: Limits;
   /** The engine's own report, for exported logs. */
   readonly raw: unknown;
 }

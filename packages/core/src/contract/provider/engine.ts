@@ -62,6 +62,8 @@ export interface Capabilities {
   readonly limitsResources?: boolean;
   /** It gives a machine its `devices`. */
   readonly passesDevices?: boolean;
+  /** It has `containers.setLimits`, whose limits outlast a restart. */
+  readonly changesLimits?: boolean;
   /** The engine can pick a free host port. */
   readonly picksHostPorts: boolean;
   /** Published ports open on this machine, so a port that is free here is free for the engine. */

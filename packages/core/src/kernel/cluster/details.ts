@@ -22,8 +22,15 @@ export async function withDetails(
     const nodes = cluster.nodes.map((node) => {
       const container = byName.get(node.name);
       if (!container) return node;
-      const { ipv4, ipv6 } = nodeHandle(provider, container).network;
-      return { ...node, image: container.image, ipv4, ipv6, limits: ownSettings(container.labels).limits };
+      const handle = nodeHandle(provider, container);
+      const { ipv4, ipv6 } = handle.network;
+      return {
+        ...node,
+        image: container.image,
+        ipv4,
+        ipv6,
+        limits: ownSettings(handle.container.labels).limits,
+      };
     });
     return { ...cluster, server: endpoint && serverUrl(endpoint), nodes };
   });

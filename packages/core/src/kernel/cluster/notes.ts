@@ -3,6 +3,7 @@
 import type { Cancel } from "../../base/cancel.ts";
 import { CALL_LABEL, CLUSTER_LABEL, DEFAULT_NETWORK_NAME, OWNER_LABEL } from "../../contract/names.ts";
 import type { Container, ContainerSummary, Provider, Volume } from "../../contract/provider/index.ts";
+import { withPresentLimits } from "../../plan/nodes.ts";
 import { reservedAddresses } from "../network/fixed-address.ts";
 
 /** A `Note` as JSON in base64url, since clients split labels at commas. Another format would take another label. */
@@ -28,7 +29,9 @@ export function volumeOfNote({ id }: Pick<Note, "id">): string {
 export function noteOf(cluster: string, container: Container): Note {
   const { id, name, image, imageId, ports, createdAt, networks, volumes } = container;
   const labels = Object.fromEntries(
-    Object.entries(container.labels).filter(([key]) => /^io\.(kindred|x-k8s\.kind)\./.test(key)),
+    Object.entries(withPresentLimits(container).labels).filter(([key]) =>
+      /^io\.(kindred|x-k8s\.kind)\./.test(key),
+    ),
   );
   const usual = networks.find(({ name }) => name === DEFAULT_NETWORK_NAME);
   const network = (reservedAddresses(labels) ?? usual ?? networks[0])?.name ?? DEFAULT_NETWORK_NAME;

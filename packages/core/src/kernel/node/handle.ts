@@ -10,6 +10,7 @@ import type {
   Container,
   Provider,
 } from "../../contract/provider/index.ts";
+import { withPresentLimits } from "../../plan/nodes.ts";
 import { reservedAddresses } from "../network/fixed-address.ts";
 import { type BootOptions, waitForBoot } from "./boot-gate.ts";
 import type { ExecMultiplexer, Execute } from "./exec-multiplexer.ts";
@@ -88,7 +89,7 @@ export function nodeHandle(
   const handle: NodeHandle = {
     name,
     role,
-    container,
+    container: withPresentLimits(container),
     image: container.image,
     running: container.running && !container.paused,
     network: clusterAttachment(container),

@@ -1,12 +1,12 @@
 // What it takes to bring one node from one state to another. It is pure.
 import { getPath } from "../../base/records.ts";
 import type { AddonFile } from "../../contract/cluster.ts";
-import type { ContainerSpec } from "../../contract/provider/index.ts";
+import type { ContainerSpec, Limits } from "../../contract/provider/index.ts";
 import { activeAddons, nodeSettings } from "../../plan/addons.ts";
 import { planNodeContainer } from "../../plan/containers.ts";
 import { readFlags } from "../../plan/kubeadm/merge.ts";
 import type { KubernetesVersion } from "../../plan/kubeadm/version.ts";
-import { ownSettingsLabels } from "../../plan/nodes.ts";
+import { limitsOf, ownSettingsLabels } from "../../plan/nodes.ts";
 import { CONTAINERD_CONFIG } from "../node/containerd.ts";
 import { BUNDLE } from "../node/trust.ts";
 import { liesInMount } from "../node/user-mounts.ts";
@@ -19,6 +19,7 @@ import {
   type NodeState,
   omit,
 } from "./documents.ts";
+import { needsNewContainer } from "./limits.ts";
 
 /** Each needs those before it. */
 export const COMPONENTS = ["etcd", "kube-apiserver", "kube-controller-manager", "kube-scheduler"] as const;
@@ -82,7 +83,12 @@ export function planNodeChange(input: NodeChangeInput): NodeChange {
       config.cluster.containerdConfigPatches,
       config.cluster.containerdConfigPatchesJSON6902,
     ]);
-  const remakes = needsOriginals || differs((state) => containerOf(input, state));
+  const limits = (state: NodeState): Limits | undefined =>
+    limitsOf(state.record.config, configOf(input, state));
+  const remakes =
+    needsOriginals ||
+    differs((state) => containerOf(input, state)) ||
+    needsNewContainer(input.engine, limits(from), limits(to));
   const addonPaths = [from, to].flatMap(({ record }) => record.addonFiles.map(({ path }) => path));
   const resetsRuntime = needsOriginals || (remakes && isCovered(CONTAINERD_CONFIG, BUNDLE, ...addonPaths));
 
@@ -139,11 +145,11 @@ function isForKubelet({ addons, to: { record } }: NodeChangeInput, file: AddonFi
   return Object.keys(kubeletArgs).length > 0;
 }
 
-/** A label names a node's image only while the config names another, which is no reason to remake it. */
+/** A label names a node's image only while the config names another, which is no reason to remake it. Limits count apart. */
 function containerOf(facts: NodeFacts, state: NodeState): ContainerSpec {
   const spec = planNodeContainer(state.record, configOf(facts, state));
-  const labels = omit(spec.labels, ...Object.keys(ownSettingsLabels({ image: "" })));
-  return { ...spec, labels: labels as ContainerSpec["labels"] };
+  const labels = omit(spec.labels, ...Object.keys(ownSettingsLabels({ image: "", limits: {} })));
+  return { ...spec, limits: {}, labels: labels as ContainerSpec["labels"] };
 }
 
 /** For each part that the node has, all that kubeadm writes it from. */

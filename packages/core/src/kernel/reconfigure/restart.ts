@@ -5,6 +5,7 @@ import type { NodeRole } from "../../contract/config.ts";
 import type { PortMapping } from "../../contract/provider/index.ts";
 import { planNodeContainer, withHostPortsOf } from "../../plan/containers.ts";
 import { parseKubernetesVersion } from "../../plan/kubeadm/version.ts";
+import { limitsOf, ownSettings } from "../../plan/nodes.ts";
 import { findMembers, type Members } from "../cluster/members.ts";
 import { noteOf } from "../cluster/notes.ts";
 import type { Context, Run } from "../context/context.ts";
@@ -27,6 +28,7 @@ import { bridgeApiService } from "../speedups/service-bridge.ts";
 import { configOf, documentsOf, type NodeFacts } from "./documents.ts";
 import { keepSavedFiles, leftBehind, type Move } from "./files.ts";
 import { awaitHealth, probesOf, PROXY_PROBE } from "./health.ts";
+import { needsNewContainer, setLimits } from "./limits.ts";
 import type { NodeChange } from "./plan.ts";
 import { holdKubelet, startKubelet, stopPrograms } from "./programs.ts";
 
@@ -45,16 +47,29 @@ export interface Restart extends Omit<Move, "facts"> {
 }
 
 export async function restartNode(run: Run, former: NodeHandle, restart: Restart): Promise<NodeHandle> {
-  const { change, to } = restart;
+  const { to } = restart;
+  const limits = limitsOf(
+    to.record.config,
+    configOf({ name: former.name, role: former.role as NodeRole }, to),
+  );
+  // A node that was given a limit in place cannot be put back in place.
+  const isLifted = needsNewContainer(
+    await run.provider.info(run),
+    ownSettings(former.container.labels).limits,
+    limits,
+  );
+  const change = { ...restart.change, remakes: restart.change.remakes || isLifted };
+  if (!change.remakes) await setLimits(run, former, limits);
   const restartsKubelet = change.restarts.includes("kubelet");
   const losesApi =
     former.role === "control-plane" && (change.remakes || change.restarts.includes("kube-apiserver"));
   const handOver = async (run: Run): Promise<void> => {
-    if (losesApi && former.running) await handOverApi(run, former, restart);
+    if (losesApi && former.running) await handOverApi(run, former, { ...restart, change });
   };
 
   let node = former;
-  if (change.remakes) node = await boot(run, await remake(run, former, { ...restart, handOver }), restart);
+  if (change.remakes)
+    node = await boot(run, await remake(run, former, { ...restart, change, handOver }), restart);
   else if (!former.running) node = await boot(run, former, restart);
   else await handOver(run);
   const hasBooted = node !== former;

@@ -24,8 +24,8 @@ function thirdParty(calls = []) {
   };
 }
 
-async function running({ addons = [thirdParty()], ...options } = {}) {
-  const made = await world({ addons });
+async function running({ addons = [thirdParty()], engine, ...options } = {}) {
+  const made = await world({ addons, ...engine });
   withChanges(made);
   await made.create(options);
   const has = (name) => made.api.objects.has(`${CONFIG_MAPS}/${name}`);
@@ -127,6 +127,20 @@ test("a new mount takes a new container with the same data, and a mistyped flag 
     "kept",
     expect.not.stringContaining(MISTYPED),
   ]);
+});
+
+test("a limit is set in place where the engine can, and lifted with a new container", async () => {
+  const capabilities = { limitsResources: true, changesLimits: true };
+  const made = await running({ engine: { capabilities, info: { cpus: 4, memoryBytes: 2 ** 33 } } });
+  const [{ container: before }] = await made.cluster.nodes();
+  const extensions = { resources: { "control-plane": { cpus: 2 } } };
+  const { changes } = await made.update({ extensions });
+  expect(changes).toMatchObject([{ field: "resources", restarts: [{ what: "kubelet", node: NODE }] }]);
+  expect((await made.cluster.nodes())[0].container).toMatchObject({ id: before.id, limits: { cpus: 2 } });
+  expect((await made.update({ config: made.configWith(), extensions })).changes).toEqual([]);
+
+  await made.update({ config: made.configWith() });
+  expect(made.provider.container(NODE).spec.limits).toBeUndefined();
 });
 
 describe("an addon that knows nothing of updates", () => {

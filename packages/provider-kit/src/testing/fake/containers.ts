@@ -127,6 +127,12 @@ export function fakeContainers(state: State, script: FakeOptions, capabilities: 
       state.get(name).exit(options.graceSeconds === 0 ? KILLED : 0);
     },
 
+    async setLimits(name, limits, options) {
+      await beginCall(options);
+      const container = state.get(name);
+      container.spec = { ...container.spec, limits: { ...container.spec.limits, ...limits } };
+    },
+
     async rename(current, name, options) {
       await beginCall(options);
       const container = state.get(current);
@@ -235,6 +241,7 @@ function describe({
     networks: attachment ? [attachment] : [],
     ports,
     volumes: volumes.map(({ name, target }) => ({ name, target })),
+    ...(spec.limits && { limits: spec.limits }),
     raw: { id, name: spec.name },
   };
 }
