@@ -3,7 +3,8 @@ import { isDeepStrictEqual } from "node:util";
 import { NODES_AT_ONCE } from "../../base/work.ts";
 import type { ClusterRecord, NodeFile } from "../../contract/cluster.ts";
 import type { Config, NodeRole } from "../../contract/config.ts";
-import { type NamedNode, nameNodes, networkName } from "../../contract/names.ts";
+import { nameNodes, networkName } from "../../contract/names.ts";
+import type { PublishedPort } from "../../contract/ports.ts";
 import type { EngineInfo } from "../../contract/provider/index.ts";
 import { currentConfig } from "../../kernel/commands/get-config.ts";
 import type { Members } from "../../kernel/cluster/members.ts";
@@ -54,6 +55,13 @@ export interface PreparedUpdate extends Pick<Plan, "added" | "removed"> {
   readonly newFiles: readonly NodeFile[];
   readonly missingImages: readonly string[];
   readonly contributions: readonly UpdateContribution[];
+}
+
+interface HostRequest extends Pick<PreparedUpdate, "target" | "engine"> {
+  readonly config: Config;
+  /** Those that the cluster has open. */
+  readonly ports: readonly PublishedPort[];
+  readonly isGrowing: boolean;
 }
 
 export async function prepareUpdate(context: Context, request: UpdateRequest): Promise<PreparedUpdate> {
@@ -117,17 +125,8 @@ export async function prepareUpdate(context: Context, request: UpdateRequest): P
     ...changes,
     ...contributions.map(({ field, summary }) => ({ field, summary, restarts: [] })),
   ];
-  if (allChanges.length > 0) {
-    const nodes = nameAll(config, target);
-    checkLimitsFit(config, nodes, engine);
-    if (added.length > 0) {
-      rehearsePatches(config, { addons, engine });
-      checkPodRanges(config, nodes.length, context.emit);
-    }
-    const checks = await checkPorts(config.cluster, engine, ports, addonPortKeys(addons, config, engine));
-    throwFailures("PORT_IN_USE", checks);
-    emitWarnings(checks, context.emit);
-  }
+  if (allChanges.length > 0)
+    await checkHost(context, { config, target, engine, ports, isGrowing: added.length > 0 });
 
   const isNewGeneration = changesObjects || contributions.length > 0;
   const to = isNewGeneration ? { ...draft, generation: (from.generation ?? 0) + 1 } : draft;
@@ -150,8 +149,27 @@ export async function prepareUpdate(context: Context, request: UpdateRequest): P
   return { plan, live, engine, from, to, target, added, removed, ...work };
 }
 
-function nameAll({ cluster }: Config, { names }: Target): NamedNode[] {
-  return nameNodes(cluster.name, cluster.nodes).filter(({ name }) => names.includes(name));
+/** The checks that a create makes of a config before any container exists. */
+async function checkHost(
+  { scope: { addons }, emit }: Context,
+  { config, target, engine, ports, isGrowing }: HostRequest,
+): Promise<void> {
+  const { cluster } = config;
+  const nodes = nameNodes(cluster.name, cluster.nodes).filter(({ name }) => target.names.includes(name));
+  checkLimitsFit(config, nodes, engine);
+  if (isGrowing) {
+    rehearsePatches(config, { addons, engine });
+    checkPodRanges(config, nodes.length, emit);
+  }
+  const ofNodes = ports.filter(({ origin }) => origin === "api" || origin === "config");
+  const checks = await checkPorts(
+    cluster,
+    engine,
+    [...ofNodes, ...target.closedPorts],
+    addonPortKeys(addons, config, engine),
+  );
+  throwFailures("PORT_IN_USE", checks);
+  emitWarnings(checks, emit);
 }
 
 async function readVersions(context: Context, { nodes }: Members): Promise<Map<string, KubernetesVersion>> {

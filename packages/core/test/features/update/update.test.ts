@@ -179,6 +179,29 @@ describe("an addon that knows nothing of updates", () => {
   );
 });
 
+test("a changed file is noticed, also where the record is an early release's, with no digests", async () => {
+  let content = "first";
+  const addon = {
+    ...thirdParty(),
+    isPrepareRepeatable: true,
+    prepare: async () => [{ path: "/etc/theirs/file", content }],
+  };
+  const extensions = { theirs: ["a"] };
+  const made = await running({ addons: [addon], extensions });
+  const node = made.provider.container(NODE);
+  const record = JSON.parse(node.readFile("/kind/kindred.json"));
+  node.writeFile(
+    "/kind/kindred.json",
+    JSON.stringify({ ...record, addonFiles: [{ path: "/etc/theirs/file" }] }),
+  );
+  const changes = async () => (await made.update({ config: made.configWith(), extensions })).changes;
+
+  expect(await changes()).toEqual([]);
+  content = "second";
+  expect(await changes()).toMatchObject([{ summary: "put its changed files on the nodes" }]);
+  expect([node.readFile("/etc/theirs/file"), await changes()]).toEqual(["second", []]);
+});
+
 test("an addon's data goes only with force", async () => {
   const calls = [];
   const addon = {
