@@ -62,6 +62,8 @@ export async function prepareAddonFiles(context: Context, request: FilesRequest)
   const keysOf = (addons: readonly { readonly addon: { readonly key: string } }[]): (string | undefined)[] =>
     addons.map(({ addon }) => addon.key);
   const contents = prepared.filter(({ addon }) => keysOf(changed).includes(addon));
+  // A digest that a node's record lacks tells it to write the file, so only those that were there are kept.
+  const kept = known.map((file, index) => ({ ...file, sha256: record.addonFiles[index]?.sha256 }));
   // A file whose addon is not known may belong to any that was not asked.
   const stays = ({ addon }: AddonFile): boolean =>
     addon === undefined
@@ -70,7 +72,7 @@ export async function prepareAddonFiles(context: Context, request: FilesRequest)
   return {
     from,
     changed,
-    entries: asStored([...known.filter(stays), ...contents.map(withoutContent)]),
+    entries: asStored([...kept.filter(stays), ...contents.map(withoutContent)]),
     contents,
   };
 }
@@ -83,7 +85,7 @@ async function identify(
   prepared: readonly AddonFile[],
 ): Promise<AddonFile> {
   const addon = prepared.find(({ path }) => path === file.path)?.addon;
-  if (file.addon !== undefined || addon === undefined) return file;
+  if (file.sha256 !== undefined || addon === undefined) return file;
   const content = await node.readFile(file.path, work).catch(ignoring("NOT_FOUND"));
   return { ...file, addon, sha256: digestOfContent(content ?? "") };
 }

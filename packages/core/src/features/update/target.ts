@@ -62,14 +62,17 @@ export function fitToCluster(asked: Config, former: Config, shape: Shape): Targe
   if (shape.hasBalancer && nextName("control-plane") === containerName(cluster, "control-plane", 2))
     addStandIn("control-plane");
 
-  const { resources, ...extensions } = asked.extensions;
-  const byName = Object.entries(resources ?? {}).map(
-    ([key, limits]) => [renamed.get(key) ?? key, limits] as const,
-  );
+  const { resources, devices, ...extensions } = asked.extensions;
+  const byPresentName = <Value>(values: Readonly<Record<string, Value>>): Record<string, Value> =>
+    Object.fromEntries(Object.entries(values).map(([key, value]) => [renamed.get(key) ?? key, value]));
   return {
     config: {
       cluster: { ...asked.cluster, nodes },
-      extensions: { ...extensions, ...(resources && { resources: Object.fromEntries(byName) }) },
+      extensions: {
+        ...extensions,
+        ...(resources && { resources: byPresentName(resources) }),
+        ...(devices && { devices: byPresentName(devices) }),
+      },
     },
     names: [...renamed.values()],
     closedPorts: shape.addedPorts.filter((port) => !keptPorts.has(port)),

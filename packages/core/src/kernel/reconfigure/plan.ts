@@ -132,7 +132,7 @@ export function changedAddonFiles({ from, to }: Pick<NodeChangeInput, "from" | "
   return to.record.addonFiles.filter(({ path, mode, sha256, addon }) => {
     const old = from.record.addonFiles.find((file) => file.path === path);
     if (!old || old.mode !== mode) return true;
-    return old.sha256 && sha256 ? old.sha256 !== sha256 : !isSame(settings(from, addon), settings(to, addon));
+    return sha256 ? old.sha256 !== sha256 : !isSame(settings(from, addon), settings(to, addon));
   });
 }
 
