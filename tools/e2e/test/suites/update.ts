@@ -68,9 +68,11 @@ function remakes({ cluster, NODE, update, onNode, containerId }) {
     );
 
     await update({});
-    expect(await onNode('ls /host/file 2>/dev/null; echo "$HTTPS_PROXY"')).toBe("");
+    expect(await onNode('ls /host/file 2>/dev/null || true; echo "$HTTPS_PROXY"')).toBe("");
     expect(await onNode("containerd config dump")).not.toContain("max_concurrent_downloads = 7");
     await expect(fetch(`http://127.0.0.1:${hostPort}`)).rejects.toThrow();
+    // Its server ignores SIGTERM, and would hold up each later restart.
+    await cluster.kubectl(["delete", "pod", "web", "--grace-period=1"]);
   });
 }
 
