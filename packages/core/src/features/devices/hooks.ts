@@ -7,7 +7,14 @@ import type { Context, Hooks } from "../../kernel/context/context.ts";
 import { allDevices, devicesOf } from "../../plan/devices.ts";
 
 export const deviceHooks: Hooks = {
-  prepareCreate: (run, config) => checkDevices(run, config),
+  prepareCreate: checkDevices,
+  prepareRestore: checkDevices,
+
+  // For `create node`. A create has looked already, and remembers.
+  async editNewNode(run, spec, { config }) {
+    if (spec.devices) await (await import("./nodes.ts")).machineDevices(run, config, spec.image);
+    return spec;
+  },
 
   prepareUpdate: (context, { from, to }) =>
     isDeepStrictEqual(allDevices(from), allDevices(to))

@@ -3,9 +3,9 @@ import { randomBytes } from "node:crypto";
 import { KindredError } from "../../base/errors.ts";
 import { nearest, quote } from "../../base/wording.ts";
 import type { Config } from "../../contract/config.ts";
-import { OWNER_LABEL } from "../../contract/names.ts";
+import { CALL_LABEL, OWNER_LABEL } from "../../contract/names.ts";
 import type { Device, EngineInfo } from "../../contract/provider/index.ts";
-import type { Context } from "../../kernel/context/context.ts";
+import type { Context, Run } from "../../kernel/context/context.ts";
 import { pullImage } from "../../kernel/images/pull.ts";
 import { inspectContainer, nodeHandle } from "../../kernel/node/handle.ts";
 import { allDevices, GPU_KIND } from "../../plan/devices.ts";
@@ -30,7 +30,7 @@ export interface MachineDevices {
   readonly programs: ReadonlyMap<string, Buffer>;
 }
 
-type Run = (...argv: string[]) => Promise<string>;
+type Execute = (...argv: string[]) => Promise<string>;
 
 /** Rejects unless the engine can give a node each of the config's devices. `image` is any node's. */
 export async function lookAtMachine(
@@ -92,13 +92,18 @@ function requireSupport({ provider }: Context, engine: EngineInfo, [cdiName]: re
 }
 
 /** The probe is a machine, as a node is, so that it may read all that a node could. */
-async function withProbe<T>(context: Context, image: string, look: (run: Run) => Promise<T>): Promise<T> {
+async function withProbe<T>(
+  context: Context | Run,
+  image: string,
+  look: (run: Execute) => Promise<T>,
+): Promise<T> {
   const { provider, cluster, signal, progress } = context;
   await pullImage(provider, image, { signal, onProgress: progress });
   const spec = {
     name: `kindred-devices-${randomBytes(4).toString("hex")}`,
     image,
-    labels: { [OWNER_LABEL]: cluster.name },
+    // After a kill, the next command finds it by the call. A dry run has none.
+    labels: { [OWNER_LABEL]: cluster.name, ...("callId" in context && { [CALL_LABEL]: context.callId }) },
     machine: true,
     argv: ["sleep", "600"],
     mounts: [{ type: "bind", source: "/", target: ROOT, readOnly: true } as const],

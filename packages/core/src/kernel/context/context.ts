@@ -162,6 +162,9 @@ export interface Hooks {
   /** What a snapshot must hold of the feature, beyond the nodes' files. */
   save?(run: Run): Promise<SavedState>;
 
+  /** A restore has the nodes' images, and has changed nothing yet. This is the place to refuse. */
+  prepareRestore?(run: Run, config: Config): Promise<void>;
+
   /** A restore has made the nodes, and `saved` is what `save` gave. The hooks of a start follow. */
   restore?(run: Run, event: RestoreEvent): Promise<void>;
 

@@ -92,6 +92,17 @@ test("nodes get their devices, also when they are added or restored", async () =
   ]);
 });
 
+test("a device that has gone refuses a new node and a restore, and the cluster runs on", async () => {
+  const missing = [];
+  const { create, cluster, restore, containers, kindred } = await machine({ missing });
+  await create({ extensions: { devices: { worker: ["/dev/kvm"] } } });
+  await cluster.snapshot("saved");
+  missing.push("/dev/kvm");
+  const failures = [await failureOf(cluster.addNode()), await failureOf(restore({ replace: true }))];
+  expect(failures).toMatchObject(Array(2).fill({ code: "DEVICE_NOT_FOUND" }));
+  expect([await containers(), (await kindred.list())[0].state]).toEqual([[NODE], "running"]);
+});
+
 test("in an exported config, a node's own devices go to the node that takes its place", async () => {
   const { create, cluster } = await machine();
   const devices = { "dev-worker": ["/dev/gone"], worker2: ["/dev/kept"], "control-plane": ["/dev/kvm"] };

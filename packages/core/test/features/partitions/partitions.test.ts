@@ -80,6 +80,12 @@ test("while a control plane is cut off, no other can join, and nothing is remove
   expect([await made.containers(), made.withRules()]).toEqual([before, [NODE]]);
 });
 
+test("a partitioned cluster is not updated", async () => {
+  const { cluster } = await clusterOf({ workers: 1 });
+  await cluster.partition(["worker"]);
+  await expect(cluster.update({ workers: 2 })).rejects.toMatchObject({ code: "PARTITIONED" });
+});
+
 test("a cluster that was never partitioned is not asked about partitions", async () => {
   const { cluster, ran } = await clusterOf({ workers: 1 });
   await cluster.status();

@@ -40,6 +40,7 @@ export async function restoreCluster<Cluster extends ClusterAccess & PowerOperat
       (run) => run.step("Checking the snapshot", (run) => verifyArchives(snapshot, run)),
       (run) => ensureSameImages(run, snapshot),
     );
+    await run.hooks((hooks) => hooks.prepareRestore?.(run, record.config));
 
     if (!replaced) run.onUndo((run) => undoNewCluster(run, { callId: run.callId, record }));
     const network = await restoreNetwork(run, manifest, engine);
