@@ -80,6 +80,9 @@ export async function changeCluster<Result>(
   const found = await findMembers(run.provider, run.cluster.name, run);
   const killed = await readChangeMark(found.controlPlane, run);
   if (killed?.isCommitted) await commitChange(run, found);
+  // A control plane that was added during a killed change has no mark, though the other nodes have journals.
+  if (!killed && found.nodes.length > 1)
+    await run.map(found.nodes, (node, run) => dropChange(node, run), { limit: NODES_AT_ONCE });
   const earlier = killed
     ? [killed.to, ...(killed.earlier ?? []).filter((each) => !isSame(each, killed.to))]
     : [];
