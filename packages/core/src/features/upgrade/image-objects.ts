@@ -38,7 +38,8 @@ export async function upgradeImageObjects(
     const { namespace = "default", name: workloadName } = workload.metadata;
     const path = `/apis/apps/v1/namespaces/${namespace}/${workload.kind.toLowerCase()}s/${workloadName}`;
     // The user has put another in its place.
-    if (!(await readWorkload(api, path, run))) continue;
+    const live = await readWorkload(api, path, run);
+    if (!live) continue;
     const changed = await run.map(after, async (object, run) => {
       const old = before.find(
         ({ kind, metadata }) => kind === object.kind && metadata.name === object.metadata.name,
@@ -46,6 +47,10 @@ export async function upgradeImageObjects(
       if (!old) return [object];
       // Little of a StorageClass can change, and users choose which one is the default.
       if (isSame(old, object) || object.kind === "StorageClass") return [];
+      if (old === workload)
+        return [
+          { ...object, spec: repeatEdit(live.spec, old.spec as JsonRecord, object.spec as JsonRecord) },
+        ];
       return [object.kind === "ConfigMap" ? await withUsersData(run, api, old, object) : object];
     });
     await rollingOut(run, api, path, () => api.apply(changed.flat(), run));

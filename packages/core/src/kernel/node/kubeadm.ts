@@ -12,7 +12,7 @@ const TOKEN_ALPHABET = "abcdefghijklmnopqrstuvwxyz0123456789";
 /** kubeadm gives these warnings for every config in kind's shape, and they would bury the error. */
 const ROUTINE_WARNING = /^W\d{4} .*(deprecated API spec|Ignored configuration document).*\n?/gm;
 /** Finding no systemctl, kubeadm leaves the kubelet's service alone. */
-const KUBEADM_ALONE = [
+export const KUBEADM_ALONE = [
   "sh",
   "-c",
   'program=$(command -v "$0") && PATH=/none exec "$program" "$@"',

@@ -4,18 +4,12 @@ import type { Work } from "../../base/work.ts";
 import type { Node } from "../../contract/cluster.ts";
 import type { NodeRole } from "../../contract/config.ts";
 import { serializeDocuments } from "../../plan/kubeadm/plan.ts";
+import { KUBEADM_ALONE } from "../node/kubeadm.ts";
 import { certificatesOf, configFor, type Documents, skipsPhase } from "./documents.ts";
 import { CHANGE_FOLDER } from "./mark.ts";
 import type { Part } from "./plan.ts";
 
 const CONFIG = `${CHANGE_FOLDER}/kubeadm.conf`;
-/** Finding no systemctl, kubeadm leaves the kubelet's service alone. */
-const KUBEADM_ALONE = [
-  "sh",
-  "-c",
-  'program=$(command -v "$0") && PATH=/none exec "$program" "$@"',
-  "kubeadm",
-];
 const NOISE = /^([IW]\d{4} |To see the stack trace|$)/;
 
 const PHASES: Readonly<Record<Part, readonly string[]>> = {

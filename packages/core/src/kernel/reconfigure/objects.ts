@@ -63,12 +63,20 @@ export async function rewriteProxy(
   { api, members }: LiveCluster,
   documents: Documents,
 ): Promise<void> {
-  if (!(await readWorkload(api, PROXY, run))) return;
+  const before = await readWorkload(api, PROXY, run);
+  if (!before) return;
   const serving = await run.map(members.nodes, async (node, run) =>
     (await runProbes(node, [PROXY_PROBE], run)).silent.length === 0 ? [node] : [],
   );
   const old = await listObjects(api, PROXY_PODS, run);
   await runPhases(run, members.controlPlane, ["addon/kube-proxy"], documents);
+  // kubeadm replaces the whole DaemonSet, which an addon or the user may have kept off some nodes.
+  const affinity = getPath(before, ["spec", "template", "spec", "affinity"]);
+  if (affinity)
+    await api.request(
+      { method: "PATCH", path: PROXY, body: { spec: { template: { spec: { affinity } } } } },
+      run,
+    );
   const image = (await readWorkload(api, PROXY, run))?.spec.template.spec.containers[0]?.image;
   const since = (await members.controlPlane.run({ argv: ["date", "--utc", "+%FT%TZ"] }, run)).trim();
   // It reads its config only as it starts, and its rules serve on meanwhile.

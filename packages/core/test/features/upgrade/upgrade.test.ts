@@ -1,4 +1,6 @@
 import { describe, expect, test } from "vitest";
+import { Work } from "../../../src/base/work.ts";
+import { upgradeImageObjects } from "../../../src/features/upgrade/image-objects.ts";
 import { checkVersions } from "../../../src/features/upgrade/versions.ts";
 import { parseKubernetesVersion } from "../../../src/plan/kubeadm/version.ts";
 import { API_MANIFEST, MISTYPED, NEXT_IMAGE, withChanges } from "../../world/changes.ts";
@@ -122,4 +124,24 @@ describe("the versions", () => {
   ])("%s: %s with workers of %s may not go to %s", (reason, ...versions) => {
     expect(check(...versions)).toThrow(reason);
   });
+});
+
+test("the pod network gets the new image's version, and keeps what its user changed", async () => {
+  const path = "/apis/apps/v1/namespaces/kube-system/daemonsets/kindnet";
+  const daemonSet = (image, more) => ({
+    apiVersion: "apps/v1",
+    kind: "DaemonSet",
+    metadata: { name: "kindnet", namespace: "kube-system" },
+    spec: { template: { spec: { containers: [{ name: "cni", image }], ...more } } },
+  });
+  const applied = [];
+  const api = {
+    request: async (request) => (request.path === path ? daemonSet("old", { hostname: "mine" }) : undefined),
+    apply: async (objects) => void applied.push(...objects),
+  };
+  const [from, to] = ["old", "new"].map((image) => ({
+    "default-cni.yaml": JSON.stringify(daemonSet(image)),
+  }));
+  await upgradeImageObjects(new Work({ emit() {} }), api, { from, to, cluster: { networking: {} } });
+  expect(applied).toEqual([daemonSet("new", { hostname: "mine" })]);
 });

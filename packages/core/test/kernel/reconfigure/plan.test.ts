@@ -92,3 +92,9 @@ test("an edit that is repeated on its own start gives its end, and no edit chang
     { seed: 1, numRuns: 300 },
   );
 });
+
+test("an edit reaches into a list of named items, and leaves what another edit did there", () => {
+  const pod = (image, more) => ({ containers: [{ name: "main", image, ...more }] });
+  const limits = { limits: { memory: "50Mi" } };
+  expect(repeatEdit(pod("old"), pod("old", limits), pod("new", limits))).toEqual(pod("new"));
+});
