@@ -52,6 +52,7 @@ function startWriter() {
     });
 
   const [acknowledged, outages] = [[], []];
+  const began = Date.now();
   let isStopped = false;
   const writing = (async () => {
     for (let count = 0; !isStopped; count++, await sleep(250)) {
@@ -60,7 +61,7 @@ function startWriter() {
       const isWritten = () => [201, 409].includes(answers.at(-1));
       while (!isWritten() && answers.length < TRIES) answers.push(await create(name));
       if (isWritten()) acknowledged.push(name);
-      else outages.push({ at: new Date().toISOString(), answers });
+      else outages.push({ second: Math.round((Date.now() - began) / 1000), answers });
     }
   })();
   return async () => {
@@ -80,13 +81,13 @@ test(
     const place = await placeOf(cluster, [...CONTROL_PLANES, "worker"]);
     const stopWriter = startWriter();
 
-    await cluster.kindred([...UPGRADE, "--control-plane-only"]);
+    const { stderr } = await cluster.kindred([...UPGRADE, "--control-plane-only"]);
     expect(Object.values(await kubeletVersions(cluster))).toEqual([NEW, NEW, NEW, OLD]);
     expect(await componentVersions(cluster, /\/kube-proxy/)).toEqual([OLD]);
     await cluster.kindred(UPGRADE);
 
     const { acknowledged, outages } = await stopWriter();
-    expect.soft(outages).toEqual([]);
+    expect.soft(outages, stderr).toEqual([]);
     expect(acknowledged.length).toBeGreaterThan(50);
     expect(await namesOf(cluster, "configmaps")).toEqual(expect.arrayContaining(acknowledged));
     await expectVersion(cluster, NEW);
