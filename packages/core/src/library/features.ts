@@ -7,6 +7,7 @@ import { manifestHooks } from "../features/manifests/hooks.ts";
 import { partitionHooks } from "../features/partitions/hooks.ts";
 import { portHooks } from "../features/ports/hooks.ts";
 import { trustHooks } from "../features/trust/hooks.ts";
+import { updateHooks } from "../features/update/hooks.ts";
 import { addonHooks } from "../kernel/context/addons.ts";
 import type { Hooks } from "../kernel/context/context.ts";
 
@@ -21,5 +22,6 @@ export const FEATURES: readonly Hooks[] = [
   portHooks,
   checkpointHooks,
   balancerHooks,
+  updateHooks,
   addonHooks,
 ];

@@ -1,5 +1,4 @@
 // The data that an update would take from pods, by what it does to the nodes.
-import { posix } from "node:path";
 import { KindredError } from "../../base/errors.ts";
 import type { Work } from "../../base/work.ts";
 import type { ClusterRecord, Node } from "../../contract/cluster.ts";
@@ -7,11 +6,13 @@ import type { NodeRole } from "../../contract/config.ts";
 import type { Context, LiveCluster } from "../../kernel/context/context.ts";
 import { claimsOnNode } from "../../kernel/kubernetes/node-volumes.ts";
 import { listObjects } from "../../kernel/kubernetes/objects.ts";
+import type { Pod } from "../../kernel/kubernetes/types.ts";
 import type { NodeHandle } from "../../kernel/node/handle.ts";
+import { liesInMount } from "../../kernel/node/user-mounts.ts";
 import { nodeSettings } from "../../plan/addons.ts";
 import { sharedVolumes } from "../../plan/mounts.ts";
 import { configOfNode } from "../../plan/nodes.ts";
-import { movedMounts } from "./refusals.ts";
+import { innerOf, movedMounts } from "./refusals.ts";
 import type { PresentNode } from "./target.ts";
 
 interface Change {
@@ -32,9 +33,8 @@ export async function lossesInNodes(context: Context, live: LiveCluster, change:
   const losses = await inSharedVolumes(context, live, change);
   for (const node of live.members.nodes) {
     const isLeaving = change.removed.some(({ name }) => name === node.name);
-    losses.push(
-      ...(await (isLeaving ? onLeavingNode : underMovedMounts)(context, live, { node, ...change })),
-    );
+    for (const find of isLeaving ? [onLeavingNode] : [underMovedMounts, underNewMounts])
+      losses.push(...(await find(context, live, { node, ...change })));
   }
   return losses;
 }
@@ -83,6 +83,44 @@ async function underMovedMounts(
   return losses;
 }
 
+/** A new container gets none of the files that lie under its mounts, so what pods wrote there is gone for good. */
+async function underNewMounts(
+  work: Work,
+  { api }: LiveCluster,
+  { node, from, to }: Change & { readonly node: NodeHandle },
+): Promise<string[]> {
+  const named = { name: node.name, role: node.role as NodeRole };
+  const former = configOfNode(from.config.cluster, named).extraMounts;
+  const mounts = movedMounts(named, from.config, to.config).filter(
+    ({ containerPath }) => !liesInMount(containerPath, former),
+  );
+  if (mounts.length === 0) return [];
+  const fieldSelector = `spec.nodeName=${await node.kubernetesName(work)}`;
+  const pods = await listObjects(api, { resource: "pods", fieldSelector }, work);
+  const losses: string[] = [];
+  for (const pod of pods.filter(({ metadata }) => metadata.namespace !== "kube-system")) {
+    const paths = writtenPaths(pod).flatMap((path) =>
+      mounts.flatMap(({ containerPath }) => innerOf(path, containerPath) ?? []),
+    );
+    for (const path of paths)
+      if (!liesInMount(path, former) && (await hasFiles(work, node, path)))
+        losses.push(
+          `the files in ${path} of ${node.name}, which pod ${pod.metadata.namespace}/${pod.metadata.name} uses`,
+        );
+  }
+  return losses;
+}
+
+/** The node's folders that a pod can write to. */
+function writtenPaths({ spec }: Pod): string[] {
+  const mounts = [...spec.containers, ...(spec.initContainers ?? [])].flatMap(
+    (each) => each.volumeMounts ?? [],
+  );
+  return (spec.volumes ?? []).flatMap(({ name, hostPath }) =>
+    hostPath && mounts.some((mount) => mount.name === name && !mount.readOnly) ? hostPath.path : [],
+  );
+}
+
 /** An addon with `losses` names the data in its volumes itself. */
 async function inSharedVolumes(
   context: Context,
@@ -96,14 +134,6 @@ async function inSharedVolumes(
     if (!staying.includes(path) && (await hasFiles(context, members.controlPlane, path)))
       losses.push(`the files in ${path}`);
   return losses;
-}
-
-/** The one of two paths that lies in the other, if either does. */
-function innerOf(first: string, second: string): string | undefined {
-  const liesIn = (inner: string, outer: string): boolean =>
-    posix.join(inner, "/").startsWith(posix.join(outer, "/"));
-  if (liesIn(first, second)) return first;
-  return liesIn(second, first) ? second : undefined;
 }
 
 async function hasFiles(work: Work, node: Node, path: string): Promise<boolean> {

@@ -12,6 +12,7 @@ import type { Context, LiveCluster, UpdateContribution } from "../../kernel/cont
 import { emitWarnings, throwFailures } from "../../kernel/host/checks.ts";
 import { checkPorts } from "../../kernel/host/ports.ts";
 import { connectApi } from "../../kernel/kubernetes/api.ts";
+import { etcdDataFolder } from "../../kernel/node/memory-files.ts";
 import { readCertificates } from "../../kernel/node/trust.ts";
 import { listOpenings } from "../../kernel/provision/openings.ts";
 import { addonPortKeys, nodeSettings, withAddonPorts, withoutAddonPorts } from "../../plan/addons.ts";
@@ -68,19 +69,21 @@ export async function prepareUpdate(context: Context, request: UpdateRequest): P
   const { members, record, attempted, whole, options } = request;
   const { addons } = context.scope;
   const readsFiles = whole !== undefined;
-  const [engine, openings, api, versions] = await context.all(
+  const [engine, openings, api, versions, etcdFolders] = await context.all(
     (context) => context.provider.info(context),
     (context) => listOpenings(context, members),
     (context) => connectApi(members, context),
     (context) => readVersions(context, members),
+    (context) => context.map(members.nodes, (node, context) => etcdDataFolder(node, context)),
   );
   const live = { members, api };
   const ports = openings.map(({ port }) => port);
   const shape: Shape = {
-    nodes: members.nodes.map(({ name, role, container }) => ({
+    nodes: members.nodes.map(({ name, role, container }, index) => ({
       name,
       role: role as NodeRole,
       own: ownSettings(container.labels),
+      etcdFolder: etcdFolders[index],
     })),
     addedPorts: ports.flatMap(({ origin, ...port }) => (origin === "added" ? port : [])),
     hasBalancer: members.balancer !== undefined,

@@ -1,4 +1,5 @@
 // What no update can do. Pure.
+import { posix } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { KindredError } from "../../base/errors.ts";
 import { quote } from "../../base/wording.ts";
@@ -9,13 +10,16 @@ import { configOfNode } from "../../plan/nodes.ts";
 import { CLUSTER_RULES, EXTENSION_RULES, NETWORKING_RULES, type Rules, rulesOf } from "./fields.ts";
 import type { PresentNode, Shape, Target } from "./target.ts";
 
-/** A mount that came or went over one of these would take from a node what it is. */
+/** A mount that came or went over or in one of these would take from a node what it is. */
 const VITAL_PATHS = [
   "/etc/kubernetes/admin.conf",
   "/etc/kubernetes/pki/ca.crt",
   "/kind/kindred.json",
   "/var/lib/containerd",
   "/var/lib/etcd/member",
+  "/var/lib/kindred",
+  "/var/lib/kindred-change",
+  "/var/lib/kindred-node",
   "/var/lib/kubelet/pki",
 ];
 
@@ -73,6 +77,12 @@ export function movedMounts(
   return [...before.filter((mount) => !isIn(after, mount)), ...after.filter((mount) => !isIn(before, mount))];
 }
 
+/** The one of two paths that lies in the other, if either does. */
+export function innerOf(first: string, second: string): string | undefined {
+  if (liesInMount(first, [{ containerPath: second }])) return first;
+  return liesInMount(second, [{ containerPath: first }]) ? second : undefined;
+}
+
 function fixedFields<Fields>(rules: Rules<Fields>, [from, to]: [Fields, Fields], prefix = ""): Refusal[] {
   return rulesOf(rules).flatMap(([field, rule]) =>
     "fixed" in rule && !isDeepStrictEqual(from[field], to[field])
@@ -94,14 +104,15 @@ function otherImage({ name, role, own }: PresentNode, from: Config, to: Config):
     {
       field: `image of ${name}`,
       reason: `it has ${quote(present)}, and another image takes an upgrade`,
-      remedy: `Run \`kindred upgrade cluster --name ${from.cluster.name} --image ${wanted}\` first, or leave the image out.`,
+      remedy: `Give the image that the cluster has, or leave it out. For a later version, run \`kindred upgrade cluster --name ${from.cluster.name} --image ${wanted}\` first.`,
     },
   ];
 }
 
 function vitalMounts(node: PresentNode, from: Config, to: Config): Refusal[] {
+  const paths = [...VITAL_PATHS, ...(node.etcdFolder ? [posix.join(node.etcdFolder, "member")] : [])];
   return movedMounts(node, from, to)
-    .filter((mount) => VITAL_PATHS.some((path) => liesInMount(path, [mount])))
+    .filter(({ containerPath }) => paths.some((path) => innerOf(path, containerPath) !== undefined))
     .map(({ containerPath }) => ({
       field: `extraMounts of ${node.name}`,
       reason: `${containerPath} holds the node's own state, which it would no longer find`,

@@ -12,6 +12,7 @@ const ROLES: readonly NodeRole[] = ["control-plane", "worker"];
 
 export interface PresentNode extends Pick<NamedNode, "name" | "role"> {
   readonly own: OwnSettings;
+  readonly etcdFolder?: string | undefined;
 }
 
 /** What commands have made of a cluster since its record was written. */

@@ -74,10 +74,14 @@ export async function updateCluster(
     const follow = (run: Run): Promise<void> =>
       followApi(run, update, { ...options, followsKill: unfinished !== undefined });
     run.onUndo(follow);
-    await changeCluster(run, { command: COMMAND, from, to }, async (run, commit) => {
-      const live = await carryOut(run, update, options);
+    await changeCluster(run, { command: COMMAND, from, to }, async (undoable, commit) => {
+      const changed = await carryOut(undoable, update, options);
       await follow(run);
+      // A removed node cannot come back, but a first drain that fails still undoes the rest.
+      for (const { name } of update.removed)
+        await removeNamedNode(run, { name, force, drainTimeoutMs: options.drainTimeoutMs, commit });
       await commit();
+      const live = update.removed.length > 0 ? await reconnect(run) : changed;
       for (const contribution of update.contributions) await contribution.finish(run, live);
     });
     return plan;
@@ -117,7 +121,7 @@ function attemptsOf(mark: ChangeMark | undefined): ClusterRecord[] {
 
 async function carryOut(run: Run, update: PreparedUpdate, options: UpdateOptions): Promise<LiveCluster> {
   const { from, to, target, addons, added, removed, contributions } = update;
-  const { force = false, bootTimeoutMs, drainTimeoutMs } = options;
+  const { force = false, bootTimeoutMs } = options;
   const { members } = update.live;
   const wasReady = await areNodesReady(run, update.live);
   const addonFiles = await contentsOfFiles(run, members.controlPlane, {
@@ -176,11 +180,8 @@ async function carryOut(run: Run, update: PreparedUpdate, options: UpdateOptions
       waitFor(starting, { signal, progress, timeoutMs: readyTimeout(options) }),
     );
   await waitUntilReady(run, options, readiness(run, live, to));
-
-  // A removed node cannot come back, but a drain that fails must still undo the rest.
-  for (const { name } of removed) await removeNamedNode(run, { name, force, drainTimeoutMs });
   await announceAddons(run, to, turnedOn);
-  return removed.length > 0 ? reconnect(run) : live;
+  return live;
 }
 
 /** What `--ready` waits for. */

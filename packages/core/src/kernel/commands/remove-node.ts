@@ -37,11 +37,14 @@ export function removeNode(
   );
 }
 
+interface Removal extends Pick<RemoveNodeOptions, "force" | "drainTimeoutMs"> {
+  readonly name: string;
+  /** Called once the node is drained, before the first step that cannot be undone. */
+  readonly commit?: () => Promise<unknown>;
+}
+
 /** As `removeNode`, but as a part of another operation. */
-export async function removeNamedNode(
-  run: Run,
-  options: Pick<RemoveNodeOptions, "force" | "drainTimeoutMs"> & { readonly name: string },
-): Promise<void> {
+export async function removeNamedNode(run: Run, options: Removal): Promise<void> {
   const { force = false, drainTimeoutMs = DEFAULT_DRAIN_TIMEOUT_MS } = options;
   const { provider, cluster } = run;
   const all = await findMembers(provider, cluster.name, run);
@@ -79,6 +82,7 @@ export async function removeNamedNode(
     // A claim may have been bound before the node was cordoned.
     refuseToLose(await claimsOnNode(api, leaving, run), name);
   }
+  await options.commit?.();
   if (role === "control-plane")
     await run.step("Removing its etcd member", (run) =>
       leaveEtcd({ members, record }, { ...node, name: nodeName }, run),

@@ -47,11 +47,17 @@ export interface PodContainer {
   readonly image: string;
   readonly env?: readonly { valueFrom?: { configMapKeyRef?: DataReference; secretKeyRef?: DataReference } }[];
   readonly envFrom?: readonly { configMapRef?: DataReference; secretRef?: DataReference }[];
-  readonly volumeMounts?: readonly { name: string; subPath?: string; subPathExpr?: string }[];
+  readonly volumeMounts?: readonly {
+    name: string;
+    subPath?: string;
+    subPathExpr?: string;
+    readOnly?: boolean;
+  }[];
 }
 
 export interface PodVolume extends DataSource {
   readonly name: string;
+  readonly hostPath?: { readonly path: string };
   readonly projected?: { readonly sources?: readonly DataSource[] };
 }
 

@@ -97,6 +97,39 @@ test("nodes come and go, and the cluster's config follows", async () => {
   expect([await made.containers(), made.nodeObjects()]).toEqual(Array(2).fill([NODE, "dev-worker"]));
 });
 
+test("once a node is gone, a failure leaves the update unfinished, which status says", async () => {
+  const made = await running({ workers: 2 });
+  const unfinished = async () => (await made.cluster.status()).checks.filter(({ id }) => id === "change");
+  const options = { workers: 0, extensions: { theirs: ["a"] } };
+  let drains = 0;
+  made.beforeExec = (text) => {
+    if (text.includes(" drain ") && ++drains !== 2) throw new Error("no drain");
+  };
+  await expect(made.update(options)).rejects.toThrow("no drain");
+  expect([made.nodeObjects().length, made.configMaps("a"), await unfinished()]).toEqual([3, [], []]);
+
+  await expect(made.update(options)).rejects.toThrow("no drain");
+  expect([made.nodeObjects().length, made.configMaps("a")]).toEqual([2, ["a"]]);
+  expect(await unfinished()).toMatchObject([{ message: expect.stringContaining("kindred update cluster") }]);
+
+  await made.update({ ...options, force: true });
+  expect([await made.containers(), await unfinished()]).toEqual([[NODE], []]);
+});
+
+test.each(["/var/lib", "/var/lib/containerd/snapshots", "/var/lib/kindred", "/data"])(
+  "a new mount at %s, where the node keeps its own state, is refused",
+  async (containerPath) => {
+    const made = await running();
+    made.provider
+      .container(NODE)
+      .writeFile("/etc/kubernetes/manifests/etcd.yaml", "    - --data-dir=/data/etcd\n");
+    const nodes = [{ extraMounts: [{ hostPath: made.env.HOME, containerPath }] }];
+    await expect(made.update({ config: made.configWith({ nodes }) })).rejects.toThrow(
+      `${containerPath} holds the node's own state`,
+    );
+  },
+);
+
 test("flags keep the nodes and ports that commands added, and a config that lacks them does not", async () => {
   const made = await running();
   await made.cluster.addNode();
