@@ -26,7 +26,7 @@ export function manifestFile(plugins: readonly PluginFile[], tokenGate: boolean)
   };
 }
 
-/** Refuses a node whose kubelet could not use the plugins, and adapts the config to an older one. */
+/** Refuses a node whose kubelet could not use the plugins, and fits the config to its version. */
 export async function checkNode(node: Node, { settings, signal }: AddonContext<Settings>): Promise<void> {
   if (settings.length === 0) return;
   const [manifestText, version] = await Promise.all([
@@ -37,7 +37,8 @@ export async function checkNode(node: Node, { settings, signal }: AddonContext<S
   const minor = Number(/^v?1\.(\d+)/.exec(version)?.[1] ?? Infinity);
   checkVersion(settings, minor, manifest.tokenGate);
   await checkPrerequisites(node, manifest.needs, { signal });
-  if (minor < 34) await node.writeFiles([kubeletConfig(settings, minor)], { signal });
+  // Its copy may be from a node of another version, or from before an upgrade.
+  await node.writeFiles([kubeletConfig(settings, minor)], { signal });
 }
 
 function checkVersion(settings: Settings, minor: number, tokenGate: boolean): void {

@@ -32,7 +32,7 @@ async function check(version: string, plugin: object, tokenGate = false): Promis
 }
 
 test("tokens need 1.34, or 1.33 with its gate and without cacheType", async () => {
-  expect(await check("v1.34.0", withToken)).toBe("");
+  expect(JSON.parse(await check("v1.34.0", withToken)).providers[0].tokenAttributes).toEqual(tokenAttributes);
   expect(JSON.parse(await check("v1.33.2", withToken, true)).providers[0].tokenAttributes).toEqual({
     serviceAccountTokenAudience: "reg",
     requireServiceAccount: true,
