@@ -41,20 +41,27 @@ export async function upgradeImageObjects(
     const live = await readWorkload(api, path, run);
     if (!live) continue;
     const changed = await run.map(after, async (object, run) => {
-      const old = before.find(
-        ({ kind, metadata }) => kind === object.kind && metadata.name === object.metadata.name,
-      );
+      const old = before.find((each) => isSameObject(each, object));
       if (!old) return [object];
       // Little of a StorageClass can change, and users choose which one is the default.
       if (isSame(old, object) || object.kind === "StorageClass") return [];
-      if (old === workload)
-        return [
-          { ...object, spec: repeatEdit(live.spec, old.spec as JsonRecord, object.spec as JsonRecord) },
-        ];
+      if (old === workload) return [];
       return [object.kind === "ConfigMap" ? await withUsersData(run, api, old, object) : object];
     });
-    await rollingOut(run, api, path, () => api.apply(changed.flat(), run));
+    await api.apply(changed.flat(), run);
+
+    const wanted = after.find((object) => isSameObject(object, workload)) ?? workload;
+    const value = repeatEdit(live.spec, workload.spec as JsonRecord, wanted.spec as JsonRecord);
+    // Applying it would keep what the new image leaves out, such as a memory limit that its pods no longer fit in.
+    const body = [{ op: "replace", path: "/spec", value }];
+    await rollingOut(run, api, path, async () => {
+      await api.request({ method: "PATCH", path, body, contentType: "application/json-patch+json" }, run);
+    });
   }
+}
+
+function isSameObject(a: KubernetesObject, b: KubernetesObject): boolean {
+  return a.kind === b.kind && a.metadata.name === b.metadata.name;
 }
 
 function objectsOf(text = "", cluster: ClusterConfig): KubernetesObject[] {

@@ -16,7 +16,12 @@ export function repeatEdit(target: JsonRecord, before: JsonRecord, after: JsonRe
 
 function edited(present: unknown, old: unknown, wanted: unknown): unknown {
   const [items, oldItems, wantedItems] = [present, old, wanted].map(byName);
-  if (items && oldItems && wantedItems) return Object.values(repeatEdit(items, oldItems, wantedItems));
+  if (items && oldItems && wantedItems) {
+    // An item goes whole, or the defaults that a server has filled in would stay behind without a name.
+    const isRemoved = (key: string): boolean => key in oldItems && !(key in wantedItems);
+    const entries = Object.entries(repeatEdit(items, oldItems, wantedItems));
+    return entries.flatMap(([key, item]) => (isRemoved(key) ? [] : [item]));
+  }
   const [from, to] = [old ?? {}, wanted ?? {}];
   if (!isRecord(present) || !isRecord(from) || !isRecord(to)) return wanted;
   const result = repeatEdit(present, from, to);
