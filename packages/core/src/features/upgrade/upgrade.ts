@@ -87,9 +87,10 @@ export async function upgradeCluster(
           });
         }
         await moveHelpers(run, live.members);
-        if (wasUsable) await awaitUsable(run);
       },
     );
+    // Nothing is left to repeat, so a failure here must not keep `update cluster` from mending its cause.
+    if (wasUsable) await awaitUsable(run);
     return { version: version.text, changed: true };
   });
 }

@@ -86,7 +86,10 @@ export async function changeCluster<Result>(
   const earlier = killed
     ? [killed.to, ...(killed.earlier ?? []).filter((each) => !isSame(each, killed.to))]
     : [];
+  let hasEnded = false;
   run.onUndo(async (run) => {
+    // The nodes then have no mark and no journal, just as if they had been put back.
+    if (hasEnded) return;
     const members = await findMembers(run.provider, run.cluster.name, run);
     const isPutBack = (await journaledNodes(run, members.nodes)).length === 0;
     if (isPutBack && !(await readChangeMark(members.controlPlane, run))?.isCommitted)
@@ -106,6 +109,7 @@ export async function changeCluster<Result>(
   const onUndo: Run["onUndo"] = (undo) => run.onUndo(async (run) => isCommitted || undo(run));
   const result = await body(Object.assign(run.until(run.signal), { onUndo }), commit);
   await end(run.uncancellable(), await commit(), mark.to);
+  hasEnded = true;
   return result;
 }
 

@@ -68,6 +68,18 @@ test("if an API server does not start, the nodes before it are put back too", as
   expect(await made.cluster.upgrade({ image: IMAGE })).toMatchObject({ changed: false });
 });
 
+test("an upgrade that is cancelled in its last wait stays done", async () => {
+  const made = await running();
+  const cancellation = new AbortController();
+  let waits = 0;
+  const onEvent = ({ type, title }) => {
+    if (type === "step-started" && title === "Waiting for nodes and DNS" && ++waits === 2)
+      cancellation.abort();
+  };
+  await expect(made.cluster.upgrade({ image, signal: cancellation.signal, onEvent })).rejects.toThrow();
+  expect([await made.images(), await made.configured()]).toEqual([[image], [image]]);
+});
+
 test("a patch that the new kubeadm would pass over is refused", async () => {
   const patch = {
     kind: "ClusterConfiguration",
@@ -134,14 +146,18 @@ test("the pod network gets the new image's version, and keeps what its user chan
     metadata: { name: "kindnet", namespace: "kube-system" },
     spec: { template: { spec: { containers: [{ name: "cni", image }], ...more } } },
   });
-  const applied = [];
+  const volumes = (more) => [{ name: "dropped", hostPath: { path: "/run", ...more } }];
+  const live = daemonSet("old", { hostname: "mine", volumes: volumes({ type: "" }) });
   const api = {
-    request: async (request) => (request.path === path ? daemonSet("old", { hostname: "mine" }) : undefined),
-    apply: async (objects) => void applied.push(...objects),
+    async request(request) {
+      if (request.method === "PATCH") live.spec = request.body[0].value;
+      return request.path === path ? live : undefined;
+    },
+    apply: async () => undefined,
   };
-  const [from, to] = ["old", "new"].map((image) => ({
-    "default-cni.yaml": JSON.stringify(daemonSet(image)),
-  }));
+  const [from, to] = [daemonSet("old", { volumes: volumes() }), daemonSet("new", { volumes: [] })].map(
+    (object) => ({ "default-cni.yaml": JSON.stringify(object) }),
+  );
   await upgradeImageObjects(new Work({ emit() {} }), api, { from, to, cluster: { networking: {} } });
-  expect(applied).toEqual([daemonSet("new", { hostname: "mine" })]);
+  expect(live).toEqual(daemonSet("new", { hostname: "mine", volumes: [] }));
 });
