@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { execa } from "execa";
 import { parse, stringify } from "yaml";
-import { ENGINE, LAB_IMAGES, NODE_IMAGE, PROVIDER } from "./machine.ts";
+import { ENGINE, LAB_IMAGES, NODE_IMAGE, previousImageFlags, PROVIDER } from "./machine.ts";
 import type { Options } from "./options.ts";
 
 const KIND_CONFIG = { kind: "Cluster", apiVersion: "kind.x-k8s.io/v1alpha4" };
@@ -58,7 +58,7 @@ export class Cluster {
   }
 
   /** Saves the cluster, lets `dirty` change it, and puts it back. */
-  async dirtyAndPutBack(way: NonNullable<Options["after"]>, dirty: () => Promise<void>): Promise<void> {
+  async dirtyAndPutBack(way: "rewind" | "restore", dirty: () => Promise<void>): Promise<void> {
     const clean = await this.#namespaces();
     await this.#kindred("create", way === "rewind" ? "checkpoint" : "snapshot", this.#name);
     await dirty();
@@ -69,6 +69,14 @@ export class Cluster {
     await this.#favourControlPlane();
     if ((await this.#namespaces()) !== clean)
       throw new Error(`The ${way} left other namespaces than were saved.`);
+  }
+
+  async upgrade(): Promise<void> {
+    const version = (): Promise<string> => this.#run("kubectl", ["get", "--raw=/version"]);
+    const before = await version();
+    await this.#kindred("upgrade", "cluster", "--image", NODE_IMAGE);
+    if ((await version()) === before) throw new Error("The upgrade left the API server on its version.");
+    await this.#favourControlPlane();
   }
 
   /** Puts agnhost into the cluster's registry, and tells the suite that its private image is there. */
@@ -104,7 +112,8 @@ export class Cluster {
   }
 
   async #createWithKindred(): Promise<void> {
-    const args = ["--image", NODE_IMAGE, "--workers", "2", "--ready"];
+    const image = this.#options.after === "upgrade" ? await previousImageFlags() : ["--image", NODE_IMAGE];
+    const args = [...image, "--workers", "2", "--ready"];
     if (this.#options.creator === "plain") args.push("--plain");
     const extensions = EXTENSIONS[this.#options.suite];
     if (extensions) {

@@ -5,7 +5,7 @@ import { mkdir, mkdtemp, rename } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { execa } from "execa";
 
-const { LAB_NODE_IMAGE, OWN_NODE_IMAGE, OWN_ENGINE, KINDRED_PROVIDER } = process.env;
+const { LAB_NODE_IMAGE, LAB_PREVIOUS_NODE_IMAGE, OWN_NODE_IMAGE, OWN_ENGINE, KINDRED_PROVIDER } = process.env;
 
 export const PROVIDER = KINDRED_PROVIDER ?? "docker";
 /** The engine's command-line client. */
@@ -17,11 +17,21 @@ export const LAB_IMAGES = OWN_NODE_IMAGE ? undefined : "/usr/local/share/lab/ima
 /** The directory of e2e.test and ginkgo, of the node image's version of Kubernetes. */
 export async function findPrograms(): Promise<string> {
   if (LAB_IMAGES) return "/usr/local/bin";
-  const cat = ["run", "--rm", "--network", "none", "--entrypoint", "cat"];
-  const { stdout: version } = await execa(ENGINE, [...cat, NODE_IMAGE, "/kind/version"]);
+  const version = await readVersion();
   const directory = resolve("temp/kubernetes-tests", version);
   if (!existsSync(directory)) await downloadPrograms(version, directory);
   return join(directory, "kubernetes/test/bin");
+}
+
+/** The flags that give a new cluster the minor version before the node image's. */
+export async function previousImageFlags(): Promise<string[]> {
+  if (LAB_PREVIOUS_NODE_IMAGE) return ["--image", LAB_PREVIOUS_NODE_IMAGE];
+  return ["--kubernetes-version", `1.${Number((await readVersion()).split(".")[1]) - 1}`];
+}
+
+async function readVersion(): Promise<string> {
+  const cat = ["run", "--rm", "--network", "none", "--entrypoint", "cat"];
+  return (await execa(ENGINE, [...cat, NODE_IMAGE, "/kind/version"])).stdout;
 }
 
 async function downloadPrograms(version: string, directory: string): Promise<void> {

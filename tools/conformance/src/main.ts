@@ -52,7 +52,10 @@ async function runOnNewCluster(suite: Suite, tests: readonly string[]): Promise<
     say("Creating the cluster");
     await cluster.create();
     if (options.suite === "credential-provider") await cluster.providePrivateImage(await suite.images());
-    if (options.after) {
+    if (options.after === "upgrade") {
+      say("Upgrading the cluster");
+      await cluster.upgrade();
+    } else if (options.after) {
       say(`Dirtying the cluster, for a ${options.after}`);
       await cluster.dirtyAndPutBack(options.after, () => dirty(suite, cluster));
     }

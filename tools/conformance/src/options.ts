@@ -10,13 +10,14 @@ const USAGE = `Usage: scripts/conformance [OPTION...]        See docs/contributi
   --resume                 run those that have no result yet
   --failed                 run those that failed
   --after rewind|restore   first dirty the cluster, and put it back that way
+  --after upgrade          create the cluster on the minor version before, and upgrade it
   --plain                  create the cluster with --plain
   --kind                   create the cluster with kind
   --parallel N             how many tests run at once (default: 8)
   --results DIRECTORY      where to keep the results, in the checkout (default: under temp/conformance)`;
 
 const SUITES = ["conformance", "load-balancers", "credential-provider"] as const;
-const WAYS_BACK = ["rewind", "restore"] as const;
+const PASTS = ["rewind", "restore", "upgrade"] as const;
 
 export interface Options {
   readonly suite: (typeof SUITES)[number];
@@ -25,7 +26,7 @@ export interface Options {
   readonly part: { readonly number: number; readonly of: number };
   readonly resume: boolean;
   readonly failed: boolean;
-  readonly after: (typeof WAYS_BACK)[number] | undefined;
+  readonly after: (typeof PASTS)[number] | undefined;
   readonly creator: "kindred" | "plain" | "kind";
   readonly parallel: number;
   readonly results: string;
@@ -53,7 +54,7 @@ export function parseOptions(args: string[]): Options {
   });
   const { quick = false, resume = false, failed = false, parallel = "8" } = values;
   const suite = oneOf("--suite", SUITES, values.suite ?? "conformance");
-  const after = values.after === undefined ? undefined : oneOf("--after", WAYS_BACK, values.after);
+  const after = values.after === undefined ? undefined : oneOf("--after", PASTS, values.after);
   const creator = values.kind ? "kind" : values.plain ? "plain" : "kindred";
 
   if (!/^[1-9]\d*$/.test(parallel)) throw new Error("--parallel takes a whole number above 0.");
