@@ -1,5 +1,8 @@
 import { readFileSync } from "node:fs";
+import { Agent, request } from "node:https";
+import { setTimeout as sleep } from "node:timers/promises";
 import { expect } from "vitest";
+import { parse } from "yaml";
 import { addressesOf, expectDns } from "../../src/cluster-checks.ts";
 import { eventually, inLab, NODE_IMAGE } from "../../src/index.ts";
 
@@ -8,6 +11,9 @@ export const UPGRADE = ["upgrade", "cluster", "--image", NODE_IMAGE];
 export const [OLD, NEW] = [PREVIOUS_IMAGE, NODE_IMAGE].map((image) => image.split(":").at(-1));
 /** An upgrade restarts every node, and the lab has two cores. */
 export const LONG = { timeout: 900_000 };
+/** A request that a stopping server cuts off is sent again at once, as client-go does. Any more is an outage. */
+const TRIES = 3;
+const WRITE_LIMIT_MS = 10_000;
 
 if (!inLab || PREVIOUS_IMAGE === "") throw new Error("These tests need the lab, with LAB_UPGRADE=1");
 
@@ -41,5 +47,51 @@ export async function placeOf(cluster, nodes) {
     kubeconfig: readFileSync(cluster.kubeconfig, "utf8"),
     addresses: await addressesOf(cluster, nodes),
     ports: (await cluster.kindred(["get", "ports"])).stdout,
+  };
+}
+
+/** Creates ConfigMaps over connections that it keeps, until it is stopped. */
+export function startWriter(cluster) {
+  const { clusters, users } = parse(readFileSync(cluster.kubeconfig, "utf8"));
+  const [{ server, ...trust }, user] = [clusters[0].cluster, users[0].user];
+  const [ca, cert, key] = [
+    trust["certificate-authority-data"],
+    user["client-certificate-data"],
+    user["client-key-data"],
+  ].map((text) => Buffer.from(text, "base64"));
+  const options = {
+    method: "POST",
+    agent: new Agent({ ca, cert, key, keepAlive: true }),
+    headers: { "content-type": "application/json" },
+  };
+  const create = (name) =>
+    new Promise((resolve) => {
+      request(
+        `${server}/api/v1/namespaces/default/configmaps`,
+        { ...options, signal: AbortSignal.timeout(WRITE_LIMIT_MS) },
+        (reply) => resolve(reply.resume().statusCode),
+      )
+        .on("error", (error) => resolve(error.message))
+        .end(JSON.stringify({ metadata: { name } }));
+    });
+
+  const [acknowledged, outages] = [[], []];
+  const began = Date.now();
+  let isStopped = false;
+  const writing = (async () => {
+    for (let count = 0; !isStopped; count++, await sleep(250)) {
+      const [name, answers] = [`write-${count}`, []];
+      // 409 says that an earlier try was written after all.
+      const isWritten = () => [201, 409].includes(answers.at(-1));
+      while (!isWritten() && answers.length < TRIES) answers.push(await create(name));
+      if (isWritten()) acknowledged.push(name);
+      else outages.push({ second: Math.round((Date.now() - began) / 1000), answers });
+    }
+  })();
+  return async () => {
+    isStopped = true;
+    await writing;
+    options.agent.destroy();
+    return { acknowledged, outages };
   };
 }
