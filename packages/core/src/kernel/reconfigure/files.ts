@@ -126,6 +126,7 @@ export async function writeState(
   const addons = activeAddons(facts.addons, record.config)
     .filter(
       ({ addon: { key }, settings }) =>
+        change.resetsRuntime ||
         !isSame(from.record.config.extensions.addons[key], settings) ||
         changedFiles.some(({ addon }) => addon === key),
     )

@@ -22,6 +22,8 @@ export interface ChangeMark {
   readonly earlier?: readonly ClusterRecord[] | undefined;
   /** The cluster can no longer be put back, so the mark stays until the change is finished. */
   readonly isCommitted?: boolean | undefined;
+  /** Whether an upgrade found the nodes Ready and DNS answering, and so must leave them so. */
+  readonly wasUsable?: boolean | undefined;
   /** The manifests of the image that an upgrade leaves, by their names. */
   readonly formerManifests?: Readonly<Record<string, string>> | undefined;
 }
