@@ -88,3 +88,22 @@ test("two workers each get an ingress, and a set-up whose pod is never Ready fai
     expect.stringMatching(/^empty-/),
   ]);
 });
+
+test("another config updates the cluster, which is then empty and can be reset", async () => {
+  const options = { name: "edited", provider: dockerProvider(), image: NODE_IMAGE };
+  onTestFinished(() => deleteTestClusters(options));
+  const kubectl = async ({ kubeconfigPath }, ...args) =>
+    (await program("kubectl")([`--kubeconfig=${kubeconfigPath}`, ...args])).stdout;
+  const first = await acquireCluster(options);
+  await kubectl(first, "create", "configmap", "left");
+  const made = await nodes();
+  await first.release();
+
+  const config = { object: { nodes: [{ labels: { tier: "gold" } }] } };
+  await using cluster = await acquireCluster({ ...options, config });
+  expect(await nodes()).toEqual(made);
+  await kubectl(cluster, "create", "configmap", "left");
+  await cluster.reset();
+  expect(await kubectl(cluster, "get", "configmaps", "--output=name")).toBe("configmap/kube-root-ca.crt");
+  expect(await kubectl(cluster, "get", "nodes", "--selector=tier=gold", "--output=name")).not.toBe("");
+});

@@ -96,7 +96,15 @@ async function observeNode(name) {
     allocatable: status.allocatable,
     flags: commands
       .split("\n")
-      .map((line) => line.split(" ").slice(1).sort().join(" "))
+      // A kubelet needs no restart for other labels, since it uses that flag only as it registers.
+      .map((line) =>
+        line
+          .replace(/ --node-labels=\S*/, "")
+          .split(" ")
+          .slice(1)
+          .sort()
+          .join(" "),
+      )
       .sort(),
     containerd: await run(
       "containerd config dump; find /etc/containerd /etc/kindred -type f 2>/dev/null | sort",
