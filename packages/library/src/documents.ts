@@ -288,6 +288,21 @@ export type CredentialProviders = {
     optionalServiceAccountAnnotationKeys?: string[];
   };
 }[];
+/**
+ * metrics-server, for `kubectl top` and autoscalers.
+ */
+export type Metrics =
+  | boolean
+  | {
+      /**
+       * An image of metrics-server 0.7 or later.
+       */
+      image?: string;
+    };
+/**
+ * The StorageClass `shared`, whose volumes pods on all nodes can write.
+ */
+export type SharedStorage = boolean;
 
 export interface ExtensionFields {
   /**
@@ -312,6 +327,14 @@ export interface ExtensionFields {
    */
   plain?: boolean;
   /**
+   * Runs only the control plane and its controllers, with no Node.
+   */
+  apiOnly?: boolean;
+  /**
+   * Unpacks images once, and shares them among nodes and later clusters.
+   */
+  imageCache?: boolean;
+  /**
    * CPU and memory limits, by role or by a node's name.
    */
   resources?: {
@@ -326,6 +349,16 @@ export interface ExtensionFields {
       memory?: string | number;
     } | null;
   } | null;
+  /**
+   * Devices of the engine's machine, as paths or CDI names, by role or by a node's name.
+   */
+  devices?: {
+    [k: string]: string[] | null;
+  } | null;
+  /**
+   * NVIDIA GPUs for every node: all, a count, or a list such as device=0,2.
+   */
+  gpus?: string | number | boolean;
   /**
    * Files, folders and URLs to apply before the create returns.
    */
@@ -343,6 +376,8 @@ export interface ExtensionFields {
   registry?: false | Registry;
   credentialProviders?: false | CredentialProviders;
   simulatedNodes?: false | SimulatedNodes;
+  metrics?: false | Metrics;
+  sharedStorage?: false | SharedStorage;
 }
 export interface SimulatedNodes {
   /**
