@@ -1,15 +1,7 @@
 import type { Check } from "../../../contract/operations.ts";
 import type { Context } from "../../../kernel/context/context.ts";
-import {
-  apiGroups,
-  firstPage,
-  hasAddon,
-  type Named,
-  note,
-  type Subject,
-  theseHave,
-  turnOn,
-} from "./subject.ts";
+import { apiGroups, firstPage, hasAddon, type Named, type Subject } from "./subject.ts";
+import { note, theseHave, turnOn } from "./wording.ts";
 
 interface Autoscaler extends Named {
   readonly spec: { readonly metrics?: readonly { readonly type: string }[] };

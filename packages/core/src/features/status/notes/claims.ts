@@ -2,7 +2,8 @@
 import type { Check } from "../../../contract/operations.ts";
 import type { Context } from "../../../kernel/context/context.ts";
 import { getObject } from "../../../kernel/kubernetes/objects.ts";
-import { firstPage, type Named, note, type Subject, theseHave, turnOn } from "./subject.ts";
+import { firstPage, type Named, type Subject } from "./subject.ts";
+import { note, theseHave, turnOn } from "./wording.ts";
 
 const SHARED_CLASS = "shared";
 const LOCAL_PATH = "rancher.io/local-path";

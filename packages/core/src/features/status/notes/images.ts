@@ -3,7 +3,8 @@ import { contextName } from "../../../contract/names.ts";
 import type { Check } from "../../../contract/operations.ts";
 import { memberCalled } from "../../../kernel/cluster/members.ts";
 import type { Context } from "../../../kernel/context/context.ts";
-import { firstPage, note, type Subject } from "./subject.ts";
+import { firstPage, type Subject } from "./subject.ts";
+import { note } from "./wording.ts";
 
 /** Each takes a command in a node. */
 const MOST_IMAGES = 5;

@@ -1,15 +1,11 @@
-// What the notes have in common.
+// The cluster that the notes are about, and the questions that they ask of it.
 import type { Cancel } from "../../../base/cancel.ts";
 import { ignoring } from "../../../base/errors.ts";
 import type { ClusterRecord, KubernetesApi } from "../../../contract/cluster.ts";
-import type { Check } from "../../../contract/operations.ts";
 import type { Members } from "../../../kernel/cluster/members.ts";
-import type { Context } from "../../../kernel/context/context.ts";
 
 const PAGE_SIZE = 500;
-const NAMES_SHOWN = 3;
 
-/** The cluster that the notes are about. */
 export interface Subject {
   readonly api: KubernetesApi;
   readonly members: Members;
@@ -41,27 +37,4 @@ export async function apiGroups({ api }: Subject, { signal }: Cancel): Promise<s
 
 export function hasAddon({ record }: Subject, key: string): boolean {
   return record !== undefined && key in record.config.extensions.addons;
-}
-
-/** How to turn on what one of create's flags does. */
-export function turnOn({ cluster }: Context, { record }: Subject, flag: string): string {
-  return record
-    ? `kindred update cluster ${flag} --name ${cluster.name}`
-    : `Create the cluster with \`kindred create cluster ${flag}\`, as one that kind made cannot be changed.`;
-}
-
-/** As `Service app/web has` or `Services a/b, a/c, a/d and 2 more have`. */
-export function theseHave(objects: readonly Named[], singular: string, plural = `${singular}s`): string {
-  const names = objects
-    .slice(0, NAMES_SHOWN)
-    .map(({ metadata }) => `${metadata.namespace ?? ""}/${metadata.name}`);
-  const more = objects.length > NAMES_SHOWN ? ` and ${objects.length - NAMES_SHOWN} more` : "";
-  return objects.length === 1
-    ? `${singular} ${names.join()} has`
-    : `${plural} ${names.join(", ")}${more} have`;
-}
-
-/** A warning, so that it leaves the exit status as it is. */
-export function note(id: string, message: string, remedy: string): Check {
-  return { id, status: "warning", message, remedy };
 }

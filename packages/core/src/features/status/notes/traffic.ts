@@ -2,16 +2,8 @@
 import { ignoring } from "../../../base/errors.ts";
 import type { Check } from "../../../contract/operations.ts";
 import type { Context } from "../../../kernel/context/context.ts";
-import {
-  apiGroups,
-  firstPage,
-  hasAddon,
-  type Named,
-  note,
-  type Subject,
-  theseHave,
-  turnOn,
-} from "./subject.ts";
+import { apiGroups, firstPage, hasAddon, type Named, type Subject } from "./subject.ts";
+import { note, theseHave, turnOn } from "./wording.ts";
 
 const OWN_CLASS = "kindred/load-balancer";
 /** A cloud provider puts this on a Service as soon as it sees it. */
