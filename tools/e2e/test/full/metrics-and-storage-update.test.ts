@@ -14,6 +14,14 @@ test("an update turns both on", async () => {
   expect(await inWriter(cluster, "control-plane", "echo kept > note; cat note")).toBe("kept");
 });
 
+test("both outlast a stop and a start", async () => {
+  await cluster.kindred(["stop", "cluster"]);
+  await cluster.kindred(["start", "cluster", "--ready"]);
+  await expectMeasured(cluster, ["control-plane"]);
+  expect(await inWriter(cluster, "control-plane", "cat note")).toBe("kept");
+  expect((await cluster.kindred(["status"])).stdout).toContain("StorageClass shared runs");
+});
+
 test("it refuses to lose a claim's files, or any others", async () => {
   await inNode(cluster, "control-plane", "touch /shared-storage/loose");
   await expect(cluster.kindred(OFF)).rejects.toThrow(/the claim default\/files.*\/shared-storage\/loose/s);

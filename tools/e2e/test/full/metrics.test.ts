@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { BUSYBOX_IMAGE, docker, eventually, useCluster } from "../../src/index.ts";
-import { addressesOf, inNode, namesOf, sleeper } from "../../src/cluster-checks.ts";
+import { addressesOf, inNode, namesOf } from "../../src/cluster-checks.ts";
 import { expectMeasured } from "../../src/metrics.ts";
 
 const network = "moving";
@@ -35,24 +35,6 @@ describe("metrics on a network without fixed addresses", () => {
     await cluster.kubectl(["create", "namespace", "brief"]);
     await cluster.kubectl(["delete", "namespace", "brief"]);
     expect(await namesOf(cluster, "namespaces")).not.toContain("brief");
-  });
-
-  test("an autoscaler adds a pod under load", async () => {
-    const resources = { requests: { cpu: "10m" }, limits: { cpu: "50m" } };
-    const command = ["sh", "-c", "trap exit TERM; while :; do :; done"];
-    const container = {
-      name: "main",
-      image: BUSYBOX_IMAGE,
-      imagePullPolicy: "IfNotPresent",
-      command,
-      resources,
-    };
-    await cluster.apply(sleeper("busy", { containers: [container] }));
-    await cluster.kubectl(["autoscale", "deployment", "busy", "--max=2"]);
-    await eventually(async () =>
-      expect(await cluster.get("deployment", "busy")).toMatchObject({ status: { readyReplicas: 2 } }),
-    );
-    await cluster.kubectl(["delete", "hpa,deployment", "busy"]);
   });
 
   test("a node that the engine starts at another address, with an expired certificate, is measured", async () => {

@@ -118,11 +118,17 @@ export function testDevices(provider: string): void {
     await expectPodOpensWidget("one");
   });
 
-  test("after a stop, a prune and a new driver, a start gives pods the new one", async () => {
+  test("after a stop and a new driver, a start gives pods the new one", async () => {
     await cluster.kindred(["stop", "cluster"]);
-    await cluster.engine(["rm", `${cluster.name}-control-plane`]);
     rmSync(join(files, "library-one"));
     writeSpec("two");
+    await cluster.kindred(["start", "cluster"]);
+    await expectPodOpensWidget("two");
+  });
+
+  test("a node that was pruned comes back with its devices", async () => {
+    await cluster.kindred(["stop", "cluster"]);
+    await cluster.engine(["rm", `${cluster.name}-control-plane`]);
     await cluster.kindred(["start", "cluster"]);
     await expectPodOpensWidget("two");
   });

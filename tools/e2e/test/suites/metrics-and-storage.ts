@@ -1,14 +1,14 @@
 // --metrics and --shared-storage through a cluster's life. They share one cluster, since that takes most of the time.
 import { expect, test } from "vitest";
-import { engineContents, eventually, scratchDirectory, useCluster } from "../../src/index.ts";
-import { inNode, namesOf } from "../../src/cluster-checks.ts";
+import { BUSYBOX_IMAGE, engineContents, eventually, scratchDirectory, useCluster } from "../../src/index.ts";
+import { inNode, namesOf, sleeper } from "../../src/cluster-checks.ts";
 import { expectMeasured } from "../../src/metrics.ts";
 import { inWriter, sharedClaim, volumeOf, writerOn } from "../../src/shared-storage.ts";
 
 const NODES = ["control-plane", "worker"];
 
 /** The tests go on from each other, and the last deletes the cluster. */
-export function metricsAndStorage(provider) {
+export function metricsAndStorage(provider: string): void {
   const cluster = useCluster({
     name: "work",
     provider,
@@ -103,6 +103,24 @@ export function metricsAndStorage(provider) {
     await cluster.apply(sharedClaim("after"));
     const after = await volumeOf(cluster, "after");
     expect(await folders()).toContain(after);
+  });
+
+  test("an autoscaler adds a pod under load", async () => {
+    const resources = { requests: { cpu: "10m" }, limits: { cpu: "50m" } };
+    const command = ["sh", "-c", "trap exit TERM; while :; do :; done"];
+    const container = {
+      name: "main",
+      image: BUSYBOX_IMAGE,
+      imagePullPolicy: "IfNotPresent",
+      command,
+      resources,
+    };
+    await cluster.apply(sleeper("busy", { containers: [container] }));
+    await cluster.kubectl(["autoscale", "deployment", "busy", "--max=2"]);
+    await eventually(async () =>
+      expect(await cluster.get("deployment", "busy")).toMatchObject({ status: { readyReplicas: 2 } }),
+    );
+    await cluster.kubectl(["delete", "hpa,deployment", "busy"]);
   });
 
   test("a claim for a block device is told why it stays Pending", async () => {
