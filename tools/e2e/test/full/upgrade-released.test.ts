@@ -34,5 +34,8 @@ test.skipIf(!RELEASED)(
     expect(await inNode(cluster, "control-plane", "pgrep -a kube-apiserver")).toContain("api/alpha=false");
     expect(await database.run("cat /data/row")).toBe("kept");
     expect(await placeOf(cluster, ["control-plane"])).toEqual(place);
+
+    await cluster.kindred(["create", "node", "--ready"]);
+    await expectVersion(cluster, NEW);
   },
 );

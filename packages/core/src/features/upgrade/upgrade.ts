@@ -50,7 +50,7 @@ export async function upgradeCluster(
     const live = await reconnect(run);
     const event = { live, from: from.config, to: to.config, readsFiles: false, followsKill: false };
     await run.hooks((hooks) => hooks.prepareUpdate?.(run, event));
-    const wasUsable = await isUsable(run, live);
+    const wasUsable = unfinished?.wasUsable ?? (await isUsable(run, live));
     const formerManifests =
       unfinished?.formerManifests ?? (last && (await readImageManifests(run, last.node))) ?? {};
 
@@ -58,13 +58,13 @@ export async function upgradeCluster(
     const { onUndo } = run;
     await changeCluster(
       run,
-      { command: "upgrade cluster", from, to, formerManifests },
+      { command: "upgrade cluster", from, to, formerManifests, wasUsable },
       async (run, commit) => {
         let failure: unknown;
         onUndo((run) => putBackNodes(run, failure));
         try {
           await upgradeNodes(run, plan, options);
-          if (wasUsable) await awaitUsable(run);
+          if (wasUsable && !unfinished?.isCommitted) await awaitUsable(run);
           await upgradeEtcd(run, plan, commit);
         } catch (error) {
           throw (failure = error);

@@ -32,12 +32,11 @@ export async function withReader<T>(
 ): Promise<T> {
   const source = former && volumeOf(former)?.source;
   const folder = source?.split(`/${note.volume ?? ""}/`).at(-2);
-  const copy = (run: Run, successor: Container): Promise<unknown> =>
-    withRead(run, note, [{ type: "volume", name: volumeOf(successor)?.name, target: NEW }], (read) =>
-      read(["copy", NEW], run),
-    );
-  const copying = (): Promise<T> =>
-    withRead(run, note, [], (read) => use({ read, fill: async (...args) => void (await copy(...args)) }));
+  const copy = async (run: Run, successor: Container): Promise<void> => {
+    const volume: Mount = { type: "volume", name: volumeOf(successor)?.name, target: NEW };
+    await withRead(run, note, [volume], (read) => read(["copy", NEW], run));
+  };
+  const copying = (): Promise<T> => withRead(run, note, [], (read) => use({ read, fill: copy }));
   if (!source || !folder) return copying();
 
   const inReader = (path = ""): string => posix.join(ALL_VOLUMES, posix.relative(folder, path));
