@@ -5,16 +5,27 @@ import { intercepted, world } from "../../world/world.ts";
 const COREDNS = "/api/v1/namespaces/kube-system/configmaps/coredns";
 const KUBEADMS = ".:53 {\n    prometheus :9153\n}\n";
 
-async function clusterOnHost() {
+const PRINTED = {
+  apiVersion: "v1",
+  kind: "ConfigMap",
+  metadata: { name: "coredns", namespace: "kube-system" },
+};
+
+/** With `isPrinted`, kubeadm prints CoreDNS's config for the create to write. Otherwise it writes that itself. */
+async function clusterOnHost({ isPrinted = true } = {}) {
   const made = await world();
   const host = { address: "192.0.2.1" };
-  const provider = intercepted(made.provider, (name, [, command], proceed) =>
-    name === "containers.exec" && command.argv.at(-1) === "/run/kindred-host-address"
-      ? Promise.resolve({ exitCode: 0, stdout: host.address, stderr: "" })
-      : proceed(),
-  );
   const setCorefile = (Corefile) => made.api.objects.set(COREDNS, { metadata: {}, data: { Corefile } });
-  setCorefile(KUBEADMS);
+  const answer = (argv) => {
+    if (argv.at(-1) === "/run/kindred-host-address") return host.address;
+    if (!argv.includes("coredns")) return undefined;
+    if (!argv.includes("--print-manifest")) setCorefile(KUBEADMS);
+    return isPrinted ? JSON.stringify({ ...PRINTED, data: { Corefile: KUBEADMS } }) : "";
+  };
+  const provider = intercepted(made.provider, (name, [, command], proceed) => {
+    const stdout = name === "containers.exec" ? answer(command.argv) : undefined;
+    return stdout === undefined ? proceed() : Promise.resolve({ exitCode: 0, stdout, stderr: "" });
+  });
   const cluster = await made.libraryOver(provider).create({ workers: 1 });
   const restart = async () => {
     await cluster.stop();
@@ -38,6 +49,11 @@ test("a create names the host in every node and in DNS, and a start follows it t
   await restart();
   expect(made.ran(/kindred-host\.path/)).toHaveLength(4);
   expect(corefile()).toContain(`${HOST_NAME}. 30 IN A 192.0.2.9`);
+});
+
+test("a create names the host in a config that kubeadm has written", async () => {
+  const { corefile } = await clusterOnHost({ isPrinted: false });
+  expect(corefile()).toContain(`${HOST_NAME}. 30 IN A 192.0.2.1`);
 });
 
 test("a start does not put back a name that the user has taken out", async () => {
