@@ -27,6 +27,15 @@ import { firstBootFiles, newServiceAccountKey } from "./speedups/first-boot.ts";
 import * as headStart from "./speedups/head-start.ts";
 import { awaitApiReady, awaitApiServer, beginInit, finishInit } from "./speedups/phased-init.ts";
 
+const BOOT_FAILURES = [
+  "NODE_DIED",
+  "KUBEADM_FAILED",
+  "KUBELET_FAILED",
+  "CONTROL_PLANE_FAILED",
+  "PODS_FAILED",
+  "NOT_READY",
+] as const;
+
 export async function createCluster<Cluster extends ClusterAccess>(
   scope: Scope,
   options: CreateOptions,
@@ -150,10 +159,9 @@ async function create(run: Run, plan: CreatePlan): Promise<void> {
   run.addToKubeconfig(live);
 }
 
-/** If Kubernetes does not come up, the tuning is one of the suspects. */
+/** If a node or Kubernetes does not come up, the speed-ups are among the suspects. */
 function offeringPlain(error: unknown): unknown {
-  if (!hasCode(error, "KUBEADM_FAILED", "KUBELET_FAILED", "CONTROL_PLANE_FAILED", "PODS_FAILED", "NOT_READY"))
-    return error;
+  if (!hasCode(error, ...BOOT_FAILURES)) return error;
   const { code, message, remedy = "" } = error;
   const offer = "To rule out kindred's speed-ups, try again with --plain.";
   return new KindredError(code, message, { remedy: `${remedy} ${offer}`.trim(), cause: error });
