@@ -32,7 +32,8 @@ async function expectDeleteRefused() {
 
 test("the first cluster fills the cache, and its node keeps no layer of its own", async () => {
   await buildApp(provider, APP, "first");
-  expect((await cluster.create()).stderr).toContain("Filling the image cache");
+  const { stderr } = await cluster.create();
+  expect(stderr).toContain("✓ Filling the image cache");
   await expectSharedLayers();
   expect(await caches()).toMatchObject([{ nodeImage: NODE_IMAGE, images: [APP], clusters: ["cached"] }]);
   await expectDeleteRefused();

@@ -10,6 +10,7 @@ const SNAPSHOTS = "io.containerd.snapshotter.v1.overlayfs/snapshots";
 const CONTAINERD = `#!/bin/bash
 start_containerd() { [[ ! -d imported ]] || cp -a imported/. "$1"; }
 stop_containerds() { :; }
+collect() { :; }
 `;
 const CTR = `#!/bin/bash
 snapshots=cache/work/${SNAPSHOTS}
@@ -17,7 +18,7 @@ case "$1 $2" in
   "images list") printf 'REF TYPE DIGEST\\npause type sha256:p\\n' ;;
   "snapshots unpack") mkdir -p $snapshots/1/fs && echo unpacked >$snapshots/1/fs/pause ;;
   "snapshots list") for number in $(ls $snapshots); do echo "sha256:chain$number Committed"; done ;;
-  "snapshots view") echo "mount -t bind $PWD/$snapshots/\${6#sha256:chain}/fs /none" ;;
+  "snapshots prepare") echo "mount -o upperdir=/snapshots/99/fs,lowerdir=/snapshots/\${6#sha256:chain}/fs:/snapshots/98/fs" ;;
 esac`;
 
 function helper() {

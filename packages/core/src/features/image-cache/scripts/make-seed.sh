@@ -39,18 +39,17 @@ await_name() {
   until [[ $name ]]; do read -rt 60 name || exit 1; done
 }
 
-# ctr tells a snapshot's folder only in the mount of a view of it, where that comes first.
+# ctr tells a snapshot's folder only in the mount of a child, where it is the first lower one. A view would not do: a
+# collection may take it at any moment, and containerd then refuses for good to remove its parent.
 find_folders() {
-  local key views=()
+  local key children=()
   for key in $(ctr snapshots list | awk '$NF == "Committed" { print $1 }'); do
-    [[ $(ctr snapshots view --target /none "view-$key" "$key") =~ /snapshots/[0-9]+/fs ]]
-    folders[${key#sha256:}]=$work/$overlayfs${BASH_REMATCH[0]}
-    views+=("view-$key")
+    [[ $(ctr snapshots prepare --target /none "child-$key" "$key") =~ lowerdir=[^,:]*(/snapshots/[0-9]+/fs) ]]
+    folders[${key#sha256:}]=$work/$overlayfs${BASH_REMATCH[1]}
+    children+=("child-$key")
   done
-  ((${#views[@]} == 0)) || ctr snapshots remove "${views[@]}"
-  # This waits for a collection, which deletes the views' folders.
-  ctr leases create --id collect >/dev/null
-  ctr leases delete --sync collect >/dev/null
+  ((${#children[@]} == 0)) || ctr snapshots remove "${children[@]}"
+  collect ctr
 }
 
 # share PATH TARGET: leaves a link in its place. A target is named for its contents, so one that exists is the same.

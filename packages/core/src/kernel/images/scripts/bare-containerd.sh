@@ -19,6 +19,11 @@ disabled_plugins = ["io.containerd.grpc.v1.cri", "io.containerd.cri.v1.images", 
   done
 }
 
+# collect CTR: waits for a garbage collection. Only that deletes a removed snapshot's folder.
+collect() {
+  "$1" leases delete --sync "$("$1" leases create)" >/dev/null
+}
+
 stop_containerds() {
   local pid
   for pid in "${containerd_pids[@]}"; do

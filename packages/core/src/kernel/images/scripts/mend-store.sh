@@ -8,18 +8,23 @@ folder=$1 root=${KINDRED_ROOT:-}
 own=$root/var/lib/containerd
 content=io.containerd.content.v1.content
 overlayfs=io.containerd.snapshotter.v1.overlayfs
+unpacked=containerd.io/gc.ref.snapshot.overlayfs
 
 node() { ctr --address "$root/run/node/containerd.sock" "$@"; }
 image() { ctr --address "$root/run/image/containerd.sock" "$@"; }
 
 # forget SNAPSHOT: it goes with all that lies on it. The kubelet makes its containers again.
 forget() {
-  local key parent _
+  local key parent blob _
   while read -r key parent _; do
     [[ $parent != "$1" ]] || forget "$key"
   done <<<"$snapshots"
   node containers rm "$1" &>/dev/null || true
-  node snapshots rm "$1" &>/dev/null || true
+  node snapshots rm "$1" &>/dev/null && return
+  # containerd refuses if it has ever collected a child. It collects the snapshot too, once no image refers to it.
+  for blob in $(node content list | awk -v label="$unpacked=$1" 'index($0, label) { print $1 }'); do
+    node content label "$blob" "$unpacked=" >/dev/null
+  done
 }
 
 # Each database may be a hard link to that of the volume which this one was made from.
@@ -45,6 +50,7 @@ for link in "$folder/$content"/blobs/sha256/*; do
   rm -f "$link"
   lost+=("$link")
 done
+collect node
 
 # An image can run if it has all its blobs, or if it is unpacked.
 checked=$(node images check 2>/dev/null || true)
