@@ -148,20 +148,6 @@ export function updates(provider) {
 
   remakes(scene);
 
-  test("a limit reaches the engine and the scheduler, and is lifted", async () => {
-    const allocatable = async () => (await cluster.get("node", NODE)).status.allocatable.memory;
-    const unlimited = await allocatable();
-    const before = await containerId();
-    await update({}, { resources: { "control-plane": { memory: "3Gi" } } });
-    expect((await containerId()) === before).toBe(provider === "docker");
-    expect((await cluster.engine(["inspect", "--format", "{{.HostConfig.Memory}}", NODE])).stdout).toBe(
-      String(3 * 2 ** 30),
-    );
-    await eventually(async () => expect(await allocatable()).toMatch(/^(3Gi|3145728Ki)$/));
-    await update({});
-    await eventually(async () => expect(await allocatable()).toBe(unlimited));
-  });
-
   test("kubeadm's settings reach the components, and a checkpoint from before is refused", async () => {
     await cluster.kindred(["create", "checkpoint", "before"]);
     const before = [await containerId(), await databaseId()];
@@ -191,9 +177,20 @@ export function updates(provider) {
     expect(await onNode("pgrep -af kube-apiserver")).toContain("--event-ttl=7m");
   });
 
-  test("the kubeconfig follows the API to another port", async () => {
-    const apiServerPort = await freePort();
-    await update({ networking: { apiServerPort } });
+  test("a limit reaches the engine and the scheduler, and is lifted as the API moves to another port", async () => {
+    const allocatable = async () => (await cluster.get("node", NODE)).status.allocatable.memory;
+    const [unlimited, before, apiServerPort] = [await allocatable(), await containerId(), await freePort()];
+    await update({}, { resources: { "control-plane": { memory: "3Gi" } } });
+    expect(await onNode("pgrep -ax kube-apiserver")).not.toContain("--event-ttl");
+    expect((await containerId()) === before).toBe(provider === "docker");
+    expect((await cluster.engine(["inspect", "--format", "{{.HostConfig.Memory}}", NODE])).stdout).toBe(
+      String(3 * 2 ** 30),
+    );
+    await eventually(async () => expect(await allocatable()).toMatch(/^(3Gi|3145728Ki)$/));
+
+    const { stdout } = await update({ networking: { apiServerPort } });
+    expect(stdout).toContain(`lift the limits\n    restarts ${NODE}`);
     expect((await cluster.kubectl(["cluster-info"])).stdout).toContain(`:${apiServerPort}`);
+    await eventually(async () => expect(await allocatable()).toBe(unlimited));
   });
 }

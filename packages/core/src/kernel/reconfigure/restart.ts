@@ -143,7 +143,14 @@ async function handOverApi(run: Run, node: NodeHandle, { change, from }: Restart
 async function remake(
   run: Run,
   former: NodeHandle,
-  { from, to, change, ports, isRepair, handOver }: Restart & { handOver(run: Run): Promise<void> },
+  {
+    from,
+    to,
+    change,
+    ports,
+    isRepair,
+    handOver,
+  }: Restart & { readonly handOver: (run: Run) => Promise<void> },
 ): Promise<Pick<NodeHandle, "container" | "network">> {
   const identity = { name: former.name, role: former.role as NodeRole };
   const note = noteOf(run.cluster.name, former.container);
@@ -160,16 +167,18 @@ async function remake(
     async stop(run) {
       await handOver(run);
       await stopNodes(run, [former], { isWholeCluster: false, beforeShutdown });
+      run.progress("moving its data to a new container");
     },
   });
   return { container, network: former.network };
 }
 
 async function boot(
-  { provider, signal }: Context,
+  { provider, signal, progress }: Context,
   node: Pick<NodeHandle, "container" | "network">,
   { bootTimeoutMs }: Restart,
 ): Promise<NodeHandle> {
+  progress("booting");
   await startContainer(provider, node, { signal });
   return bootedNode(provider, node.container.id, { signal, timeoutMs: bootTimeoutMs });
 }
