@@ -18,7 +18,7 @@ export async function updatableCheckpoint(
     const ending = await recipe.endingOfEmpty(present);
     const names = (await cluster.checkpoints(call)).map(({ name }) => name);
     const name = names.find((each) => each.startsWith("empty-") && each.endsWith(ending));
-    return name !== undefined && isQuick(await update(cluster, recipe, { ...call, dryRun: true }))
+    return name !== undefined && isQuick(await update(cluster, recipe, { ...call, dryRun: true }), present)
       ? name
       : undefined;
   });
@@ -53,10 +53,10 @@ function leavesNoTrace(from: Config, to: Config): boolean {
   return keepsImages && isDeepStrictEqual(before, after);
 }
 
-/** Nodes are made again one at a time, where a create makes them all at once. */
-function isQuick({ changes }: UpdatePlan): boolean {
+/** A node's remaking takes as long as a create of one node, and they are made again one at a time. */
+function isQuick({ changes }: UpdatePlan, { cluster: { nodes } }: Config): boolean {
   const remade = changes.flatMap(({ restarts }) => restarts.filter(({ what }) => what === "container"));
-  return new Set(remade.map(({ node }) => node)).size <= 1;
+  return new Set(remade.map(({ node }) => node)).size <= (nodes.length > 1 ? 1 : 0);
 }
 
 /** A create mends whatever stands in an update's way, or gives the better error. */

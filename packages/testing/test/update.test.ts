@@ -30,6 +30,7 @@ test("a cluster is updated if that is quick", async () => {
   expect(await isUpdated({}, GATED)).toBe(true);
   expect(await isUpdated({ workers: 1 }, { workers: 2 }, { changes: remaking("a") })).toBe(true);
   expect(await isUpdated({ workers: 1 }, { workers: 2 }, { changes: remaking("a", "b") })).toBe(false);
+  expect(await isUpdated({}, GATED, { changes: remaking("a") })).toBe(false);
   expect(await isUpdated({}, GATED, { refusal: "UPDATE_REFUSED" })).toBe(false);
 });
 

@@ -56,7 +56,7 @@ async function answer(container, { argv, stdout }) {
   if (name === "kubeadm" && args.includes("apiserver") && args.includes("control-plane"))
     writeManifest(container);
   if (name === "probe.sh") {
-    const names = args.map((probe) => probe.split("=")[0]);
+    const names = args.slice(1).map((probe) => probe.split("=")[0]);
     return [...names.filter((each) => each !== "kube-apiserver" || !isBroken()), 0].join("\n");
   }
   if (argv[0] !== "crictl" || !(argv.includes("exited") || argv[1] === "logs") || !isBroken())

@@ -16,9 +16,9 @@ export const MANIFESTS = "/etc/kubernetes/manifests";
 export const PROXY_PROBE = { name: "kube-proxy", url: "http://localhost:10256/healthz" };
 
 const LIMIT_MS = 240_000;
-const PROBE_MS = 250;
-/** Looking for a cause takes CPU time from the programs. */
-const DIAGNOSIS_MS = 2000;
+const PROBE_MS = 50;
+/** How long the node waits by itself, since each exec and each look for a cause takes CPU time from the programs. */
+const WAIT_SECONDS = 3;
 const KUBELET_RESTARTS = 3;
 const EXITS = 2;
 const START_FAILURES = 3;
@@ -86,13 +86,15 @@ function hostInUrl(host: string): string {
   return host.includes(":") ? `[${host}]` : host;
 }
 
+/** The programs after one that is silent count as silent too. */
 export async function runProbes(
   node: Node,
   probes: readonly Probe[],
-  options: Cancel,
+  { waitSeconds = 0, signal }: Cancel & { readonly waitSeconds?: number },
 ): Promise<{ silent: string[]; kubeletRestarts: number }> {
   const args = probes.map(({ name, url }) => `${name}=${url}`);
-  const output = await node.run({ argv: ["bash", "-c", probeScript, "probe.sh", ...args] }, options);
+  const argv = ["bash", "-c", probeScript, "probe.sh", String(waitSeconds), ...args];
+  const output = await node.run({ argv }, { signal });
   const lines = output.trim().split("\n");
   const silent = probes.map(({ name }) => name).filter((name) => !lines.includes(name));
   return { silent, kubeletRestarts: Number(lines.at(-1)) || 0 };
@@ -106,20 +108,17 @@ export async function awaitHealth(
 ): Promise<void> {
   const diagnosis = new Diagnosis(node, since);
   const hasKubelet = probes.some(({ name }) => name === "kubelet");
-  let [awaited, diagnosed] = ["kubelet", performance.now()];
+  let awaited = "kubelet";
   // At a boot, a kubelet exits until containerd is up.
   let restartsAtFirst: number | undefined;
   const isHealthy = async (signal: AbortSignal): Promise<boolean> => {
-    const { silent, kubeletRestarts } = await runProbes(node, probes, { signal });
+    const { silent, kubeletRestarts } = await runProbes(node, probes, { signal, waitSeconds: WAIT_SECONDS });
     if (silent[0] === undefined) return true;
     restartsAtFirst ??= kubeletRestarts;
     if (hasKubelet && kubeletRestarts - restartsAtFirst >= KUBELET_RESTARTS)
       throw await diagnosis.ofKubelet({ signal });
     if (silent[0] !== awaited) work.progress(`waiting for ${(awaited = silent[0])}`);
-    if (performance.now() - diagnosed >= DIAGNOSIS_MS) {
-      await diagnosis.check(silent, { signal });
-      diagnosed = performance.now();
-    }
+    await diagnosis.check(silent, { signal });
     return false;
   };
   await withDeadline((signal) => poll(() => isHealthy(signal), { signal, intervalMs: PROBE_MS }), {

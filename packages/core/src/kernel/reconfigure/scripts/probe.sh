@@ -1,6 +1,9 @@
 #!/bin/bash
-# Prints the name of each program that answers at its URL, and then how often the kubelet has had to be restarted.
-# Usage: probe.sh NAME=URL...
+# Prints the name of each program that answers at its URL, up to the first that does not within the time. Then it prints
+# how often the kubelet has had to be restarted. Probing one at a time leaves the CPU to the programs that are starting.
+# Usage: probe.sh SECONDS NAME=URL...
+seconds=$1
+shift
 
 # A kubelet answers before its resource managers have started, and exits if they do not. So it must keep that up.
 is_steady() {
@@ -10,10 +13,16 @@ is_steady() {
   [[ ! $(find "$first_answer" -newermt '1.5 seconds ago') ]]
 }
 
+answers() {
+  curl --silent --fail --insecure --globoff --noproxy '*' --max-time 3 --output /dev/null "$2" &&
+    { [[ $1 != kubelet ]] || is_steady; }
+}
+
 for probe; do
-  name=${probe%%=*}
-  curl --silent --fail --insecure --globoff --noproxy '*' --max-time 3 --output /dev/null "${probe#*=}" &&
-    { [[ $name != kubelet ]] || is_steady; } && echo "$name" &
+  until answers "${probe%%=*}" "${probe#*=}"; do
+    ((SECONDS < seconds)) || break 2
+    sleep 0.2
+  done
+  echo "${probe%%=*}"
 done
-wait
 systemctl show --property NRestarts --value kubelet
