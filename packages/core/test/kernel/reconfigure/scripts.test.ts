@@ -1,6 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { expect } from "vitest";
 import backup from "../../../src/kernel/reconfigure/scripts/backup.sh";
+import probe from "../../../src/kernel/reconfigure/scripts/probe.sh";
 import programs from "../../../src/kernel/reconfigure/scripts/programs.sh";
 import { onLinux, scratchFolder } from "../../scratch-folder.ts";
 
@@ -54,4 +55,15 @@ onLinux("a held kubelet gets its config back, unless it has a new one", () => {
   folder.write(config, "new");
   run("start");
   expect([folder.read(config), folder.exists(`${config}.held`)]).toEqual(["new", false]);
+});
+
+onLinux("programs are probed in turn, each until it answers or the time is up", () => {
+  const folder = scratchFolder({
+    // Each URL is a file, and "late" appears once it has been asked for.
+    "bin/curl": "#!/bin/bash\n[[ -e ${!#} ]] && exit\n[[ ${!#} != late ]] || touch late\nexit 7\n",
+    "bin/systemctl": "#!/bin/sh\necho 4\n",
+    up: "",
+  });
+  expect(folder.run(probe, ["0", "a=up", "b=down", "c=up"]).stdout).toBe("a\n4\n");
+  expect(folder.run(probe, ["60", "a=late", "b=up"]).stdout).toBe("a\nb\n4\n");
 });
