@@ -15,6 +15,7 @@ import { connectApi } from "../../kernel/kubernetes/api.ts";
 import { etcdDataFolder } from "../../kernel/node/memory-files.ts";
 import { readCertificates } from "../../kernel/node/trust.ts";
 import { listOpenings } from "../../kernel/provision/openings.ts";
+import { checkRemakable } from "../../kernel/reconfigure/restart.ts";
 import { addonPortKeys, nodeSettings, withAddonPorts, withoutAddonPorts } from "../../plan/addons.ts";
 import { rehearsePatches } from "../../plan/kubeadm/render.ts";
 import { type KubernetesVersion, parseKubernetesVersion } from "../../plan/kubeadm/version.ts";
@@ -124,6 +125,9 @@ export async function prepareUpdate(context: Context, request: UpdateRequest): P
     ...{ addons, addonChanges: files.changed, missingImages },
   });
   refuse(context.cluster.name, refusals);
+  const remade = changes.flatMap(({ restarts }) => restarts.filter(({ what }) => what === "container"));
+  for (const node of members.nodes)
+    if (remade.some((each) => each.node === node.name)) checkRemakable(context, node, members);
   const allChanges = [
     ...changes,
     ...contributions.map(({ field, summary }) => ({ field, summary, restarts: [] })),

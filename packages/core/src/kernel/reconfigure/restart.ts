@@ -115,6 +115,13 @@ export async function factsOf({ scope, provider, signal }: Context, node: NodeHa
 /** Refuses a node whose container cannot be made again. */
 export function checkRemakable({ provider }: Context, node: NodeHandle, { controlPlanes }: Members): void {
   requireRenaming(provider);
+  const further = node.container.networks.find(({ name }) => name !== node.network.name);
+  if (further) {
+    const message = `node "${node.name}" is also on network "${further.name}", and its new container would not be`;
+    throw new KindredError("UNSUPPORTED", message, {
+      remedy: `Run \`${provider.name} network disconnect ${further.name} ${node.name}\`, repeat the command, and connect it again.`,
+    });
+  }
   if (node.role === "worker" || controlPlanes.length === 1 || reservedAddresses(node.container.labels))
     return;
   const message = `etcd knows node "${node.name}" by an address that is not fixed, so a new container might not get it`;

@@ -162,6 +162,17 @@ test("a new mount takes a new container with the same data, and a mistyped flag 
   ]);
 });
 
+test("a node that is on a further network is not made again without it", async () => {
+  const made = await running();
+  const { inspect } = made.provider.containers;
+  made.provider.containers.inspect = async (...args) =>
+    (await inspect(...args)).map((each) => ({ ...each, networks: [...each.networks, { name: "theirs" }] }));
+  const nodes = [{ extraMounts: [{ hostPath: made.env.HOME, containerPath: "/host" }] }];
+  await expect(made.update({ config: made.configWith({ nodes }), dryRun: true })).rejects.toThrow(
+    'is also on network "theirs"',
+  );
+});
+
 test("a limit is set in place where the engine can, and lifted with a new container", async () => {
   const capabilities = { limitsResources: true, changesLimits: true };
   const made = await running({ engine: { capabilities, info: { cpus: 4, memoryBytes: 2 ** 33 } } });
