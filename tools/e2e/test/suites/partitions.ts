@@ -27,7 +27,8 @@ export function testPartitions(provider: string, ipFamily: "ipv4" | "dual"): voi
     };
     const spec = { nodeName: `cut-${node}`, containers: [{ ...container, imagePullPolicy: "IfNotPresent" }] };
     await cluster.apply({ apiVersion: "v1", kind: "Pod", metadata: { name: `on-${node}` }, spec });
-    await eventually(() => inPod(node, "true"));
+    // An exec can work before the pod's status has its addresses.
+    await cluster.kubectl(["wait", "--for=condition=Ready", `pod/on-${node}`, "--timeout=2m"]);
   }
 
   /** Those of the node and of its pod, in each family. */
