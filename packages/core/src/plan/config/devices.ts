@@ -1,6 +1,6 @@
 import { quote } from "../../base/wording.ts";
 import type { ClusterConfig, Extensions } from "../../contract/config.ts";
-import { formatGpus, parseDevice } from "../devices.ts";
+import { formatGpus, parseDevice } from "./device-syntax.ts";
 import { resolveNodeKey } from "./node-keys.ts";
 import type { Place } from "./problems.ts";
 import { extensionShape } from "./schema.ts";

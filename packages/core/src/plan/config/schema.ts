@@ -1,6 +1,6 @@
 // The fields of the Cluster and Extensions documents.
 import { MAX_NODES, TOO_MANY_NODES } from "../yaml/limits.ts";
-import { DEVICE_EXPECTED, GPUS_EXPECTED, parseDevice, parseGpus } from "../devices.ts";
+import { DEVICE_EXPECTED, GPUS_EXPECTED, parseDevice, parseGpus } from "./device-syntax.ts";
 import {
   anyScalar,
   boolean,

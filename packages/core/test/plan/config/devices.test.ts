@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { devicesOf, formatGpus, parseDevice, parseGpus } from "../../../src/plan/devices.ts";
+import { formatGpus, parseDevice, parseGpus } from "../../../src/plan/config/device-syntax.ts";
+import { devicesOf } from "../../../src/plan/devices.ts";
 import { EXTENSIONS, load, refusal, SEEDED } from "./helpers.ts";
 
 const BY_PATH = "/dev/disk/by-path/pci-0000:00:14.0";
