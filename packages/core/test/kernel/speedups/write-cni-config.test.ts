@@ -83,6 +83,15 @@ onLinux("a config that is written at once is confirmed only when kindnet is up",
   expect(node.config()).toBe('{"mtu":1450}\n');
 });
 
+onLinux("where no list of packet queues can be read, kindnet's own config confirms it", async () => {
+  const manifest = { "kind/manifests/default-cni.yaml": "resources: [networkpolicies]" };
+  const node = nodeWith({ ...manifest, "iptables.rules": RULES }, "at-once");
+  const confirming = node.confirm({ KINDRED_WAIT: "600" });
+  node.write("etc/cni/net.d/10-kindnet.conflist", "{}");
+  await confirming;
+  expect(node.config()).toBe("{}");
+});
+
 onLinux.each([
   ["is taken back if kindnet never masquerades", {}, undefined],
   ["stays if only the policy engine is missing", { "iptables.rules": RULES }, '{"mtu":1450}\n'],

@@ -8,6 +8,7 @@ mode=$1 root=$2
 config=${3/\"MTU\"/$(<"$root/sys/class/net/eth0/mtu")}
 shift 3
 file=$root/etc/cni/net.d/10-kindnet.conflist
+queues=$root/proc/net/netfilter/nfnetlink_queue
 
 masquerades() {
   local iptables rules
@@ -19,8 +20,16 @@ masquerades() {
 
 # kindnet's policy engine opens its packet queue once it has read the policies. An older kindnet has no engine.
 enforces_policies() {
-  ! grep -q networkpolicies "$root/kind/manifests/default-cni.yaml" ||
-    grep -q . "$root/proc/net/netfilter/nfnetlink_queue"
+  ! grep -q networkpolicies "$root/kind/manifests/default-cni.yaml" || grep -qs . "$queues"
+}
+
+is_ours() {
+  [[ -e $file && $(<"$file") == "$config" ]]
+}
+
+# A rootless node may not read the list of queues. There, kindnet's own config is the only sign that it is ready for pods.
+is_ready_for_pods() {
+  enforces_policies || { [[ ! -r $queues ]] && ! is_ours; }
 }
 
 write() {
@@ -35,7 +44,7 @@ write_when_safe() {
 
 # Where the kernel has no packet queue, kindnet goes on without policies. So the wait is short once it masquerades.
 confirm() {
-  while [[ -e $file && $(<"$file") == "$config" ]] && ! masquerades "$@"; do
+  while is_ours && ! masquerades "$@"; do
     if ((SECONDS >= ${KINDRED_WAIT:-60})); then
       rm "$file"
       return
@@ -43,7 +52,7 @@ confirm() {
     sleep 0.1
   done
   SECONDS=0
-  until enforces_policies || ((SECONDS >= ${KINDRED_WAIT:-15})); do sleep 0.05; done
+  until is_ready_for_pods || ((SECONDS >= ${KINDRED_WAIT:-15})); do sleep 0.05; done
 }
 
 case $mode in
