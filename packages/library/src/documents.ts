@@ -1,4 +1,5 @@
 // Written from the config's JSON Schema by `pnpm docs:generate`.
+/* eslint-disable @typescript-eslint/no-redundant-type-constituents -- the schema lets any addon be false */
 
 export interface ClusterFields {
   kind?: "Cluster";

@@ -23,7 +23,8 @@ test("the types of configs are current; `pnpm docs:generate` rewrites them", asy
   delete Extensions.properties.apiVersion;
   const options = { bannerComment: "", format: false, ignoreMinAndMaxItems: true };
   const types = [
-    "// Written from the config's JSON Schema by `pnpm docs:generate`.\n",
+    "// Written from the config's JSON Schema by `pnpm docs:generate`.",
+    "/* eslint-disable @typescript-eslint/no-redundant-type-constituents -- the schema lets any addon be false */\n",
     await compile({ ...Cluster, required: [] }, "ClusterFields", options),
     await compile({ ...Extensions, required: [], definitions: addons }, "ExtensionFields", options),
   ];
