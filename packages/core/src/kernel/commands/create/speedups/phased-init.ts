@@ -8,13 +8,16 @@ import type { Members } from "../../../cluster/members.ts";
 import type { Context } from "../../../context/context.ts";
 import { type ClusterApi, connectApi } from "../../../kubernetes/api.ts";
 import { watchForCrashLoops } from "../../../node/crash-loops.ts";
-import { initWithout } from "../../../node/kubeadm.ts";
+import { initWithout, runPhase } from "../../../node/kubeadm.ts";
 import type { PreparedNode } from "../../../node/prepared.ts";
 import { serviceErrors } from "../../../node/services.ts";
 import { checkBalancerRuns } from "../../../provision/api-balancer.ts";
 import { endFirstBoot, phasesNeedingTheApi } from "./first-boot.ts";
 
 const UP_TO_KUBELET = ["preflight", "certs", "kubeconfig", "etcd", "control-plane", "kubelet-start"];
+/** A run that skips the addons would record them as disabled in the cluster's config, so that is uploaded by itself. */
+const UPLOAD = "upload-config/kubeadm";
+const LEFT_OUT = ["addon", UPLOAD];
 
 /** With these Kubernetes itself does not come up, so kubeadm in one piece would only fail again, and later. */
 const KUBERNETES_FAILURES = [
@@ -41,8 +44,10 @@ export async function beginInit(work: Work, node: PreparedNode): Promise<boolean
       (work) => initWithout(work, node, phasesNeedingTheApi(node)).then(() => true),
       { fatalCodes: KUBERNETES_FAILURES },
     );
-    if (!isBegun) await initWithout(work, node, ["addon"]);
-    return isBegun ?? false;
+    if (isBegun) return true;
+    await initWithout(work, node, LEFT_OUT);
+    await runPhase(work, node, UPLOAD);
+    return false;
   });
 }
 
@@ -73,9 +78,10 @@ export function awaitApiReady(work: Work, node: PreparedNode, api: ClusterApi): 
 /** Runs whatever else this version of kubeadm does. */
 export function finishInit(work: Work, node: PreparedNode): Promise<void> {
   // It points kubelet.conf at the rotated certificate. The running kubelet already uses that, so needs no restart.
-  return work.step("Configuring control-plane", (work) =>
-    initWithout(work, node, [...UP_TO_KUBELET, "addon"], { withoutSystemd: true }),
-  );
+  return work.step("Configuring control-plane", async (work) => {
+    await initWithout(work, node, [...UP_TO_KUBELET, ...LEFT_OUT], { withoutSystemd: true });
+    await runPhase(work, node, UPLOAD);
+  });
 }
 
 async function awaitEndpoint(
