@@ -58,8 +58,9 @@ describe("a create", () => {
       FIRST_PHASES.test(text) && Promise.reject(new KindredError("ENGINE_ERROR", "no"));
     await made.create();
     expect(made.ran(/kubeadm init --skip/).slice(1)).toEqual([
-      expect.stringContaining("--skip-phases=preflight,addon "),
+      expect.stringContaining("--skip-phases=preflight,addon,upload-config/kubeadm "),
     ]);
+    expect(made.ran(/kubeadm init phase upload-config kubeadm/)).toHaveLength(1);
     expect(made.nodeObjects()).toEqual([NODE]);
   });
 });
