@@ -11,6 +11,10 @@ import { directTransport, type HttpReply, type Transport, tunnelTransport } from
 const PING = "/livez/ping";
 const TUNNEL_RETRY_MS = 2000;
 const BALANCER_LAG_MS = 1000;
+/** The server has done nothing, and asks to be tried again: it is busy, or its cache of that kind is not filled yet. */
+const TOO_MANY_REQUESTS = 429;
+const BUSY_RETRIES = 40;
+const BUSY_RETRY_MS = 250;
 
 interface Client extends KubernetesApi {
   /** As `apply`, for the objects of files. */
@@ -78,7 +82,19 @@ export function apiAt(
   return { ...apiOver(transport, userAgent), [Symbol.dispose]: transport[Symbol.dispose] };
 }
 
+function retryingWhileBusy(transport: Transport): Transport {
+  return async (request, cancel) => {
+    for (let retries = 0; ; retries++) {
+      const reply = await transport(request, cancel);
+      if (reply.status !== TOO_MANY_REQUESTS || retries === BUSY_RETRIES) return reply;
+      await sleep(BUSY_RETRY_MS, cancel);
+    }
+  };
+}
+
 export function apiOver(transport: Transport, userAgent = "kindred"): Client {
+  const send = retryingWhileBusy(transport);
+
   async function request(input: ApiRequest, options: Cancel = {}): Promise<unknown> {
     const { method = "GET", path } = input;
     const contentType = input.contentType ?? `application/${method === "PATCH" ? "merge-patch+" : ""}json`;
@@ -87,7 +103,7 @@ export function apiOver(transport: Transport, userAgent = "kindred"): Client {
       input.body instanceof Uint8Array
         ? Buffer.from(input.body).toString()
         : (JSON.stringify(input.body) as string | undefined);
-    const reply = await transport({ method, path, headers, body }, options).catch((cause: unknown) => {
+    const reply = await send({ method, path, headers, body }, options).catch((cause: unknown) => {
       options.signal?.throwIfAborted();
       throw new KindredError("API_UNREACHABLE", `the API server does not answer: ${messageOf(cause)}`, {
         remedy: "If the cluster is stopped, start it with `kindred start cluster`.",

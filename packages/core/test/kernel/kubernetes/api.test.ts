@@ -34,3 +34,17 @@ test.each([
     message: expect.stringContaining("because"),
   });
 });
+
+const BUSY = { status: 429, body: JSON.stringify({ message: "storage is (re)initializing" }) };
+
+test("a request that comes before the server's cache is filled gets its answer", async () => {
+  const replies = [BUSY, BUSY, { status: 200, body: '{"items":[]}' }];
+  const api = apiOver(async () => replies.shift());
+  expect(await api.request({ path: "/x" })).toEqual({ items: [] });
+});
+
+test("a wait for a busy server can be cancelled", async () => {
+  const signal = AbortSignal.timeout(10);
+  const asking = apiOver(async () => BUSY).request({ path: "/x" }, { signal });
+  await expect(asking).rejects.toMatchObject({ name: "TimeoutError" });
+});
