@@ -1,5 +1,6 @@
 // Compares a cluster with the record that it is to have, and says of each difference what it restarts. Pure.
 import { isDeepStrictEqual } from "node:util";
+import { inNumericOrder } from "../../base/order.ts";
 import type { Addon } from "../../contract/addon.ts";
 import type { ClusterRecord } from "../../contract/cluster.ts";
 import type { ClusterConfig, Config, NodeConfig } from "../../contract/config.ts";
@@ -23,7 +24,7 @@ import {
 import type { Refusal } from "./refusals.ts";
 import { type Draft, effectsOf, restartsOfDraft } from "./restarts.ts";
 import { summarize } from "./summaries.ts";
-import { inNumericOrder, type PresentNode, type Shape, type Target, withoutName } from "./target.ts";
+import { type PresentNode, type Shape, type Target, withoutName } from "./target.ts";
 import type { PlannedChange } from "./types.ts";
 
 export interface PlanInput {

@@ -1,5 +1,6 @@
 // From the config that a user asks for to the one that the cluster's record will hold. Pure.
 import { isDeepStrictEqual } from "node:util";
+import { inNumericOrder } from "../../base/order.ts";
 import type { Config, ExtraPortMapping, NodeConfig, NodeRole } from "../../contract/config.ts";
 import { containerName, type NamedNode, nameNodes } from "../../contract/names.ts";
 import type { AddedPort } from "../../contract/ports.ts";
@@ -78,10 +79,6 @@ export function fitToCluster(asked: Config, former: Config, shape: Shape): Targe
     names: [...renamed.values()],
     closedPorts: shape.addedPorts.filter((port) => !keptPorts.has(port)),
   };
-}
-
-export function inNumericOrder(a: string, b: string): number {
-  return a.localeCompare(b, "en", { numeric: true });
 }
 
 /** The highest numbers go first, and new nodes take the lowest free ones. */

@@ -3,6 +3,7 @@ import { isDeepStrictEqual } from "node:util";
 import { emitterOf } from "../../base/events.ts";
 import type { ClusterAccess, ClusterRecord } from "../../contract/cluster.ts";
 import type { Config } from "../../contract/config.ts";
+import { isApiOnly } from "../../kernel/cluster/api-only.ts";
 import { apiEndpoint, clusterKubeconfig, serverUrl } from "../../kernel/cluster/credentials.ts";
 import { findMembers, requireRecord, requireRunning } from "../../kernel/cluster/members.ts";
 import { addNamedNodes } from "../../kernel/commands/add-node.ts";
@@ -186,7 +187,7 @@ async function carryOut(run: Run, update: PreparedUpdate, options: UpdateOptions
 
 /** What `--ready` waits for. */
 function readiness(context: Context, { members, api }: LiveCluster, record: ClusterRecord): Condition[] {
-  const own = record.config.extensions.apiOnly ? controllersWork(api) : usable(api, members.nodes);
+  const own = isApiOnly(record) ? controllersWork(api) : usable(api, members.nodes);
   return [...own, ...addonsReady(context, record)];
 }
 

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import type { CallOptions } from "../../base/events.ts";
+import { inNumericOrder } from "../../base/order.ts";
 import type { ClusterAccess, ClusterRecord } from "../../contract/cluster.ts";
 import type { Config, NodeConfig, NodeRole } from "../../contract/config.ts";
 import { containerName } from "../../contract/names.ts";
@@ -36,7 +37,7 @@ export async function currentConfig(
   record: ClusterRecord,
 ): Promise<Config> {
   const given = withoutAddonPorts(context.scope.addons, record.config, await context.provider.info(context));
-  const nodes = members.nodes.toSorted((a, b) => a.name.localeCompare(b.name, "en", { numeric: true }));
+  const nodes = members.nodes.toSorted((a, b) => inNumericOrder(a.name, b.name));
   const names = nodes.map(({ name }) => name);
   let config = withNodes(given, nodes);
   for (const hooks of await context.scope.features())

@@ -1,4 +1,5 @@
 import type { Cancel } from "../../../base/cancel.ts";
+import { inNumericOrder } from "../../../base/order.ts";
 import type { Provider } from "../../../contract/provider/index.ts";
 
 /** Its value is the cluster's name. Another format of claim would take another label. */
@@ -77,7 +78,7 @@ export async function readClaims(
     const other = claims.get(claim.call);
     claims.set(claim.call, {
       ...(other && other.beat > claim.beat ? other : claim),
-      volumes: [...(other?.volumes ?? []), name].sort(byBeat),
+      volumes: [...(other?.volumes ?? []), name].sort(inNumericOrder),
     });
   }
   return [...claims.values()];
@@ -89,8 +90,4 @@ export async function removeClaim(
 ): Promise<void> {
   // Oldest first, so that a kill in between cannot bring an earlier stage back.
   for (const volume of volumes) await provider.volumes.remove(volume, {});
-}
-
-function byBeat(a: string, b: string): number {
-  return a.localeCompare(b, "en", { numeric: true });
 }
