@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { formatCheck } from "../src/output/checks.ts";
+import { formatChecks } from "../src/output/checks.ts";
 import { wrap } from "../src/output/wrap.ts";
 import { fakeProvider } from "../../../packages/provider-kit/src/testing/index.ts";
 import { kindred, sink } from "./harness.ts";
@@ -47,11 +47,16 @@ describe.each([
 
 test("a check wraps below its message", () => {
   const check = { id: "dns", status: "failed", message: "No name resolves in any pod", remedy: COMMAND };
-  expect(formatCheck(check, 30).split("\n")).toEqual([
+  expect(formatChecks([check], 30).split("\n")).toEqual([
     "✗ dns      No name resolves in",
     "           any pod",
     `           ${COMMAND}`,
   ]);
+});
+
+test("the messages of checks line up behind the longest ID", () => {
+  const checks = ["dns", "sharedStorage"].map((id) => ({ id, status: "ok", message: "Works" }));
+  expect(formatChecks(checks, 80).split("\n")).toEqual(["✓ dns           Works", "✓ sharedStorage Works"]);
 });
 
 test("an error wraps on a terminal, and nowhere else", async () => {

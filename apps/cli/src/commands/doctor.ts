@@ -3,7 +3,7 @@ import { KindredError } from "@kindred/core/provider";
 import { configOptions, withConfigFlags } from "../arguments/config.ts";
 import { outputOption } from "../arguments/options.ts";
 import type { Cli } from "../context.ts";
-import { formatCheck } from "../output/checks.ts";
+import { formatChecks } from "../output/checks.ts";
 import { widthOf } from "../output/wrap.ts";
 
 export function registerDoctor(cli: Cli): void {
@@ -17,7 +17,7 @@ export function registerDoctor(cli: Cli): void {
       const [kindred, options] = await Promise.all([cli.kindred(), configOptions(flags, cli)]);
       const report = await kindred.doctor({ ...options, ...cli.call });
       if (output === "json") cli.printJson(report);
-      else for (const check of report.checks) cli.print(formatCheck(check, widthOf(cli.host.stdout)));
+      else cli.print(formatChecks(report.checks, widthOf(cli.host.stdout)));
       if (report.ok) return;
       const failed = new Set(report.checks.filter(({ status }) => status === "failed").map(({ id }) => id));
       throw new KindredError("CHECKS_FAILED", `Checks failed: ${[...failed].join(", ")}`);

@@ -2,10 +2,14 @@ import type { Check } from "@kindred/core";
 import { wrap } from "./wrap.ts";
 
 const MARKS = { ok: "✓", skipped: "-", warning: "!", failed: "✗" };
-const ID_WIDTH = 8;
+const LEAST_ID_WIDTH = 8;
 
-export function formatCheck({ id, status, message, remedy }: Check, width: number): string {
-  const text = remedy ? `${message}\n${remedy}` : message;
-  const head = `${MARKS[status]} ${id.padEnd(ID_WIDTH)} `;
-  return head + wrap(text, width - head.length).replaceAll("\n", `\n${" ".repeat(head.length)}`);
+export function formatChecks(checks: readonly Check[], width: number): string {
+  const idWidth = Math.max(LEAST_ID_WIDTH, ...checks.map(({ id }) => id.length));
+  const formatted = checks.map(({ id, status, message, remedy }) => {
+    const text = remedy ? `${message}\n${remedy}` : message;
+    const head = `${MARKS[status]} ${id.padEnd(idWidth)} `;
+    return head + wrap(text, width - head.length).replaceAll("\n", `\n${" ".repeat(head.length)}`);
+  });
+  return formatted.join("\n");
 }

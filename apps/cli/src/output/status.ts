@@ -1,5 +1,5 @@
 import type { ClusterStatus, Limits, NodeStatus } from "@kindred/core";
-import { formatCheck } from "./checks.ts";
+import { formatChecks } from "./checks.ts";
 import { portTable } from "./ports.ts";
 import { formatTable } from "./table.ts";
 
@@ -26,7 +26,7 @@ export function formatStatus(
   const sections = [
     `Cluster "${name}" on ${provider} ${ok ? "is healthy" : "needs attention"}`,
     formatTable([["NODE", "STATE", "ADDRESS", "CPU", "MEMORY"], ...rows]),
-    checks.map((check) => formatCheck(check, width)).join("\n"),
+    formatChecks(checks, width),
     ports.length > 0 ? formatTable(portTable(ports)) : "",
     formatTable(endpoints.map(({ name, url }) => [`${name}:`, url])),
   ];
