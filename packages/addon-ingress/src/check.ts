@@ -1,10 +1,10 @@
 import type { AddonContext, Check, KubernetesApi } from "@kindred/core";
-import { ignoring } from "@kindred/core/internal";
 import { KEY, PUBLISHED_PATH, SEE_LOG, WHERE_PORTS_ARE } from "./names.ts";
 import { type Pod, podOn, PODS_PATH, troubleOf } from "./pods.ts";
 import { urlOf } from "./ports.ts";
 import { openProbe, type Probe } from "./probe.ts";
 import type { Settings } from "./settings.ts";
+import { readStored } from "./stored.ts";
 import { REPORT_PORT } from "./traefik/config.ts";
 
 /** As the plugin in `traefik/controller` reports it. The message goes on from the Ingress's name. */
@@ -29,7 +29,7 @@ export async function check(context: AddonContext<Settings>): Promise<Check[]> {
 }
 
 async function checkIngresses(api: KubernetesApi, pod: Pod, signal: AbortSignal): Promise<Check[]> {
-  if (!(await api.request({ path: PUBLISHED_PATH }, { signal }).catch(ignoring("NOT_FOUND")))) {
+  if (!(await readStored(api, PUBLISHED_PATH, { signal }))) {
     const message = "Ingresses are not checked: the cluster has an earlier kindred's controller";
     return [{ id: KEY, status: "skipped", message }];
   }

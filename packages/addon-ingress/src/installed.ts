@@ -7,13 +7,9 @@ import { DEFINITIONS_PATH } from "./gateway-api.ts";
 import { GATEWAY_OBJECTS, OBJECTS } from "./manifests.ts";
 import { AUTHORITY_PATH, DEFINITIONS_ANNOTATION, PUBLISHED_PATH } from "./names.ts";
 import type { Settings } from "./settings.ts";
+import { readStored } from "./stored.ts";
 
 const DEFINITION = { apiVersion: "apiextensions.k8s.io/v1", kind: "CustomResourceDefinition" };
-
-interface Stored {
-  readonly metadata: { readonly annotations?: Readonly<Record<string, string>> };
-  readonly data: Readonly<Record<string, string>>;
-}
 
 /** One of the Gateway API's CRDs. */
 export interface Definition {
@@ -46,7 +42,7 @@ export async function ownDefinitions(
   all: readonly Definition[],
   options: Cancel,
 ): Promise<string[]> {
-  const published = await read(api, PUBLISHED_PATH, options);
+  const published = await readStored(api, PUBLISHED_PATH, options);
   const noted = published?.metadata.annotations?.[DEFINITIONS_ANNOTATION];
   if (noted !== undefined) return noted.split(" ").filter(Boolean);
   return published ? all.map(({ name }) => name) : [];
@@ -60,7 +56,7 @@ export async function missingDefinitions(
 ): Promise<Definition[]> {
   const pathOf = ({ name }: Definition): string =>
     `/apis/${DEFINITION.apiVersion}/customresourcedefinitions/${name}`;
-  const found = await Promise.all(all.map((definition) => read(api, pathOf(definition), options)));
+  const found = await Promise.all(all.map((definition) => readStored(api, pathOf(definition), options)));
   return all.filter((_, index) => !found[index]);
 }
 
@@ -71,14 +67,10 @@ export async function earlierAuthority(
   options: Cancel,
 ): Promise<KeyPair | undefined> {
   const [published, secret] = await Promise.all([
-    read(api, PUBLISHED_PATH, options),
-    read(api, AUTHORITY_PATH, options),
+    readStored(api, PUBLISHED_PATH, options),
+    readStored(api, AUTHORITY_PATH, options),
   ]);
   if (!secret || published?.data.names !== names.join(" ")) return undefined;
   const [certificate, key] = [atob(secret.data["tls.crt"] ?? ""), atob(secret.data["tls.key"] ?? "")];
   return /^O=kindred$/m.test(new X509Certificate(certificate).subject) ? { certificate, key } : undefined;
-}
-
-async function read(api: KubernetesApi, path: string, { signal }: Cancel): Promise<Stored | undefined> {
-  return (await api.request({ path }, { signal }).catch(ignoring("NOT_FOUND"))) as Stored | undefined;
 }

@@ -1,13 +1,12 @@
 import type { Cancel, ClusterAccess } from "@kindred/core";
-import { ignoring } from "@kindred/core/internal";
 import { AUTHORITY_PATH } from "./names.ts";
 import { noIngress } from "./ports.ts";
+import { readStored } from "./stored.ts";
 
 /** The certificate of the CA that signs the ingress's own, as PEM. Rejects with `INGRESS_ABSENT` if there is none. */
 export async function readIngressCa(cluster: ClusterAccess, options: Cancel = {}): Promise<string> {
-  const api = await cluster.api(options);
-  const secret = (await api.request({ path: AUTHORITY_PATH }, options).catch(ignoring("NOT_FOUND"))) as
-    { readonly data: { readonly "tls.crt": string } } | undefined;
-  if (!secret) throw noIngress(cluster);
-  return Buffer.from(secret.data["tls.crt"], "base64").toString();
+  const secret = await readStored(await cluster.api(options), AUTHORITY_PATH, options);
+  const certificate = secret?.data["tls.crt"];
+  if (certificate === undefined) throw noIngress(cluster);
+  return Buffer.from(certificate, "base64").toString();
 }
