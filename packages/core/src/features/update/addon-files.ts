@@ -59,16 +59,13 @@ export async function prepareAddonFiles(context: Context, request: FilesRequest)
     }));
   const changed = [...request.changed, ...withOtherFiles];
 
-  const keysOf = (addons: readonly { readonly addon: { readonly key: string } }[]): (string | undefined)[] =>
-    addons.map(({ addon }) => addon.key);
-  const contents = prepared.filter(({ addon }) => keysOf(changed).includes(addon));
+  const changedKeys = new Set<string | undefined>(changed.map(({ addon }) => addon.key));
+  const contents = prepared.filter(({ addon }) => changedKeys.has(addon));
   // A digest that a node's record lacks tells it to write the file, so only those that were there are kept.
   const kept = known.map((file, index) => ({ ...file, sha256: record.addonFiles[index]?.sha256 }));
   // A file whose addon is not known may belong to any that was not asked.
   const stays = ({ addon }: AddonFile): boolean =>
-    addon === undefined
-      ? changed.length === 0 || asked.length < active.length
-      : !keysOf(changed).includes(addon);
+    addon === undefined ? changed.length === 0 || asked.length < active.length : !changedKeys.has(addon);
   return {
     from,
     changed,
