@@ -2,25 +2,15 @@
 # The layer of the sandbox's root filesystem that holds Kubernetes' end-to-end tests and ginkgo, which runs them.
 # The programs of the tests' images are in OUT/bin.
 # Usage: conformance-suite.sh OUT VERSION
+# input: lib/kubernetes-module.sh
 set -euo pipefail
+# shellcheck source-path=SCRIPTDIR/..
+source "$LAB_SOURCE/lib/kubernetes-module.sh"
 out=$1 version=$2
-IFS=. read -r major minor _ <<<"$version"
 
-export CGO_ENABLED=0 GOWORK=off
-manifest=$(go list -m -f '{{.GoMod}}' "k8s.io/kubernetes@v$version")
-go mod init lab
-# Kubernetes takes its libraries from its own tree. Each is also published, as v0.MINOR.PATCH.
-for library in $(go mod edit -json "$manifest" | jq --raw-output '.Replace[].Old.Path'); do
-  go mod edit -replace "$library=$library@v0.${version#*.}"
-done
-go mod edit -require "k8s.io/kubernetes@v$version"
-
-stamps=()
-for package in k8s.io/{component-base,client-go/pkg}/version; do
-  stamps+=("-X $package."{"gitVersion=v$version","gitMajor=$major","gitMinor=$minor"})
-done
+require_kubernetes "$version"
 # Tests mostly wait, so Kubernetes' own code is not optimised, which shortens the compile.
-flags=(-mod=mod -trimpath -gcflags=all=-dwarf=false '-gcflags=k8s.io/...=-dwarf=false -N -l' "-ldflags=-s -w ${stamps[*]}")
+flags=(-mod=mod -trimpath -gcflags=all=-dwarf=false '-gcflags=k8s.io/...=-dwarf=false -N -l' "-ldflags=$(linker_flags "$version")")
 
 go test -c -vet=off "${flags[@]}" -o "$out/root/usr/local/bin/e2e.test" k8s.io/kubernetes/test/e2e
 go build "${flags[@]}" -o "$out/root/usr/local/bin/" github.com/onsi/ginkgo/v2/ginkgo
