@@ -98,10 +98,12 @@ previous_node_stage() {
 
 # conformance_layers ETCD: prints the layers that hold Kubernetes' own tests, and their images.
 conformance_layers() {
-  local suite debian
+  local suite debian busybox
+  prepare_host_for_c
   stage debian:conformance "${conformance_packages[@]}" >/dev/null &
   suite=$(stage conformance-suite "$kubernetes_version")
   debian=$(stage debian:conformance "${conformance_packages[@]}")
+  busybox=$(stage busybox)
   echo "$suite"
-  stage conformance-images "$debian" "$suite" "$1"
+  stage conformance-images "$debian" "$suite" "$1" "$busybox"
 }

@@ -47,12 +47,20 @@ install_build_tools() {
   apt_install mmdebstrap gpg jq debian-archive-keyring
 }
 
+# Needed only by LAB_EXTRAS and by a guest.
+prepare_host_for_c() {
+  if ! hash gcc make bzip2 2>/dev/null || [[ ! -e /usr/include/dlfcn.h ]]; then
+    (flock 8 && apt_install gcc libc6-dev make bzip2) 8>"$LAB_CACHE/apt.lock"
+  fi
+}
+
 # Needed only by a guest.
 prepare_host_for_guest() {
   prepare_host_for_build
   unshare --map-root-user true || die "LAB_HOST=$LAB_HOST needs a machine that allows user namespaces"
-  if ! hash gcc make flex bison bc xz 2>/dev/null || [[ ! -e /usr/include/dlfcn.h || ! -x /sbin/mkfs.ext4 ]]; then
-    (flock 8 && apt_install gcc libc6-dev make flex bison bc xz-utils e2fsprogs) 8>"$LAB_CACHE/apt.lock"
+  prepare_host_for_c
+  if ! hash flex bison bc xz 2>/dev/null || [[ ! -x /sbin/mkfs.ext4 ]]; then
+    (flock 8 && apt_install flex bison bc xz-utils e2fsprogs) 8>"$LAB_CACHE/apt.lock"
   fi
 }
 

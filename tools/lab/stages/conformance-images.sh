@@ -1,13 +1,13 @@
 #!/bin/bash
 # The layer of the sandbox's root filesystem that holds one archive, of stand-ins for the images that the Conformance
 # tests run. Each has the name that the suite asks for, and the files that those tests use.
-# Usage: conformance-images.sh OUT DEBIAN SUITE ETCD
+# Usage: conformance-images.sh OUT DEBIAN SUITE ETCD BUSYBOX
 # input: lib/image.sh
 # input: images/conformance
 set -euo pipefail
 # shellcheck source-path=SCRIPTDIR/..
 source "$LAB_SOURCE/lib/image.sh"
-out=$1 debian=$2/root suite=$3 etcd=$4
+out=$1 debian=$2/root suite=$3 etcd=$4 busybox=$5/root
 files=$LAB_SOURCE/images/conformance
 
 "$suite/root/usr/local/bin/e2e.test" --list-images >names
@@ -26,7 +26,7 @@ add_image() {
 }
 
 new_root busybox
-add_busybox busybox "$debian"
+add_busybox busybox "$busybox"
 add_image busybox '{Cmd: ["sh"]}' busybox
 
 # Debian's busybox shell prefers its own nc, ip and nslookup to those on PATH, so here sh is bash.

@@ -2,17 +2,14 @@
 # The layer of the sandbox's root filesystem that holds Debian's Wine, without the libraries for a screen or sound.
 # Add none of them: with FreeType alone, explorer.exe starts itself without end.
 # Usage: wine.sh OUT
+# input: lib/apt.sh
 set -euo pipefail
+# shellcheck source-path=SCRIPTDIR/..
+source "$LAB_SOURCE/lib/apt.sh"
 root=$1/root
 
-# shellcheck disable=SC2016 # $(REPO_URI) is apt's own placeholder
-mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Origin: Debian' 'Label: Debian' | sed -n 1p)
-echo "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror trixie main" >sources.list
-mkdir -p lists/partial files "$root"
-apt=(apt-get -o "Dir::Etc::SourceList=$PWD/sources.list" -o Dir::Etc::SourceParts=- -o "Dir::State::Lists=$PWD/lists"
-  -o "Dir::Cache=$PWD" -o Dir::State::Status=/dev/null -o Acquire::Languages=none)
-"${apt[@]}" update
-"${apt[@]}" download wine64 libwine libz-mingw-w64 libunwind8
+mkdir -p files "$root"
+download_from_trixie deb wine64 libwine libz-mingw-w64 libunwind8
 for package in *.deb; do dpkg-deb --extract "$package" files; done
 
 # No program loads without this library. libwine's installer would copy it, and mark it as one of Wine's own.
