@@ -19,6 +19,8 @@ const SEED = process.env.E2E_SEED ?? "1";
 const ROUNDS = Number(process.env.E2E_ROUNDS ?? 200);
 /** A shorter run ends while etcd's history and the API server's caches are still filling. */
 const CAN_LEVEL_OFF = ROUNDS >= 200;
+/** A fifth of the run. The third and the last are compared. */
+const SPAN = Math.ceil(ROUNDS / 5);
 const PROFILES = process.env.E2E_PROFILES;
 /** The run goes on after a failed round, since the next rewind must mend what that left. */
 const MOST_FAILURES = 5;
@@ -35,6 +37,13 @@ const helm = (...args) => program("helm")(args, { env: cluster.env });
 
 let draws = 0;
 const random = (below) => createHash("sha256").update(`${SEED}/${draws++}`).digest().readUInt32BE() % below;
+
+let drawsBeforeThirdSpan;
+/** The API server's watch cache grows with the rate of changes, so memory is comparable only under the same work. */
+function repeatThirdSpan(round) {
+  if (!CAN_LEVEL_OFF || round <= 2 * SPAN || round % SPAN !== 1) return;
+  draws = drawsBeforeThirdSpan ??= draws;
+}
 
 function balanced(name) {
   return object("v1", "Service", name, {
@@ -248,7 +257,7 @@ async function inUse(api, round) {
 }
 
 test.runIf(inLab)(
-  `${ROUNDS} rewinds leave no difference${CAN_LEVEL_OFF ? ", and memory levels off" : ""} (lab only: needs Helm)`,
+  `${ROUNDS} rewinds leave no difference${CAN_LEVEL_OFF ? ", and memory levels off under the same work" : ""} (lab only: needs Helm)`,
   { timeout: 300_000 + ROUNDS * 90_000 },
   async () => {
     const handle = libraryFor(cluster);
@@ -294,6 +303,7 @@ test.runIf(inLab)(
     };
     const failures = [];
     for (let round = 1; round <= ROUNDS && failures.length < MOST_FAILURES; round++) {
+      repeatThirdSpan(round);
       await playRound(round).catch(async (error) => {
         failures.push(round);
         console.error(error);
@@ -309,14 +319,13 @@ test.runIf(inLab)(
     expect(footprints).toHaveLength(ROUNDS);
     expect((await helm("get", "values", "release")).stdout).toContain("word: first");
     // The least of several rounds, since Go's heaps rise and fall. The first rounds only warm the caches.
-    const span = Math.ceil(ROUNDS / 5);
     const least = (rounds, what) => Math.min(...rounds.map((each) => each[what]));
     const growth = (what) =>
-      least(footprints.slice(-span), what) - least(footprints.slice(2 * span, 3 * span), what);
+      least(footprints.slice(-SPAN), what) - least(footprints.slice(2 * SPAN, 3 * SPAN), what);
     console.log(`Memory after each round: ${footprints.map(({ memory }) => Math.round(memory)).join(" ")}`);
-    expect.soft(least(footprints.slice(-span), "shims")).toBeLessThanOrEqual(shims);
+    expect.soft(least(footprints.slice(-SPAN), "shims")).toBeLessThanOrEqual(shims);
     // The early rounds add about 1.5 MiB each. The late ones must add under a sixth of that.
-    if (CAN_LEVEL_OFF) expect.soft(growth("memory") / (2 * span)).toBeLessThan(0.25);
+    if (CAN_LEVEL_OFF) expect.soft(growth("memory") / (2 * SPAN)).toBeLessThan(0.25);
     expect.soft(growth("disk")).toBeLessThan(5);
     expect.soft(growth("etcd")).toBeLessThan(10);
   },
