@@ -2,6 +2,7 @@
 import { randomBytes, randomUUID } from "node:crypto";
 import { beforeAll, beforeEach, describe, expect, test } from "vitest";
 import { eventually, inLab, useCluster } from "../../src/index.ts";
+import { expectNewDeploymentAvailable } from "../../src/cluster-checks.ts";
 import { isAlive, managerPid, playground } from "../../src/load-balancers.ts";
 import { ask } from "../../src/traffic.ts";
 import { libraryFor } from "../suites/cluster-state.ts";
@@ -64,6 +65,25 @@ describe.runIf(inLab)("on podman (lab only)", () => {
       await handle.rewind({ to: "empty" });
     },
   );
+
+  test("a Deployment that is scaled down while its pod is put back", async () => {
+    await expectNewDeploymentAvailable(cluster, "late");
+    await handle.checkpoint("deployed");
+    const pods = async () => (await cluster.kubectl(["get", "pods", "--output=name"])).stdout;
+    const before = await pods();
+    await cluster.kubectl(["delete", "pods", "--all"]);
+
+    const path = "/apis/apps/v1/namespaces/default/deployments/late";
+    let scaling;
+    const onEvent = ({ message }) => {
+      if (!message?.startsWith("Rewound")) return;
+      scaling ??= api.request({ method: "PATCH", path, body: { spec: { replicas: 0 } } });
+    };
+    await handle.rewind({ onEvent });
+    expect(await scaling).toMatchObject({ spec: { replicas: 0 } });
+    expect(await api.request({ path })).toMatchObject({ spec: { replicas: 1 } });
+    expect(await pods()).toBe(before);
+  });
 
   test("a balancer comes back without its manager, and a pod gets a ConfigMap that was made immutable", async () => {
     const flags = (word, rest) => object("v1", "ConfigMap", "flags", { data: { word }, ...rest });

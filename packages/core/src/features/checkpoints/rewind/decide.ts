@@ -15,7 +15,7 @@ const MOST_ROUNDS = 25;
 
 /** What the earlier rounds did. */
 export interface History {
-  /** How many there were, less those in which pods were starting. */
+  /** How many there were, less those that waited for pods to start. */
   readonly rounds: number;
   /** How often each key was written or deleted. */
   readonly tries: ReadonlyMap<string, number>;
@@ -56,16 +56,18 @@ export function decideRound(
 ): Round | undefined {
   // Without a pod that will not stay, its owner would make others for as long as they were deleted.
   if (found.writes.some((each) => isIn("pods", each.key) && !isWorthTrying(each, history))) return undefined;
-  const rounds = history.rounds + (podsAreStarting ? 0 : 1);
+  // A pod that was put back and has gone again cannot start until what ended it, such as its owner, is rewound.
+  const waitsForPods = podsAreStarting && !found.writes.some((each) => hasGoneAgain(each, history));
+  const rounds = history.rounds + (waitsForPods ? 0 : 1);
   if (rounds > MOST_ROUNDS) return undefined;
 
   // While pods start, their owners rightly say so, and the pods may make things that they need.
   const removals = found.removals.filter(
-    (each) => isWorthTrying(each, history) && (!podsAreStarting || each.pod),
+    (each) => isWorthTrying(each, history) && (!waitsForPods || each.pod),
   );
   const writes = dueNow(
     found.writes.filter((each) => isWorthTrying(each, history)),
-    podsAreStarting,
+    waitsForPods,
   );
   const keys = keysOf({ removals, writes });
   const tries = new Map(history.tries);
@@ -97,18 +99,22 @@ export function keysThatMustMatch({ removals, writes }: Differences): string[] {
   return keysOf({ removals, writes: writes.filter(({ isOnlyStatus }) => !isOnlyStatus) });
 }
 
+function hasGoneAgain(write: Write, { tries }: History): boolean {
+  return isIn("pods", write.key) && isCreation(write) && tries.has(write.key);
+}
+
 function keysOf({ removals, writes }: Differences): string[] {
   return [...removals.filter((each) => !expires(each)), ...writes].map(({ key }) => key);
 }
 
 /** Leaves out the writes that are better made in a later round. */
-function dueNow(writes: readonly Write[], podsAreStarting: boolean): Write[] {
+function dueNow(writes: readonly Write[], waitsForPods: boolean): Write[] {
   const makesVolume = writes.some((write) => isIn("persistentvolumes", write.key) && isCreation(write));
   return writes.filter((write) => {
     // A claim that is seen before its volume is marked as lost. If a kubelet sees that, it waits half a minute.
     if (isIn("persistentvolumeclaims", write.key)) return true;
     if (makesVolume && isIn("pods", write.key) && podOf(write.value).claims.length > 0) return false;
     // A slice waits until the one that was made in its place can go, or their controller drops one of them.
-    return !podsAreStarting || (isCreation(write) && !isManagedSlice(write));
+    return !waitsForPods || (isCreation(write) && !isManagedSlice(write));
   });
 }

@@ -56,6 +56,16 @@ describe("what is written in a round", () => {
     expect(writesOf(writes, { podsAreStarting: true })).toEqual([plain]);
     expect(writesOf(writes, { podsAreStarting: false })).toEqual(writes);
   });
+
+  test("owners do not wait for a pod that was put back and has gone again", () => {
+    const found = {
+      writes: [write("deployments/a/web", 7), plain],
+      removals: [{ key: "/registry/replicasets/a/new", revision: 8 }],
+    };
+    const first = decide(found, { podsAreStarting: true });
+    expect(first).toMatchObject({ writes: [plain], removals: [] });
+    expect(decide(found, { podsAreStarting: true, history: first.history })).toMatchObject(found);
+  });
 });
 
 test("owners are written first, also if they own each other", () => {
