@@ -76,7 +76,9 @@ export class Suite {
           "--timeout=24h",
         ],
         ...["-v", "--no-color", "--silence-skips", `--output-dir=${scratch}`, "--json-report=report.json"],
-        ...[this.#e2e, "--", "--provider=skeleton", "--disable-log-dump", ...(run.flags ?? [])],
+        // Only the first process counts the workers itself. The others would skip tests that need two.
+        ...[this.#e2e, "--", "--provider=skeleton", "--num-nodes=2", "--disable-log-dump"],
+        ...(run.flags ?? []),
       ];
       const options = { env: run.env, cancelSignal: run.signal, all: true, buffer: false, reject: false };
       // On a small machine, the tests' own processes would starve the cluster.
