@@ -59,7 +59,11 @@ function withoutChangingFields(resource, object) {
 
 /** Compares only the objects that differ, so that a failure is short enough to read. */
 export function expectSameObjects(now, before, message) {
-  const paths = [...new Set([...Object.keys(before), ...Object.keys(now)])];
+  // A kubelet may take ten seconds to make its first Lease.
+  const isHeartbeat = (path) => `/api/v1/nodes//${path.split("/leases/kube-node-lease/")[1]}` in before;
+  const paths = [
+    ...new Set([...Object.keys(before), ...Object.keys(now).filter((path) => !isHeartbeat(path))]),
+  ];
   const differing = paths.filter((path) => JSON.stringify(now[path]) !== JSON.stringify(before[path]));
   const only = (objects) => Object.fromEntries(differing.map((path) => [path, objects[path]]));
   expect(Object.keys(before).length).toBeGreaterThan(200);

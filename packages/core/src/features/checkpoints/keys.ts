@@ -27,6 +27,12 @@ export function isCronJobRun(key: string, all: { has(key: string): boolean }): b
   return cronJob !== undefined && all.has(`${REGISTRY}cronjobs/${cronJob}`);
 }
 
+/** Whether the key is the Lease of one of these Nodes. A kubelet may take ten seconds to make its first. */
+export function isHeartbeat(key: string, all: { has(key: string): boolean }): boolean {
+  const [, node] = /^\/registry\/leases\/kube-node-lease\/(.+)/.exec(key) ?? [];
+  return node !== undefined && all.has(`${REGISTRY}minions/${node}`);
+}
+
 /** Whether it is an EndpointSlice that one of Kubernetes' own controllers keeps up to date. */
 export function isManagedSlice({ key, value }: Pick<Entry, "key" | "value">): boolean {
   return (

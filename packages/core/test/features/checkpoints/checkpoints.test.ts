@@ -280,6 +280,18 @@ test("keys that expire are deleted if new, and never put back", async () => {
   expect([...etcd.keys.keys()].slice(1)).toEqual([keys[0], "/registry/masterleases/10.0.0.2"]);
 });
 
+test("a Lease made after the checkpoint stays only if it is the heartbeat of a saved Node", async () => {
+  const made = await world();
+  await made.create();
+  etcd.set("/registry/minions/old", stored({}));
+  await made.cluster.checkpoint("base", { waitMs: 0 });
+  for (const name of ["kube-node-lease/old", "kube-node-lease/new", "default/old"])
+    etcd.set(`/registry/leases/${name}`, stored({}));
+  await made.cluster.rewind();
+  const leases = [...etcd.keys.keys()].filter((key) => key.includes("/leases/"));
+  expect(leases).toEqual(["/registry/leases/kube-node-lease/old"]);
+});
+
 test("added, removed and replaced nodes are refused, and nothing is changed", async () => {
   const { cluster, change } = await withCheckpoint({ workers: 1 });
   change();

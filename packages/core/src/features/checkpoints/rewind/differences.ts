@@ -2,7 +2,7 @@ import type { Work } from "../../../base/work.ts";
 import type { Entry, Etcd, KeyState } from "../etcd/client.ts";
 import { identityOf, isIn, placeOf, REGISTRY } from "../etcd/objects.ts";
 import { type StoredPod, podOf } from "../etcd/pods.ts";
-import { expires, isCronJobRun, isLeftAlone } from "../keys.ts";
+import { expires, isCronJobRun, isHeartbeat, isLeftAlone } from "../keys.ts";
 import { differsOnlyInStatus, type Repair, repairOf, type Saved } from "./repairs.ts";
 
 /** A key that the checkpoint lacks. */
@@ -83,7 +83,7 @@ export class Comparison {
     }
     for (const entry of unseen.values()) judge(entry, undefined);
 
-    const added = keys.filter(({ key }) => !saved.has(key));
+    const added = keys.filter(({ key }) => !saved.has(key) && !isHeartbeat(key, saved));
     return { removals: await this.#removals(work, added), writes };
   }
 
