@@ -98,6 +98,25 @@ test("a CronJob is put back also if its controller writes to it at that moment",
   expect(etcd.keys.get(key).value).toEqual(stored({ 2: "spec", 3: "run once" }));
 });
 
+test("what a starting pod needs is put back also if its first write is lost", async () => {
+  const key = "/registry/pods/default/web";
+  const readyPod = stored({
+    1: { 5: "uid" },
+    2: { 10: NODE },
+    3: { 1: "Running", 2: { 1: "Ready", 2: "True" } },
+  });
+  etcd.set(key, readyPod);
+  const { cluster, before, change } = await withCheckpoint();
+  change();
+  etcd.keys.delete(key);
+  etcd.react = (written) => {
+    if (written === widget("new")) etcd.set(widget("changed"), custom("changed", { size: 3 }));
+    if (written === widget("changed")) etcd.set(key, readyPod);
+  };
+  await cluster.rewind({ timeoutMs: 3000 });
+  expect(etcd.contents()).toEqual(before);
+});
+
 describe("a checkpoint", () => {
   const pod = (node, phase, status) =>
     stored({ 1: { 5: "uid" }, 2: { 10: node }, 3: { 1: phase, ...status } });

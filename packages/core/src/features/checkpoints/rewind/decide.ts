@@ -21,9 +21,11 @@ export interface History {
   readonly tries: ReadonlyMap<string, number>;
   /** Whether the last one removed a pod or put one back. */
   readonly movedPods: boolean;
+  /** The keys that the last one failed to write, because something else wrote them first. */
+  readonly lost: ReadonlySet<string>;
 }
 
-export const NO_HISTORY: History = { rounds: 0, tries: new Map(), movedPods: true };
+export const NO_HISTORY: History = { rounds: 0, tries: new Map(), movedPods: true, lost: new Set() };
 
 export interface Round extends Differences {
   /** The keys that it changes, less those that expire. */
@@ -37,8 +39,8 @@ export interface Round extends Differences {
   /** It changes no object, and no pod is starting. */
   readonly isQuiet: boolean;
   readonly pauseMs: number;
-  /** What the next round is told. */
-  readonly history: History;
+  /** What the next round is told, whatever comes of the writes. */
+  readonly history: Omit<History, "lost">;
 }
 
 export function isWorthTrying({ key }: { readonly key: string }, { tries }: History): boolean {
@@ -67,7 +69,7 @@ export function decideRound(
   );
   const writes = dueNow(
     found.writes.filter((each) => isWorthTrying(each, history)),
-    waitsForPods,
+    { waitsForPods, lost: history.lost },
   );
   const keys = keysOf({ removals, writes });
   const tries = new Map(history.tries);
@@ -108,12 +110,17 @@ function keysOf({ removals, writes }: Differences): string[] {
 }
 
 /** Leaves out the writes that are better made in a later round. */
-function dueNow(writes: readonly Write[], waitsForPods: boolean): Write[] {
+function dueNow(
+  writes: readonly Write[],
+  { waitsForPods, lost }: { readonly waitsForPods: boolean; readonly lost: ReadonlySet<string> },
+): Write[] {
   const makesVolume = writes.some((write) => isIn("persistentvolumes", write.key) && isCreation(write));
   return writes.filter((write) => {
     // A claim that is seen before its volume is marked as lost. If a kubelet sees that, it waits half a minute.
     if (isIn("persistentvolumeclaims", write.key)) return true;
     if (makesVolume && isIn("pods", write.key) && podOf(write.value).claims.length > 0) return false;
+    // A starting pod may need what the last round failed to write.
+    if (lost.has(write.key) && !isCreation(write) && !write.isOnlyStatus) return true;
     // A slice waits until the one that was made in its place can go, or their controller drops one of them.
     return !waitsForPods || (isCreation(write) && !isManagedSlice(write));
   });

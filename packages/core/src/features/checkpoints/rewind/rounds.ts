@@ -40,7 +40,7 @@ export async function rewindInRounds(
 
     const { keys, isQuiet, sweeps } = round;
     onRound(round.removals.length + round.writes.length);
-    const marks = await applyDifferences(work, { etcd, comparison }, round);
+    const { marks, lost } = await applyDifferences(work, { etcd, comparison }, round);
     const message = `Rewound ${keys.length}: ${keys.slice(0, 20).join(" ")}`;
     if (keys.length > 0) work.emit({ type: "debug", level: 1, message });
     if (isQuiet && !sweeps) return finish(found, history);
@@ -54,7 +54,7 @@ export async function rewindInRounds(
     );
     // Pods that were restarted are still to be waited for, though no object has changed.
     if (isQuiet && !workloads.hasTouchedPods) return finish(found, history);
-    history = round.history;
+    history = { ...round.history, lost };
   }
 }
 

@@ -11,6 +11,12 @@ const CREATION_ATTEMPTS = 3;
 /** For the garbage collector to see an owner that is itself owned, before it sees what that owns. */
 const WAVE_GAP_MS = 40;
 
+export interface Applied {
+  readonly marks: readonly Mark[];
+  /** The keys that something else wrote first. */
+  readonly lost: ReadonlySet<string>;
+}
+
 /**
  * Each key gets a transaction, and so a revision, of its own. A watch that breaks off resumes after the last
  * revision that it saw, and would miss any others that shared it.
@@ -19,8 +25,9 @@ export async function applyDifferences(
   work: Work,
   { etcd, comparison }: { readonly etcd: Etcd; readonly comparison: Comparison },
   { removals, writes }: Differences,
-): Promise<Mark[]> {
+): Promise<Applied> {
   const marks = new Map<string, Mark>();
+  const lost = new Set<string>();
   const mark = (key: string, revision: number | undefined): void => {
     const { folder } = placeOf(key);
     if (revision && revision > (marks.get(folder)?.revision ?? 0))
@@ -37,6 +44,7 @@ export async function applyDifferences(
     }
     mark(write.key, revision);
     if (revision) comparison.noteWritten({ ...write, revision });
+    else lost.add(write.key);
   };
 
   await work.map(inRemovalOrder(removals.filter((each) => !expires(each))), remove, LIMIT);
@@ -47,7 +55,7 @@ export async function applyDifferences(
     if (madeOwned && wave !== waves.at(-1)) await sleep(WAVE_GAP_MS, work);
   }
   await work.map(removals.filter(expires), ({ key }, work) => etcd.delete(key, work), LIMIT);
-  return [...marks.values()];
+  return { marks: [...marks.values()], lost };
 }
 
 /**

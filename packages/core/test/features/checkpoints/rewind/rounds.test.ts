@@ -13,8 +13,12 @@ describe("what is written in a round", () => {
   });
   const mounting = write("pods/a/db", 0, { 2: { 1: { 2: { 10: { 1: "data" } } } } });
   const [plain, claim] = [write("pods/a/web", 0), write("persistentvolumeclaims/a/data", 7)];
-  const decide = (found, { podsAreStarting = false, history = NO_HISTORY } = {}) =>
-    decideRound({ removals: [], writes: [], ...found }, history, { podsAreStarting, realNodes: new Set() });
+  const decide = (found, { podsAreStarting = false, history } = {}) =>
+    decideRound(
+      { removals: [], writes: [], ...found },
+      { ...NO_HISTORY, ...history },
+      { podsAreStarting, realNodes: new Set() },
+    );
   const writesOf = (writes, options) => decide({ writes }, options).writes;
 
   test("a key that will not stay is given up, and with a pod the whole rewind", () => {
