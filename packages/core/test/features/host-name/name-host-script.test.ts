@@ -21,6 +21,16 @@ onLinux("prefers the engine's name for the host, then the address given, then th
   expect(nodeWith().run(nameHost, ["4"]).stdout).toBe("192.0.2.1\n");
 });
 
+onLinux.for([
+  ["the hosts file, and the resolver is left alone", "echo '192.0.2.3 STREAM'", "192.0.2.3\n", ""],
+  ["the resolver, if the hosts file lacks it", "exit 2", "192.0.2.5\n", "asked\n"],
+])("the engine's name comes from %s", ([, fromFiles, address, asked]) => {
+  const fromResolver = "echo asked >\"$KINDRED_ROOT/resolver\"; echo '192.0.2.5 STREAM'";
+  const getent = `#!/bin/sh\nif [ "$1" = --service=files ]; then ${fromFiles}; else ${fromResolver}; fi\n`;
+  const node = nodeWith({ "bin/getent": getent, resolver: "" });
+  expect([node.run(nameHost, ["4"]).stdout, node.read("resolver")]).toEqual([address, asked]);
+});
+
 onLinux("keeps one line for the host, and every other line", () => {
   const node = nodeWith();
   for (const address of ["192.0.2.2", "192.0.2.2", "192.0.2.4"]) node.run(nameHost, ["4", address]);

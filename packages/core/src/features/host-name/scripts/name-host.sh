@@ -16,10 +16,18 @@ if (($#)) && [[ $* != "$(cat "$settings" 2>/dev/null)" ]]; then
 fi
 read -r family given 2>/dev/null <"$settings" || exit 0
 
+# look_up [GETENT_OPTION]
+look_up() {
+  local name
+  for name in host.containers.internal host.docker.internal host.lima.internal; do
+    timeout 1 getent "$@" "ahostsv$family" $name 2>/dev/null 9>&- &
+  done | awk '$1 !~ /^(127\.|::)/ { print $1; exit }'
+}
+
 if [[ ! -s $found ]]; then
-  address=$(for name in host.containers.internal host.docker.internal host.lima.internal; do
-    timeout 1 getent "ahostsv$family" $name 2>/dev/null 9>&- &
-  done | awk '$1 !~ /^(127\.|::)/ { print $1; exit }')
+  # podman puts its name in the hosts file, which spares the wait for a resolver that may not answer.
+  address=$(look_up --service=files)
+  [[ $address ]] || address=$(look_up)
   [[ $address ]] || address=${given:-$(ip "-$family" route show default | awk '{ print $3; exit }')}
   echo -n "$address" >"$found"
 fi
