@@ -29,21 +29,22 @@ function cachedCreation(name: string, description: string, shape: Shape, targets
       },
     ],
     async run({ runs, attempt }) {
-      const first = clusterOf("kindred", shape);
-      await attempt([FILLING], async (note) => note(FILLING, (await first.create("--image-cache")).usable));
-      await first.remove();
-
       const turns = [
         { tool: "kindred", args: ["--image-cache"], time: CACHED, disk: DISK },
         { tool: "kind", args: [], time: KIND, disk: KIND_DISK },
       ] as const;
-      for (const { tool, args, time, disk } of runs.flatMap(() => turns)) {
-        const cluster = clusterOf(tool, shape);
-        await attempt([time, disk], async (note) => {
-          note(time, (await cluster.create(...args)).usable);
-          note(disk, await megabytesOfVolumes());
-        });
-        await cluster.remove();
+      for (const first of runs.map(() => clusterOf("kindred", shape))) {
+        await attempt([FILLING], async (note) => note(FILLING, (await first.create("--image-cache")).usable));
+        await first.remove();
+        for (const { tool, args, time, disk } of turns) {
+          const cluster = clusterOf(tool, shape);
+          await attempt([time, disk], async (note) => {
+            note(time, (await cluster.create(...args)).usable);
+            note(disk, await megabytesOfVolumes());
+          });
+          await cluster.remove();
+        }
+        await run(["kindred", "delete", "image-cache"]);
       }
     },
   };
