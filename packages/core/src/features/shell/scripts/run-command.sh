@@ -8,5 +8,8 @@ exec 3>&2 2>/dev/null
 read -r
 # This fails if the hang-up came first.
 ln -s $$ "$0" 2>&3 || exit
-trap 'rm -f "$0"' EXIT
 env -- "$@" 2>&3 3>&-
+status=$?
+# Not in a trap: nerdctl passes the signal that ends it on to this script alone, and the command must still be found.
+rm -f "$0"
+exit $status
