@@ -44,7 +44,10 @@ onLinux.each([
   expect(readdirSync(node.root)).toEqual([]);
 });
 
-onLinux("a hang-up ends a command that ignores it, and that command's children", async () => {
+onLinux.for([
+  ["ignores it", undefined],
+  ["has lost its wrapper to a signal that the engine passed on", "SIGTERM"],
+])("a hang-up ends a command that %s, and that command's children", async ([, passedOn]) => {
   const node = scratchFolder();
   const command = ["sh", "-c", "trap '' HUP; sleep 600 & echo started; wait"];
   // As an engine does, this gives it a session of its own.
@@ -52,6 +55,7 @@ onLinux("a hang-up ends a command that ignores it, and that command's children",
   onTestFinished(() => void (child.stdout.closed || process.kill(-child.pid, "SIGKILL")));
   child.stdin.end("\n");
   await once(child.stdout, "data");
+  if (passedOn && child.kill(passedOn)) await once(child, "exit");
   node.run(hangUp, [], { name: node.path("link") });
   // The output stays open while any of them lives.
   await once(child, "close");
