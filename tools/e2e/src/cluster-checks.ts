@@ -90,7 +90,7 @@ export async function expectDns(cluster: TestCluster, node?: string): Promise<vo
 }
 
 /** Starts the Deployment `keeper`, whose pod has a persistent volume at /data. */
-export async function startKeeper(cluster: TestCluster): Promise<void> {
+export async function startKeeper(cluster: TestCluster, podSpec: object = {}): Promise<void> {
   const claim = { accessModes: ["ReadWriteOnce"], resources: { requests: { storage: "1Mi" } } };
   await cluster.apply({
     apiVersion: "v1",
@@ -104,6 +104,7 @@ export async function startKeeper(cluster: TestCluster): Promise<void> {
       { name: "main", image: BUSYBOX_IMAGE, imagePullPolicy: "IfNotPresent", command: SLEEPER, volumeMounts },
     ],
     volumes: [{ name: "data", persistentVolumeClaim: { claimName: "data" } }],
+    ...podSpec,
   });
 }
 

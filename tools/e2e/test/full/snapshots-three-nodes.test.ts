@@ -24,7 +24,8 @@ beforeEach(async () => {
 
 test("three nodes are restored from one snapshot, again and again", async () => {
   const earlier = await loadLayeredImage(cluster, "earlier");
-  await startKeeper(cluster);
+  // The next test deletes the other worker, which a volume would prevent.
+  await startKeeper(cluster, { nodeSelector: { "kubernetes.io/hostname": `${cluster.name}-worker` } });
   await inKeeper(cluster, "echo first > /data/note");
   await cluster.kindred(["create", "snapshot", "base"]);
 
