@@ -13,6 +13,7 @@ import { isOnlyChangingFiles } from "./changing-files.ts";
 import type { Engine } from "./engine.ts";
 import { attemptCommand, unlessEmpty } from "./exec.ts";
 import { readNerdctlContainer } from "./inspection.ts";
+import { startBesideOthers } from "./start.ts";
 import { unplugAtShutdown, unplugNow } from "./unplug.ts";
 
 const POLICY_LABEL = "containerd.io/restart.policy";
@@ -51,8 +52,9 @@ export function nerdctlContainers(cli: Program, engine: Engine, env: ProviderOpt
     ...containers,
 
     async start(container, options) {
-      if ((await engine.features(options)).locksNetworkSetup) return containers.start(container, options);
-      const start = lastStart.then(() => containers.start(container, options));
+      const startNow = (): Promise<void> => startBesideOthers(containers, container, options);
+      if ((await engine.features(options)).locksNetworkSetup) return startNow();
+      const start = lastStart.then(startNow);
       lastStart = start.catch(() => undefined);
       return start;
     },

@@ -63,6 +63,14 @@ test("nerdctl 2 starts containers side by side", async () => {
   ).resolves.toHaveLength(2);
 });
 
+test("a start that meets another call's succeeds if the container then runs", async () => {
+  const start = "echo '1 errors: task c28e1da2: already exists' >&2; exit 1";
+  const startWith = (found) =>
+    overStub({ start, "container inspect": found }).provider.containers.start("one", {});
+  await expect(startWith([recorded("container")])).resolves.toBeUndefined();
+  await expect(startWith([])).rejects.toThrow("already exists");
+});
+
 // The recorded report, with the fields changed that nerdctl's infoutil package sets for such a host.
 test("synthetic rootless host on cgroup v2", async () => {
   const info = {
