@@ -1,7 +1,7 @@
 import { setTimeout as delay } from "node:timers/promises";
 import { messageOf, type Cancel, type Containers } from "@kindred/provider-kit";
 
-const ALREADY_STARTING = /task \w+: already exists/;
+const ALREADY_STARTING = /task \w+: already exists|failed to start shim: mkdir \S+: file exists/;
 const OTHER_START_MS = 30_000;
 const POLL_MS = 100;
 

@@ -63,12 +63,15 @@ test("nerdctl 2 starts containers side by side", async () => {
   ).resolves.toHaveLength(2);
 });
 
-test("a start that meets another call's succeeds if the container then runs", async () => {
-  const start = "echo '1 errors: task c28e1da2: already exists' >&2; exit 1";
+test.for([
+  "task c28e1da2: already exists",
+  "failed to start shim: mkdir /run/containerd/io.containerd.runtime.v2.task/default/c28e1da2: file exists",
+])("a start that meets another call's succeeds if the container then runs: %s", async (complaint) => {
+  const start = `echo '1 errors: ${complaint}' >&2; exit 1`;
   const startWith = (found) =>
     overStub({ start, "container inspect": found }).provider.containers.start("one", {});
   await expect(startWith([recorded("container")])).resolves.toBeUndefined();
-  await expect(startWith([])).rejects.toThrow("already exists");
+  await expect(startWith([])).rejects.toThrow(complaint);
 });
 
 // The recorded report, with the fields changed that nerdctl's infoutil package sets for such a host.
