@@ -60,7 +60,7 @@ export async function tracePort(
   const before = await count();
   let lost = 0;
   while (lost < MOST_LOST_KNOCKS) {
-    // The user's server gets the knock, so it is empty at first. A forwarder may wait for a first byte, though.
+    // The user's server gets the knock, so a connection is silent at first. A forwarder may wait for a first byte, though.
     if (await knock(port, lost < MOST_LOST_KNOCKS / 2 ? "" : "\n")) {
       if (before === undefined || (await count()) !== before) return "container";
       lost++;
@@ -101,15 +101,16 @@ export async function whenClosed(port: HostPort, { signal }: Cancel): Promise<vo
 }
 
 /** Whether something takes a connection or a datagram at the port. Unlike a bind, it cannot get in a forwarder's way. */
-export async function knock({ address, hostPort, protocol }: HostPort, payload = ""): Promise<boolean> {
+export async function knock({ address, hostPort, protocol }: HostPort, tcpPayload = ""): Promise<boolean> {
   const host = LOOPBACK[address] ?? address;
   if (protocol === "tcp") {
     const socket = await open(host, hostPort);
-    socket?.end(payload, () => socket.destroy());
+    socket?.end(tcpPayload, () => socket.destroy());
     return socket !== undefined;
   }
   const socket = createSocket(isIPv6(host) ? "udp6" : "udp4");
-  socket.on("connect", () => socket.send(payload, (error) => error && socket.emit("error", error)));
+  // Never empty: a server such as socat takes that for the end of its input, and answers nobody afterwards.
+  socket.on("connect", () => socket.send("\n", (error) => error && socket.emit("error", error)));
   socket.connect(hostPort, host);
   // A closed port answers with an error, and an open one need not answer at all.
   const [refusal] = await once(socket, "error", { signal: AbortSignal.timeout(KNOCK_INTERVAL_MS) }).then(
