@@ -10,9 +10,10 @@ import script from "./scripts/memory-files.sh";
  */
 export async function saveMemoryFiles(
   node: Node,
-  options: Cancel & { readonly isStopping?: boolean },
+  options: Cancel & { readonly isStopping?: boolean; readonly without?: readonly string[] },
 ): Promise<boolean> {
-  const argv = ["bash", "-c", script, "memory-files", options.isStopping ? "stop-and-save" : "save"];
+  const { isStopping, without = [] } = options;
+  const argv = ["bash", "-c", script, "memory-files", isStopping ? "stop-and-save" : "save", ...without];
   const { exitCode, stdout, stderr } = await node.exec({ argv }, options);
   if (exitCode === 0) return stdout.includes("saved");
   throw new KindredError(

@@ -49,3 +49,8 @@ export async function refreshOverlays(node: Node, options: Cancel): Promise<void
 export function liesInMount(path: string, mounts: readonly Pick<ExtraMount, "containerPath">[]): boolean {
   return mounts.some(({ containerPath }) => posix.join(path, "/").startsWith(posix.join(containerPath, "/")));
 }
+
+/** A mount's target as an archive would name it, with no doubled or trailing slash. */
+export function mountPoint(target: string): string {
+  return posix.resolve("/", target);
+}

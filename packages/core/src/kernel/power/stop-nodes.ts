@@ -46,6 +46,8 @@ export interface Stopping {
   readonly graceSeconds?: number | undefined;
   /** The addons and the features' helpers stop too. */
   readonly isWholeCluster: boolean;
+  /** Where the nodes will have mounts when they next boot. A file saved from there would be unpacked on the host. */
+  readonly nextMounts?: readonly string[];
   /** The last work in each node that answers, once its pods have gone. If it fails, no node stops. */
   readonly beforeShutdown?: (run: Run, node: NodeHandle) => Promise<void>;
 }
@@ -54,7 +56,7 @@ export interface Stopping {
 export async function stopNodes(
   run: Run,
   containers: readonly NodeHandle[],
-  { graceSeconds, isWholeCluster, beforeShutdown }: Stopping,
+  { graceSeconds, isWholeCluster, nextMounts = [], beforeShutdown }: Stopping,
 ): Promise<void> {
   const { provider, cluster } = run;
   const running = containers.filter(({ container }) => container.running);
@@ -74,7 +76,7 @@ export async function stopNodes(
   const hasNote = ({ container }: NodeHandle): boolean => notes.some(({ id }) => id === container.id);
   const answering = emptied.filter(({ answers }) => answers);
   await run.map(answering, async (each, run) => {
-    const hasSavedMemory = await prepareToStop(run, each);
+    const hasSavedMemory = await prepareToStop(run, each, nextMounts);
     if (hasSavedMemory || !hasNote(each.node))
       await saveNodeFiles(run, each.node, record).catch(warnOfPrune(run));
     await beforeShutdown?.(run, each.node);
@@ -159,11 +161,15 @@ async function giveUpOn(work: Work, node: NodeHandle, graceSeconds: number | und
 }
 
 /** Ends what would hold up a node's shutdown, and saves its files in memory. Tells whether there were any. */
-async function prepareToStop(work: Work, { node, idle }: EmptiedNode): Promise<boolean> {
+async function prepareToStop(
+  work: Work,
+  { node, idle }: EmptiedNode,
+  without: readonly string[],
+): Promise<boolean> {
   const argv = ["sh", "-c", endSlowProcesses, "end-slow-processes", ...idle];
   const results = await work
     .all(
-      ({ signal }) => saveMemoryFiles(node, { signal, isStopping: true }),
+      ({ signal }) => saveMemoryFiles(node, { signal, isStopping: true, without }),
       (work) => within(ANSWER_LIMIT_MS, (signal) => node.exec({ argv }, { signal }), work),
     )
     .catch(ignoring("NOT_RUNNING"));

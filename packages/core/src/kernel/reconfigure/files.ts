@@ -1,5 +1,5 @@
 // A running node's files: writing them for another state, and putting back what that replaced.
-import type { NodeFile } from "../../contract/cluster.ts";
+import type { ClusterRecord, NodeFile } from "../../contract/cluster.ts";
 import type { ExtraMount } from "../../contract/config.ts";
 import { activeAddons, nodeSettings } from "../../plan/addons.ts";
 import { repatchContainerdConfig } from "../../plan/containerd.ts";
@@ -16,6 +16,7 @@ import { PROXY_FILES } from "../node/services.ts";
 import { BUNDLE, distrustCertificates, pathOfCertificate, trustCertificates } from "../node/trust.ts";
 import {
   liesInMount,
+  mountPoint,
   OVERLAY_PATHS,
   refreshOverlays,
   sparingMounts,
@@ -55,15 +56,19 @@ export interface Move {
   readonly to: NodeState;
 }
 
+/** The files that set up containerd as a record says. */
+export function runtimePaths({ certificates = [] }: ClusterRecord): string[] {
+  return [CONTAINERD_CONFIG, BUNDLE, ...PROXY_FILES, ...certificates.map(pathOfCertificate)];
+}
+
 /** Every path that a change from or to this state may write, as a node in that state shows it. */
 export function writablePaths({ record }: NodeState, documents: Documents): string[] {
   return [
-    ...[recordFile(record).path, KUBEADM_CONFIG, POD_PATCHES, CONTAINERD_CONFIG, BUNDLE],
+    ...[recordFile(record).path, KUBEADM_CONFIG, POD_PATCHES],
     ...KUBELET_FILES,
-    ...PROXY_FILES,
+    ...runtimePaths(record),
     ...COMPONENTS.map((name) => `${MANIFESTS}/${name}.yaml`),
     ...staleFiles(["api-certificate", "etcd-certificates"], documents),
-    ...(record.certificates ?? []).map(pathOfCertificate),
     ...record.addonFiles.map(({ path }) => path),
   ];
 }
@@ -76,13 +81,10 @@ export async function leftBehind(
 ): Promise<string[]> {
   const [before, after] = [configOf(facts, from), configOf(facts, to)];
   const [had, has] = [await featureFiles(run, facts, from), await featureFiles(run, facts, to)];
-  const certificates = (from.record.certificates ?? []).map(pathOfCertificate);
   return [
     ...had.map(({ path }) => path).filter((path) => !has.some((file) => file.path === path)),
     ...(before.image === after.image ? [] : OF_THE_IMAGE),
-    ...(change.resetsRuntime
-      ? [CONTAINERD_CONFIG, BUNDLE, ...certificates, ...PROXY_FILES, ...OVERLAY_PATHS]
-      : []),
+    ...(change.resetsRuntime ? [...runtimePaths(from.record), ...OVERLAY_PATHS] : []),
   ];
 }
 
@@ -157,7 +159,7 @@ export async function restoreBackup(
   const isRemade = node.container.id !== before.id;
   if (isRemade) {
     const hidden = configOf(facts, target)
-      .extraMounts.map(({ containerPath }) => containerPath.replace(/\/+$/, ""))
+      .extraMounts.map(({ containerPath }) => mountPoint(containerPath))
       .filter((path) => !liesInMount(path, extraMounts));
     await backup(run, node, ["uncover", ...hidden]);
   }

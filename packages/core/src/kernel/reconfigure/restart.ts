@@ -16,6 +16,7 @@ import { reservedAddresses } from "../network/fixed-address.ts";
 import { restartContainerd } from "../node/containerd.ts";
 import { bootedNode, type NodeHandle } from "../node/handle.ts";
 import { startContainer } from "../node/start.ts";
+import { mountPoint } from "../node/user-mounts.ts";
 import { fitToHost } from "../power/resume.ts";
 import { stopNodes } from "../power/stop-nodes.ts";
 import { kubeletReported, podsReported, releaseDeadLeases } from "../power/waits.ts";
@@ -161,6 +162,7 @@ async function remake(
 ): Promise<Pick<NodeHandle, "container" | "network">> {
   const identity = { name: former.name, role: former.role as NodeRole };
   const note = noteOf(run.cluster.name, former.container);
+  const nextMounts = configOf(identity, to).extraMounts.map(({ containerPath }) => mountPoint(containerPath));
   const beforeShutdown = async (run: Run): Promise<void> => {
     if (change.restarts.includes("kubelet")) await holdKubelet(former, run);
     await saveNodeFiles(run, former, from.record);
@@ -173,7 +175,7 @@ async function remake(
     without: await leftBehind(run, identity, { from, to, change }),
     async stop(run) {
       await handOver(run);
-      await stopNodes(run, [former], { isWholeCluster: false, beforeShutdown });
+      await stopNodes(run, [former], { isWholeCluster: false, nextMounts, beforeShutdown });
       run.progress("moving its data to a new container");
     },
   });

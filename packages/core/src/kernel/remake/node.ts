@@ -12,6 +12,7 @@ import type { Context, Run } from "../context/context.ts";
 import { carryImagesOver, withLayersOf } from "../images/carry-over.ts";
 import { reservedAddresses, suitsFixedAddresses } from "../network/fixed-address.ts";
 import { bootNode, inspectContainer } from "../node/handle.ts";
+import { mountPoint } from "../node/user-mounts.ts";
 import { createContainer, type Placement } from "../provision/containers.ts";
 import { discardNote } from "../provision/teardown.ts";
 import { setFormerAside, settleFormerNodes } from "./former.ts";
@@ -60,7 +61,7 @@ export async function remakeNode(run: Run, note: Note, remaking: Remaking): Prom
       await reader.fill(run, container);
       await carryImagesOver(run, note, container);
       // A saved file that lies under a new mount would be written into the user's folder.
-      const mounted = (spec.mounts ?? []).map(({ target }) => target.replace(/\/+$/, ""));
+      const mounted = (spec.mounts ?? []).map(({ target }) => mountPoint(target));
       await giveFiles(run, id, { reader, placement, without: [...mounted, ...without] });
     } catch (error) {
       await provider.containers.remove(id, {});

@@ -17,7 +17,7 @@ function nodeWhoseTmpIs(mount) {
   });
   return {
     ...node,
-    do: (action) => node.run(script, [action, node.root]),
+    do: (...args) => node.run(script, args),
     reboot: () =>
       ["tmp/data", "run/kindred-memory-saved"].forEach((path) =>
         rmSync(node.path(path), { recursive: true }),
@@ -32,6 +32,20 @@ onLinux("saved files are back when the kubelet starts after a boot", () => {
   node.reboot();
   node.startKubelet();
   expect([node.read("tmp/data/rows"), node.exists(ARCHIVE)]).toEqual(["mine", false]);
+});
+
+onLinux.each([
+  ["/tmp/data/a [1]", ["rows", "a [1]x"]],
+  ["/tmp/data/rows", ["a [1]/old", "a [1]x"]],
+  ["/tmp", []],
+])("nothing is unpacked where the next boot has a mount: %s", (mount, expected) => {
+  const node = nodeWhoseTmpIs("tmpfs / tmpfs");
+  const names = ["rows", "a [1]/old", "a [1]x"];
+  for (const name of names) node.write(`tmp/data/${name}`, "mine");
+  expect(node.do("save", mount)).toMatchObject({ status: 0, stderr: "" });
+  node.reboot();
+  node.startKubelet();
+  expect(names.filter((name) => node.exists(`tmp/data/${name}`))).toEqual(expected);
 });
 
 onLinux("a node that goes on running keeps its newer files, and can discard the archive", () => {

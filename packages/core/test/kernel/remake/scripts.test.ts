@@ -77,6 +77,8 @@ describe.runIf(process.platform === "linux")("a node's saved files", () => {
     for (const path of ["opt/data/file", "opt/database"]) write(path);
     save();
     expect(saved("/opt/data", "/tmp")).toEqual(["kind/kindred.json", "opt/database"]);
+    // That is a link to the root, as /lib is one to /usr/lib.
+    expect(saved("/proc/self/root/opt/data")).toEqual(["kind/kindred.json", "opt/database"]);
   });
 
   test("give the record, but only to an image of the same Kubernetes", async () => {

@@ -1,9 +1,9 @@
 #!/bin/bash
 # Carries a node's /tmp, its /dev/shm and an etcd that lies on any tmpfs over to its next boot.
-# Usage: memory-files.sh save|stop-and-save|discard [ROOT]
+# Usage: memory-files.sh save|stop-and-save [PATH_TO_LEAVE_OUT...]         memory-files.sh discard
 set -euo pipefail
 
-root=${2:-}
+root=${KINDRED_ROOT:-} left_out=("${@:2}")
 archive=$root/var/lib/kindred-memory.v1.tar
 # While this exists the node has not booted since the save, so its own files are newer than the archive's.
 saved=$root/run/kindred-memory-saved
@@ -57,8 +57,9 @@ cat >"$drop_in" <<UNIT
 ExecStartPre=/bin/sh -ec 'if [ -e $archive ] && [ ! -e $saved ]; then tar -xpf $archive -C $root/ --numeric-owner; rm $archive; fi'
 UNIT
 umask 077
-# tar exits with 1 if a file changed as it was read.
+# tar exits with 1 if a file changed as it was read. An exclusion covers a folder's files only before --no-recursion.
 list_files | tar --create --file="$archive.new" --directory="$root/" --posix --numeric-owner --sparse \
+  --anchored --no-wildcards "${left_out[@]/#\//--exclude=}" \
   --ignore-failed-read --no-recursion --null --files-from=- || (($? == 1))
 touch "$saved"
 mv "$archive.new" "$archive"

@@ -35,8 +35,10 @@ case $action in
     stage=$(mktemp -d)
     trap 'rm -rf "$stage"' EXIT
     umask 022
+    # A mount at /lib/x hides the files of /usr/lib/x.
+    mapfile -d '' resolved < <(for path; do realpath --canonicalize-missing --zero -- "$path"; done)
     tar --extract --file="$store/files.v1.tar" --directory="$stage" --numeric-owner --preserve-permissions \
-      --anchored --no-wildcards "${@/#/--exclude=.}"
+      --anchored --no-wildcards "${@/#/--exclude=.}" "${resolved[@]/#/--exclude=.}"
     cd "$stage"
     shopt -s dotglob
     tar --create --file=- --numeric-owner -- *
