@@ -1,5 +1,5 @@
 // Each way in which an update changes a cluster, with a database's data checked after it.
-import { writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, beforeAll, expect, test } from "vitest";
 import { inNode, namesOf } from "../../src/cluster-checks.ts";
@@ -76,9 +76,33 @@ function remakes({ cluster, NODE, update, onNode, containerId }) {
   });
 }
 
+function coversFiles({ NODE, update, onNode }) {
+  test("a mount over the node's own files needs --force, and none of them reaches the host", async () => {
+    const [folder, paths] = [scratchDirectory(), ["/notes", "/tmp/notes", "/lib/notes"]];
+    writeFileSync(join(folder, "file"), "theirs");
+    for (const path of [...paths, "/tmp/beside"])
+      await onNode(`mkdir ${path} && echo mine | tee ${path}/file >${path}/other`);
+    // These hold only the image's files, or none.
+    const harmless = ["/usr/share/doc", "/etc/containerd/certs.d", "/var/log/notes"];
+    const extraMounts = [...paths, ...harmless].map((containerPath) => ({ hostPath: folder, containerPath }));
+    const config = { nodes: [{ extraMounts }] };
+
+    const { losses } = JSON.parse((await update(config, {}, "--dry-run", "-o", "json")).stdout);
+    expect(losses).toEqual(paths.map((path) => expect.stringContaining(`the files in ${path} of ${NODE}`)));
+    await expect(update(config)).rejects.toThrow("the update would lose data");
+    expect(await onNode("cat /notes/file")).toBe("mine");
+
+    await update(config, {}, "--force");
+    expect(await onNode("cat /tmp/notes/file /tmp/beside/file")).toBe("theirsmine");
+    expect([readdirSync(folder), readFileSync(join(folder, "file"), "utf8")]).toEqual([["file"], "theirs"]);
+  });
+}
+
 /** Only what takes a new container, since that is what engines differ in. */
 export function updatesContainers(provider) {
-  remakes(withDatabase(provider));
+  const scene = withDatabase(provider);
+  remakes(scene);
+  coversFiles(scene);
 }
 
 export function updates(provider) {

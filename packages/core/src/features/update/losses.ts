@@ -1,4 +1,4 @@
-// The data that an update would take from pods, by what it does to the nodes.
+// The data that an update would lose, by what it does to the nodes.
 import { KindredError } from "../../base/errors.ts";
 import type { Work } from "../../base/work.ts";
 import type { ClusterRecord, Node } from "../../contract/cluster.ts";
@@ -8,12 +8,18 @@ import { claimsOnNode } from "../../kernel/kubernetes/node-volumes.ts";
 import { listObjects } from "../../kernel/kubernetes/objects.ts";
 import type { Pod } from "../../kernel/kubernetes/types.ts";
 import type { NodeHandle } from "../../kernel/node/handle.ts";
-import { liesInMount } from "../../kernel/node/user-mounts.ts";
+import { liesInMount, mountPoint } from "../../kernel/node/user-mounts.ts";
+import { runtimePaths } from "../../kernel/reconfigure/files.ts";
+import { creationTime } from "../../kernel/remake/protect.ts";
 import { nodeSettings } from "../../plan/addons.ts";
 import { sharedVolumes } from "../../plan/mounts.ts";
 import { configOfNode } from "../../plan/nodes.ts";
 import { innerOf, movedMounts } from "./refusals.ts";
+import findWritten from "./scripts/find-written.sh";
 import type { PresentNode } from "./target.ts";
+
+/** A mount only hides the files of /var, and no boot keeps the others. */
+const UNHARMED_BY_MOUNTS = /^\/(var|run|proc|sys|dev(?!\/shm))(\/|$)/;
 
 interface Change {
   readonly from: ClusterRecord;
@@ -83,7 +89,7 @@ async function underMovedMounts(
   return losses;
 }
 
-/** A new container gets none of the files that lie under its mounts, so what pods wrote there is gone for good. */
+/** A new container gets none of the files that lie under its mounts, so what was written there is gone for good. */
 async function underNewMounts(
   work: Work,
   { api }: LiveCluster,
@@ -97,18 +103,41 @@ async function underNewMounts(
   if (mounts.length === 0) return [];
   const fieldSelector = `spec.nodeName=${await node.kubernetesName(work)}`;
   const pods = await listObjects(api, { resource: "pods", fieldSelector }, work);
+  const usersPods = pods.filter(({ metadata }) => metadata.namespace !== "kube-system");
+  const except = [
+    ...former.map(({ containerPath }) => mountPoint(containerPath)),
+    ...runtimePaths(from),
+    ...from.addonFiles.map(({ path }) => path),
+  ];
   const losses: string[] = [];
-  for (const pod of pods.filter(({ metadata }) => metadata.namespace !== "kube-system")) {
-    const paths = writtenPaths(pod).flatMap((path) =>
-      mounts.flatMap(({ containerPath }) => innerOf(path, containerPath) ?? []),
-    );
-    for (const path of paths)
-      if (!liesInMount(path, former) && (await hasFiles(work, node, path)))
-        losses.push(
-          `the files in ${path} of ${node.name}, which pod ${pod.metadata.namespace}/${pod.metadata.name} uses`,
-        );
+  for (const folder of mounts.map(({ containerPath }) => mountPoint(containerPath))) {
+    const inUse: string[] = [];
+    for (const pod of usersPods)
+      for (const path of writtenPaths(pod).flatMap((path) => innerOf(path, folder) ?? []))
+        if (!liesInMount(path, former) && (await hasFiles(work, node, path)))
+          inUse.push(
+            `the files in ${path} of ${node.name}, which pod ${pod.metadata.namespace}/${pod.metadata.name} uses`,
+          );
+    losses.push(...(inUse.length > 0 ? inUse : await writtenFiles(work, node, { folder, except })));
   }
   return losses;
+}
+
+/** What the node has at a path and its image does not, whoever wrote it: a pod that has gone, or a user by hand. */
+async function writtenFiles(
+  work: Work,
+  node: NodeHandle,
+  { folder, except }: { readonly folder: string; readonly except: readonly string[] },
+): Promise<string[]> {
+  if (UNHARMED_BY_MOUNTS.test(folder)) return [];
+  const args = [creationTime(node.container), folder, ...except];
+  const file = await node.run({ argv: ["bash", "-c", findWritten, "find-written", ...args] }, work);
+  if (file === "") return [];
+  return [
+    file === folder
+      ? `the file ${file} of ${node.name}`
+      : `the files in ${folder} of ${node.name}, such as ${file}`,
+  ];
 }
 
 /** The node's folders that a pod can write to. */

@@ -1,6 +1,7 @@
 // What lets a container be made again: its note on the engine and, for a node, a copy of its files in its volume.
 import type { ClusterRecord, NodeFile } from "../../contract/cluster.ts";
 import type { NodeRole } from "../../contract/config.ts";
+import type { Container } from "../../contract/provider/index.ts";
 import { configOfNode } from "../../plan/nodes.ts";
 import type { Members } from "../cluster/members.ts";
 import { noteContainer } from "../cluster/notes.ts";
@@ -46,10 +47,9 @@ export async function saveNodeFiles(
   const record = known ?? (await readRecord(node, { signal }));
   if (!record) return;
   const { container, name } = node;
-  const created = Date.parse(container.createdAt ?? container.startedAt ?? "") / 1000;
   const { extraMounts } = configOfNode(record.config.cluster, { name, role: node.role as NodeRole });
   await sparingMounts(node, extraMounts).writeFiles(
-    [...SAVER, { path: "/usr/local/lib/kindred/container-created", content: `@${created}` }],
+    [...SAVER, { path: "/usr/local/lib/kindred/container-created", content: creationTime(container) }],
     { signal },
   );
   const save = 'bash "$0" / && systemctl start --no-block kindred-save.service';
@@ -75,4 +75,9 @@ export async function noteHelpers(context: Context, balancer: NodeHandle | undef
   const helpers = ids.length > 0 ? await provider.containers.inspect(ids, context) : [];
   for (const container of [...(balancer ? [balancer.container] : []), ...helpers])
     if (!isSetAside(container)) await noteContainer(provider, cluster.name, container);
+}
+
+/** In the form that `find` takes. A file that changed after it is not the image's. */
+export function creationTime({ createdAt, startedAt }: Container): string {
+  return `@${Date.parse(createdAt ?? startedAt ?? "") / 1000}`;
 }

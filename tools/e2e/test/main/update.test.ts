@@ -1,0 +1,3 @@
+import { updatesContainers } from "../suites/update.ts";
+
+updatesContainers("docker");
