@@ -8,6 +8,7 @@ import {
   BUSYBOX_IMAGE,
   configFile,
   eventually,
+  program,
   scratchDirectory,
   toYaml,
   useCluster,
@@ -18,6 +19,10 @@ import { serve } from "../../src/web-server.ts";
 
 const apiServerFlag = (name, value) =>
   JSON.stringify({ kind: "ClusterConfiguration", apiServer: { extraArgs: { [name]: value } } });
+
+// The engine's proxy hangs up while nothing serves the port, and Node.js 20's first `fetch` then never ends.
+const curl = program("curl", "--silent", "--show-error", "--max-time", "5");
+const get = async (port) => (await curl([`http://127.0.0.1:${port}`])).stdout;
 
 /** One node, which holds a database. Its tests go on from each other. */
 function withDatabase(provider) {
@@ -60,9 +65,7 @@ function remakes({ cluster, NODE, update, onNode, containerId }) {
     expect(await containerId()).not.toBe(before);
     expect(await onNode('cat /host/file; echo " $HTTPS_PROXY"')).toBe("theirs http://proxy.test:3128");
     expect(await onNode("containerd config dump")).toContain("max_concurrent_downloads = 7");
-    await eventually(async () =>
-      expect(await (await fetch(`http://127.0.0.1:${hostPort}`)).text()).toBe("served\n"),
-    );
+    await eventually(async () => expect(await get(hostPort)).toBe("served"));
     expect((await cluster.kindred(["update", "cluster", "--config", file], { env })).stdout).toContain(
       "already as asked",
     );
@@ -70,7 +73,7 @@ function remakes({ cluster, NODE, update, onNode, containerId }) {
     await update({});
     expect(await onNode('ls /host/file 2>/dev/null || true; echo "$HTTPS_PROXY"')).toBe("");
     expect(await onNode("containerd config dump")).not.toContain("max_concurrent_downloads = 7");
-    await expect(fetch(`http://127.0.0.1:${hostPort}`)).rejects.toThrow();
+    await expect(get(hostPort)).rejects.toThrow("Failed to connect");
     // Its server ignores SIGTERM, and would hold up each later restart.
     await cluster.kubectl(["delete", "pod", "web", "--grace-period=1"]);
   });
