@@ -49,10 +49,13 @@ test("at its first boot it runs kubeadm's first phases, and no controller backs 
   ).toBe("0");
 });
 
-test("after a bare kill and start, no controller backs off, and the cluster works", async () => {
+test("after a bare kill and start, nothing backs off, and the cluster works", async () => {
   await restart();
   await expectNoBackOff();
   expect(await eventually(() => cluster.runPod(RESOLVE_KUBERNETES))).toContain("10.96.0.1");
+  const kubeletLog = await inNode('journalctl _PID="$(systemctl show --property=MainPID --value kubelet)"');
+  expect(kubeletLog).toContain("Watching apiserver");
+  expect(kubeletLog).not.toMatch(/failed to list.*connection refused|services have not yet been read/);
 });
 
 test("with no API server, the controllers go on when the gate is killed, or else at its deadline", async () => {

@@ -4,6 +4,7 @@ import { SERVING_CERTIFICATES } from "../../plan/kubeadm/pod-patches.ts";
 import { CONTAINERD_CONFIG } from "../node/containerd.ts";
 import easeFirstPods from "./scripts/ease-first-pods.sh";
 import gate from "./scripts/gate.sh";
+import restartEarlyKubelet from "./scripts/restart-early-kubelet.sh";
 import restrictOomScores from "./scripts/restrict-oom-scores.sh";
 import signCertificates from "./scripts/sign-certificates.sh";
 
@@ -24,6 +25,7 @@ export const BOOT_FILES: readonly NodeFile[] = [
   { path: `${SCRIPTS}/gate.sh`, content: gate },
   { path: `${SCRIPTS}/sign-certificates.sh`, content: signCertificates },
   { path: `${SCRIPTS}/ease-first-pods.sh`, content: easeFirstPods },
+  { path: `${SCRIPTS}/restart-early-kubelet.sh`, content: restartEarlyKubelet },
   { path: `${SCRIPTS}/restrict-oom-scores.sh`, content: restrictOomScores },
   unitFile("kindred-gate.service", {
     Unit: [
@@ -43,14 +45,22 @@ export const BOOT_FILES: readonly NodeFile[] = [
     Unit: ["Description=Ease the start of the first pods", ...WITH_THE_KUBELET],
     Service: ["RemainAfterExit=yes", `ExecStart=-/bin/bash ${SCRIPTS}/ease-first-pods.sh ${BOOT_SECONDS}`],
   }),
+  unitFile("kindred-early-kubelet.service", {
+    Unit: ["Description=Restart a kubelet that began before its API server", ...WITH_THE_KUBELET],
+    Service: [
+      "Type=oneshot",
+      "RemainAfterExit=yes",
+      `ExecStart=-/bin/bash ${SCRIPTS}/restart-early-kubelet.sh ${BOOT_SECONDS}`,
+    ],
+  }),
   unitFile("containerd.service.d/00-kindred-boot.conf", {
     Service: [`ExecStartPre=-/bin/bash ${SCRIPTS}/restrict-oom-scores.sh ${CONTAINERD_CONFIG}`],
   }),
   unitFile("kubelet.service.d/00-kindred-boot.conf", {
     // A kubelet that starts before containerd exits, and is started again a second later.
     Unit: [
-      "Wants=kindred-gate.service kindred-first-pods.service",
-      "After=kindred-gate.service containerd.service",
+      "Wants=kindred-gate.service kindred-first-pods.service kindred-early-kubelet.service",
+      "After=kindred-gate.service kindred-early-kubelet.service containerd.service",
     ],
   }),
 ];
