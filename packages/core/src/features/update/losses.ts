@@ -2,7 +2,7 @@
 import { KindredError } from "../../base/errors.ts";
 import type { Work } from "../../base/work.ts";
 import type { ClusterRecord, Node } from "../../contract/cluster.ts";
-import type { NodeRole } from "../../contract/config.ts";
+import type { ExtraMount, NodeRole } from "../../contract/config.ts";
 import type { Context, LiveCluster } from "../../kernel/context/context.ts";
 import { claimsOnNode } from "../../kernel/kubernetes/node-volumes.ts";
 import { listObjects } from "../../kernel/kubernetes/objects.ts";
@@ -111,14 +111,27 @@ async function underNewMounts(
   ];
   const losses: string[] = [];
   for (const folder of mounts.map(({ containerPath }) => mountPoint(containerPath))) {
-    const inUse: string[] = [];
-    for (const pod of usersPods)
-      for (const path of writtenPaths(pod).flatMap((path) => innerOf(path, folder) ?? []))
-        if (!liesInMount(path, former) && (await hasFiles(work, node, path)))
-          inUse.push(
-            `the files in ${path} of ${node.name}, which pod ${pod.metadata.namespace}/${pod.metadata.name} uses`,
-          );
+    const inUse = await filesOfPods(work, node, { folder, pods: usersPods, former });
     losses.push(...(inUse.length > 0 ? inUse : await writtenFiles(work, node, { folder, except })));
+  }
+  return losses;
+}
+
+async function filesOfPods(
+  work: Work,
+  node: NodeHandle,
+  {
+    folder,
+    pods,
+    former,
+  }: { readonly folder: string; readonly pods: readonly Pod[]; readonly former: readonly ExtraMount[] },
+): Promise<string[]> {
+  const losses: string[] = [];
+  for (const pod of pods) {
+    const { namespace, name } = pod.metadata;
+    for (const path of writtenPaths(pod).flatMap((path) => innerOf(path, folder) ?? []))
+      if (!liesInMount(path, former) && (await hasFiles(work, node, path)))
+        losses.push(`the files in ${path} of ${node.name}, which pod ${namespace}/${name} uses`);
   }
   return losses;
 }
