@@ -22,7 +22,8 @@ const apiServerFlag = (name, value) =>
 
 // The engine's proxy hangs up while nothing serves the port, and Node.js 20's first `fetch` then never ends.
 const curl = program("curl", "--silent", "--show-error", "--max-time", "5");
-const get = async (port) => (await curl([`http://127.0.0.1:${port}`])).stdout;
+// `program` drops a final newline, so curl adds one, and the body stays exact.
+const get = async (port) => (await curl(["--write-out", "\\n", `http://127.0.0.1:${port}`])).stdout;
 
 /** One node, which holds a database. Its tests go on from each other. */
 function withDatabase(provider) {
@@ -65,7 +66,7 @@ function remakes({ cluster, NODE, update, onNode, containerId }) {
     expect(await containerId()).not.toBe(before);
     expect(await onNode('cat /host/file; echo " $HTTPS_PROXY"')).toBe("theirs http://proxy.test:3128");
     expect(await onNode("containerd config dump")).toContain("max_concurrent_downloads = 7");
-    await eventually(async () => expect(await get(hostPort)).toBe("served"));
+    await eventually(async () => expect(await get(hostPort)).toBe("served\n"));
     expect((await cluster.kindred(["update", "cluster", "--config", file], { env })).stdout).toContain(
       "already as asked",
     );
